@@ -1,0 +1,1 @@
+"""The games: plain data in, plain data and events out."""
