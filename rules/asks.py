@@ -1,0 +1,102 @@
+"""What the fight is waiting for."""
+
+from rules import tactics
+from rules.scene import Scene
+from rules.state import Ask, Combatant, Order
+
+VERDICTS = {"works": "It works", "fails": "It fails", "roll": "Roll for it", "surprise": "It grants surprise"}
+
+
+def needs_order(scene: Scene, actor: Combatant) -> bool:
+    if actor.order or actor.acted or actor.late or not scene.is_up(actor):
+        return False
+    if scene.live.pace == "brisk" and scene.game.loses_turn(scene, actor):
+        return False
+    if actor.sheet.is_npc:
+        return actor.tactic == "manual"
+    return not scene.is_left_to_bot(actor) and tactics.standing_order(scene, actor) is None
+
+
+def has_lost_target(scene: Scene, actor: Combatant, order: Order) -> bool:
+    if order.action != "attack":
+        return False
+    target = scene.live.get(order.target)
+    if order.on_the_fallen and target and not target.gone:
+        return scene.game.obstacle(scene, actor, target, order) is not None
+    return not tactics.can_attack(scene, actor, target, order)
+
+
+def needs_word(scene: Scene, actor: Combatant) -> bool:
+    """At book pace she is asked on her turn, to carry out an intent or to replace a lost target."""
+    order = actor.order
+    if order is None or order.source != "given" or scene.live.pace != "book":
+        return False
+    if actor.late or scene.is_left_to_bot(actor):
+        return False
+    if has_lost_target(scene, actor, order):
+        return bool(tactics.targets(scene, actor, order))
+    return order.intent and order.action in ("attack", "heal", "flee")
+
+
+def needs_verdict(actor: Combatant) -> bool:
+    return actor.order is not None and actor.order.action == "other" and actor.order.verdict is None
+
+
+def needs_release(scene: Scene) -> bool:
+    return scene.live.phase == "resolve" and scene.live.hold_rounds and not scene.live.released
+
+
+def undeclared(scene: Scene) -> list[Combatant]:
+    return [c for c in scene.live.combatants if not (c.sheet.is_npc or c.declared or c.acted) and scene.is_up(c)]
+
+
+def whose_turn(scene: Scene) -> Combatant | None:
+    return next((c for c in scene.live.combatants if not c.acted), None)
+
+
+def open_asks(scene: Scene) -> list[Ask]:
+    fight = scene.live
+    asks = scene.game.asks(scene)
+    if not fight.under_way:
+        return asks
+    if fight.gated:
+        asks.append(Ask(kind="carry_on", key=f"c{fight.round}", choices={"go": "Carry on"}))
+    else:
+        asks += _order_asks(scene)
+    if needs_release(scene):
+        question = f"round {fight.round} is held until you release it"
+        choices = {"go": "Release the round"}
+        asks.append(Ask(kind="release", key=f"r{fight.round}", gm=True, question=question, choices=choices))
+    for c in fight.combatants:
+        if c.order and needs_verdict(c) and scene.is_up(c):
+            question = f"{c.name} has a stunt for you to judge"
+            asks.append(
+                Ask(kind="stunt", key=f"s{c.order.serial}", who=c.id, gm=True, question=question, choices=VERDICTS)
+            )
+    return asks
+
+
+def _order_asks(scene: Scene) -> list[Ask]:
+    fight = scene.live
+    brisk = fight.pace == "brisk"
+    if fight.phase == "declare":
+        turn = next((c for c in undeclared(scene) if needs_order(scene, c)), None)
+    elif scene.game.is_blocked(scene) or needs_release(scene):
+        turn = None
+    else:
+        turn = whose_turn(scene)
+    asks = []
+    for c in fight.combatants:
+        player = not c.sheet.is_npc
+        if (c is turn or (brisk and player and not c.hanging_back)) and needs_order(scene, c):
+            key = f"{'h' if c.hanging_back else 'o'}{fight.round}.{c.id}"
+            asks.append(Ask(kind="order", key=key, who=c.id, gm=not player, shared=brisk and player))
+        elif c is turn and c.order and scene.is_up(c) and needs_word(scene, c):
+            if has_lost_target(scene, c, c.order):
+                question, label = "your target is out of it, so choose another", "Take the next foe"
+            else:
+                question, label = "your turn to carry out what you declared", "Carry it out"
+            asks.append(
+                Ask(kind="act", key=f"a{fight.round}.{c.id}", who=c.id, question=question, choices={"go": label})
+            )
+    return asks

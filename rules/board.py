@@ -1,0 +1,28 @@
+"""The state of a fight, as a reader may see it."""
+
+from typing import Any
+
+from rules.ruleset import RuleSet
+from rules.state import Combatant, Fight
+from rules.view import Board
+
+
+def board_of(game: RuleSet[Any, Any], fight: Fight[Combatant], *, secrets: bool = False) -> Board:
+    awaited = {ask.who for ask in fight.asks if not ask.gm or ask.kind == "order"}
+    rows = []
+    for c in fight.present:
+        row = game.row(c.sheet, c, secrets=secrets)
+        row.side, row.gone, row.awaited = c.side, c.gone, c.id in awaited
+        if c.tactic and not c.sheet.is_npc:
+            row.marks.append("on autopilot")
+        rows.append(row)
+    return Board(
+        title=fight.name,
+        game=game.title,
+        phase=fight.phase,
+        round=fight.round,
+        pace=fight.pace,
+        paused=fight.paused,
+        winner=fight.winner,
+        rows=rows,
+    )

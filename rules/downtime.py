@@ -1,0 +1,44 @@
+"""Between fights: game time, and who still needs what."""
+
+from rules import events
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.state import Sheet, Span
+
+
+def condition(scene: Scene, sheet: Sheet) -> str:
+    """How she is, in words that any player may read."""
+    row = scene.game.row(sheet, scene.place_of(sheet), secrets=False)
+    gauges = [f"{value} {label}" for label, value in row.gauges.items()]
+    return ", ".join([*(row.wounds or ["unhurt"]), *row.marks, *gauges])
+
+
+def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet] | None = None) -> events.TimePassed:
+    passed = events.TimePassed(span, matron, {})
+    for sheet in who or scene.everyone():
+        if sheet.id in scene.busy or scene.place_of(sheet):
+            if who:
+                raise Refused(
+                    f"{sheet.name} is in a fight, where no time passes. End it first, or leave that name out."
+                )
+            if not sheet.is_npc:
+                passed.fighting.append(sheet.name)
+            continue
+        before = condition(scene, sheet)
+        if scene.game.rest(scene, sheet, span, matron=matron) and not sheet.is_npc:
+            passed.untreated.append(sheet.name)
+        if (after := condition(scene, sheet)) != before:
+            passed.changes[sheet.name] = after
+    scene.tell(passed)
+    return passed
+
+
+def needs(scene: Scene, sheets: list[Sheet]) -> list[events.Need]:
+    return [need for sheet in sheets if (need := scene.game.need(scene, sheet))]
+
+
+def call_sick_list(scene: Scene) -> None:
+    """After a fight, for the players' characters who were in it."""
+    assert scene.fight is not None
+    if found := needs(scene, [scene.cast[c.id] for c in scene.fight.present if c.id in scene.cast]):
+        scene.tell(events.SickList(found))

@@ -1,0 +1,151 @@
+"""Facts that any game can produce. They are stored by class name, so a released one keeps its name and fields.
+
+Events name characters as they were called at the time. Whatever players may not see goes in `secret` alone.
+"""
+
+from msgspec import Struct
+
+from rules.options import Value
+from rules.state import Judgement, Source, Span
+
+
+class Event(Struct, kw_only=True, omit_defaults=True, tag=True, tag_field="event"):
+    secret: dict[str, Value] = {}
+
+
+class Joined(Event):
+    who: str
+    side: str
+    late: bool = False
+
+
+class Arrived(Event):
+    names: list[str]
+    side: str
+    late: bool = False
+
+
+class Removed(Event):
+    who: str
+
+
+class Began(Event):
+    order: list[str]
+    # None where the enemy started it.
+    started_by: str | None = None
+    willpower_paid: int = 0
+
+
+class Surprised(Event):
+    names: list[str]
+
+
+class RoundOpened(Event):
+    round: int
+    fight: str
+
+
+class Declared(Event):
+    who: str
+    intent: str
+    source: Source = "given"
+    text: str = ""
+
+
+class Spoke(Event):
+    """A player's own prose."""
+
+    who: str
+    text: str
+
+
+class Held(Event):
+    who: str
+    npc: bool = False
+
+
+class Redirected(Event):
+    who: str
+    was: str
+    now: str
+
+
+class Thwarted(Event):
+    """An order that could no longer be carried out when its turn came."""
+
+    who: str
+    reason: str
+
+
+class Fled(Event):
+    who: str
+
+
+class Escaped(Event):
+    who: str
+
+
+class Surrendered(Event):
+    who: str
+
+
+class StuntJudged(Event):
+    who: str
+    judgement: Judgement
+    worked: bool
+
+
+class Lapsed(Event):
+    """The bot acts for those who did not answer. No names means the GM."""
+
+    names: list[str]
+    skipped: bool = False
+
+
+class Paused(Event):
+    deserted: bool = False
+
+
+class Resumed(Event):
+    pass
+
+
+class Ended(Event):
+    winner: str | None
+    players_won: bool
+    rounds: int
+    by_gm: bool = False
+
+
+class Amended(Event):
+    """A sheet or the fight was changed by hand. `changes` are short public phrases."""
+
+    who: str | None
+    changes: list[str]
+
+
+class Ruled(Event):
+    who: str | None
+    terms: list[str]
+
+
+class Need(Struct, omit_defaults=True):
+    who: str
+    condition: str
+    need: str
+    medics: list[str] = []
+    # Treatment could still help, whether or not anyone is left to give it.
+    treatable: bool = False
+
+
+class SickList(Event):
+    needs: list[Need]
+
+
+class TimePassed(Event):
+    span: Span
+    matron: bool
+    # Each changed character's new condition, by name.
+    changes: dict[str, str]
+    untreated: list[str] = []
+    fighting: list[str] = []

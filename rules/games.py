@@ -1,0 +1,9 @@
+"""Every rule set, by the key that campaigns store."""
+
+from typing import Any
+
+from rules.ruleset import RuleSet
+from rules.trinians.game import Trinians
+
+DEFAULT = Trinians.key
+GAMES: dict[str, RuleSet[Any, Any]] = {game.key: game for game in (Trinians(),)}

@@ -1,0 +1,10 @@
+"""Limits that keep every fight postable and every command quick."""
+
+COMBATANTS = 100
+CAST = 200
+DICE = 50
+NAME = 48
+PROSE = 1500
+SKILLS = 40
+WEAPONS = 10
+RULINGS = 50

@@ -1,0 +1,145 @@
+"""Giving orders and answering what the fight asks."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from rules import asks, events
+from rules.options import Options
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.state import Ask, Combatant, Judgement, Order, Verdict
+
+_USUAL = {"hold": "hold", "flee": "flee", "surrender": "surrender", "other": "try a stunt"}
+
+
+def in_words(scene: Scene, order: Order) -> str:
+    target = scene.fight.get(order.target) if scene.fight else None
+    name = target.name if target else None
+    return scene.game.intent(order, name) or _USUAL.get(order.action) or f"{order.action} {name or 'the first foe'}"
+
+
+def give(scene: Scene, actor: Combatant, order: Order) -> None:
+    fight = scene.begun if scene.game.declares else scene.live
+    if actor.gone:
+        raise Refused(f"{actor.name} has left this fight, and can give no more orders in it.")
+    if not scene.is_up(actor):
+        raise Refused(f"{actor.name} is down, and can give no orders until brought round.")
+    bound = actor.order if actor.declared and not actor.acted else None
+    if bound and (order.action, order.target) == (bound.action, bound.target):
+        order = _restate(scene, actor, bound, order)
+    elif bound and not (fight.pace == "book" and asks.has_lost_target(scene, actor, bound)):
+        raise _too_late(scene, actor, bound)
+    else:
+        if bound and order.action == bound.action:
+            order = _keeping(bound, order)
+        check(scene, actor, order)
+        order.serial = fight.next_serial()
+        if bound:
+            order.intent = False
+            scene.game.declare(scene, actor, order)
+    actor.order = order
+    fight.answered = True
+    if not fight.under_way:
+        fight.first_caller = fight.first_caller or actor.id
+
+
+def check(scene: Scene, actor: Combatant, order: Order) -> None:
+    target = scene.live.get(order.target)
+    if order.action == "other" and not order.text:
+        raise Refused("Say what the stunt is, in the text option, so that the GM can judge it.")
+    if target and target.gone:
+        raise Refused(f"{target.name} has left the fight. Choose someone who is still here.")
+    if target is None and order.action in ("attack", "heal"):
+        raise Refused(f"Say whom to {order.action}, in the target option.")
+    if target is actor and order.action == "attack":
+        raise Refused("No attacking oneself, dear. Choose another target.")
+    scene.game.prepare(scene, actor, order)
+    if target and order.action == "attack":
+        if obstacle := scene.game.obstacle(scene, actor, target, order):
+            raise Refused(f"{obstacle} Choose another target, or do something else.")
+        if not scene.is_up(target):
+            order.on_the_fallen = True
+
+
+def _keeping(bound: Order, order: Order) -> Order:
+    return replace(
+        order,
+        weapon=order.weapon or bound.weapon,
+        willpower=bound.willpower if order.willpower is None else order.willpower,
+        text=order.text or bound.text,
+        options={**bound.options, **order.options},
+        serial=bound.serial,
+    )
+
+
+def _restate(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
+    """The declared order, given again. At book pace that carries it out, and may change the weapon and WP."""
+    kept = _keeping(bound, order)
+    # What she declared is not refused for WP that she has lost since.
+    kept.willpower = order.willpower
+    check(scene, actor, kept)
+    kept.willpower = bound.willpower if order.willpower is None else order.willpower
+    same = (kept.weapon, kept.willpower or 0) == (bound.weapon, bound.willpower or 0)
+    if bound.action == "other" or kept.options != bound.options or not (same or scene.live.pace == "book"):
+        raise _too_late(scene, actor, bound)
+    kept.intent = False
+    return kept
+
+
+def _too_late(scene: Scene, actor: Combatant, bound: Order) -> Refused:
+    return Refused(
+        f"Too late to change: {actor.name} has declared “{in_words(scene, bound)}”, and a declaration binds. "
+        "Give the next order after that turn, or ask the GM to undo."
+    )
+
+
+def hang_back(scene: Scene, actor: Combatant) -> None:
+    if not any(ask.who == actor.id and ask.shared for ask in scene.begun.asks) or actor.hanging_back:
+        raise Refused(f"{actor.name} can only hang back at brisk pace, while the round's order is still to be given.")
+    earlier = scene.live.combatants[: scene.live.combatants.index(actor)]
+    if not any(
+        scene.is_up(c) and not (c.acted or c.declared or (c.sheet.is_npc and scene.game.declares)) for c in earlier
+    ):
+        raise Refused(f"There is nobody left for {actor.name} to hear first. Give an order.")
+    actor.hanging_back = scene.live.answered = True
+
+
+def judge(scene: Scene, actor: Combatant, judgement: Judgement, options: Options) -> None:
+    if actor.order is None or actor.order.action != "other":
+        raise Refused(f"{actor.name} has no stunt waiting. /gm view lists the waiting orders.")
+    verdict = Verdict(judgement=judgement, options=dict(options))
+    scene.game.check_verdict(scene, actor, verdict.options)
+    actor.order.verdict = verdict
+    scene.live.answered = True
+
+
+def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
+    """Take one of the ask's choices. With None, do what is done for someone who does not answer."""
+    fight = scene.live
+    fight.answered = fight.answered or choice is not None
+    if ask.kind == "carry_on":
+        fight.gated = False
+    elif ask.kind == "release":
+        fight.released = True
+    elif ask.kind in ("order", "act"):
+        # She is not asked again this round, so her turn goes ahead with what she has.
+        fight[ask.who].late = True
+    elif ask.kind == "stunt":
+        order = fight[ask.who].order
+        assert order is not None
+        order.verdict = Verdict(judgement=cast(Judgement, choice or "roll"))
+    else:
+        scene.game.answer(scene, ask, choice)
+
+
+def lapse(scene: Scene, overdue: list[Ask], *, skipped: bool = False) -> None:
+    fight = scene.live
+    asked = [ask for ask in overdue if ask.kind != "carry_on"]
+    if players := list(dict.fromkeys(fight[ask.who].name for ask in asked if not ask.gm)):
+        scene.tell(events.Lapsed(players, skipped))
+    if any(ask.gm for ask in asked):
+        scene.tell(events.Lapsed([], skipped))
+    fight.missed = fight.missed or (bool(asked) and not skipped)
+    for ask in overdue:
+        answer(scene, ask, None)

@@ -1,0 +1,198 @@
+"""The round: play on until somebody must be asked."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rules import asks, events, orders, roster, tactics
+from rules.options import Options
+from rules.refusal import Refused
+from rules.ruleset import Opening
+from rules.scene import Scene
+from rules.state import Combatant, Order
+
+SILENT_ROUNDS = 2
+IDLE_ROUNDS = 5
+
+
+def begin(scene: Scene, opening: Opening) -> None:
+    fight = scene.live
+    if fight.under_way:
+        raise Refused("The fight has already begun. /fight status shows where it stands.")
+    if len(roster.sides_standing(scene)) < 2:
+        raise Refused(
+            f"A fight needs two sides. Players press Join; a GM presses Add an enemy or uses {scene.game.npc_command}."
+        )
+    fight.house = {name: scene.house(name) for name in scene.game.house_rules}
+    scene.game.begin(scene, opening)
+    for combatant in opening.surprised:
+        scene.game.surprise(scene, combatant)
+    if opening.surprised:
+        scene.tell(events.Surprised([c.name for c in opening.surprised]))
+    _open_round(scene)
+    # The GM has just said go.
+    fight.gated = False
+
+
+def advance(scene: Scene) -> None:
+    """Call after every change, so that the fight goes as far as it can and knows what it waits for."""
+    if not scene.has_live_fight:
+        return
+    fight = scene.live
+    first_round = fight.round
+    while True:
+        if not fight.paused:
+            scene.game.proceed(scene)
+        if not fight.under_way:
+            break
+        if len(sides := roster.sides_standing(scene)) < 2:
+            roster.end(scene, next(iter(sides), None))
+            return
+        if fight.gated and _has_somebody_to_ask(scene) and fight.round == first_round:
+            fight.gated = False
+        if fight.paused or fight.gated or not _step(scene):
+            break
+        # Two whole rounds in one breath would be a fight running away by itself.
+        if fight.round > first_round + 1 and not any(c.acted or c.declared for c in fight.present):
+            fight.gated = not _has_somebody_to_ask(scene, npcs=False)
+    fight.asks = asks.open_asks(scene)
+
+
+def _step(scene: Scene) -> bool:
+    fight = scene.live
+    if fight.phase == "declare":
+        return _declare(scene)
+    if scene.game.is_blocked(scene) or asks.needs_release(scene):
+        return False
+    if actor := asks.whose_turn(scene):
+        return _take_turn(scene, actor)
+    scene.game.close_round(scene)
+    if len(roster.sides_standing(scene)) > 1:
+        _open_round(scene)
+    return True
+
+
+def _open_round(scene: Scene) -> None:
+    fight = scene.live
+    if fight.round:
+        fight.silent_rounds = fight.silent_rounds + 1 if fight.missed and not fight.answered else 0
+        fight.idle_rounds = 0 if fight.heard else fight.idle_rounds + 1
+    fight.round += 1
+    fight.phase = "declare" if scene.game.declares else "resolve"
+    fight.heard = fight.answered = fight.missed = fight.released = False
+    for c in fight.combatants:
+        c.declared = c.acted = c.late = c.hanging_back = False
+        c.npc_attacks = 0
+        c.order, c.next_order = (c.order or c.next_order) if scene.is_up(c) else None, None
+    fight.gated = not _has_somebody_to_ask(scene)
+    scene.tell(events.RoundOpened(fight.round, fight.name))
+    if fight.silent_rounds >= SILENT_ROUNDS or fight.idle_rounds >= IDLE_ROUNDS:
+        fight.paused = True
+        scene.tell(events.Paused(deserted=True))
+
+
+def _has_somebody_to_ask(scene: Scene, *, npcs: bool = True) -> bool:
+    """A player's fresh order counts: it is her answer, given early."""
+    fight = scene.live
+    return fight.hold_rounds or any(
+        asks.needs_order(scene, c) or (c.order is not None and (c.tactic == "manual" or not c.sheet.is_npc))
+        for c in fight.combatants
+        if npcs or not c.sheet.is_npc
+    )
+
+
+def _declare(scene: Scene) -> bool:
+    fight = scene.live
+    # An order that the bot supplies stays private for as long as it can, so that she may still replace it.
+    ready: list[Combatant] = []
+    for c in asks.undeclared(scene):
+        if asks.needs_order(scene, c):
+            if fight.pace == "book" or c.hanging_back:
+                _publish(scene, ready)
+            return False
+        ready.append(c)
+        if c.order:
+            _publish(scene, ready)
+    _publish(scene, ready)
+    for c in fight.combatants:
+        c.acted = c.acted or not (c.declared or c.sheet.is_npc)
+    fight.phase = "resolve"
+    return True
+
+
+def _publish(scene: Scene, ready: list[Combatant]) -> None:
+    for c in ready:
+        c.order = order = c.order or tactics.unasked_order(scene, c)
+        c.declared = True
+        text = order.text if order.action == "other" else ""
+        scene.tell(events.Declared(c.name, orders.in_words(scene, order), order.source, text))
+        scene.game.declare(scene, c, order)
+    ready.clear()
+
+
+def _take_turn(scene: Scene, actor: Combatant) -> bool:
+    if not scene.is_up(actor):
+        actor.acted, actor.order = True, None
+        scene.game.end_turn(scene, actor)
+        return True
+    if asks.needs_order(scene, actor) or asks.needs_word(scene, actor) or asks.needs_verdict(actor):
+        return False
+    scene.before_action(actor)
+    order = actor.order or tactics.unasked_order(scene, actor)
+    actor.acted, actor.order = True, None
+    if order.source == "given" and order.action != "other":
+        actor.last_order = replace(order, text="", intent=False)
+    if order.text:
+        scene.tell(events.Spoke(actor.name, order.text))
+    if aimed := _aim(scene, actor, order):
+        scene.game.act(scene, actor, aimed)
+    scene.game.end_turn(scene, actor)
+    return True
+
+
+def _aim(scene: Scene, actor: Combatant, order: Order) -> Order | None:
+    """An attack whose target has fallen or fled goes to the first foe, with no WP spent."""
+    if scene.game.loses_turn(scene, actor) or not asks.has_lost_target(scene, actor, order):
+        return order
+    if not (foes := tactics.targets(scene, actor, order)):
+        scene.tell(events.Thwarted(actor.name, "nobody is left within reach"))
+        return None
+    was = scene.live.get(order.target)
+    scene.tell(events.Redirected(actor.name, was.name if was else "", foes[0].name))
+    return replace(order, target=foes[0].id, willpower=None)
+
+
+def note_attack(attacker: Combatant, target: Combatant) -> None:
+    """Games call this for every attack, to feed the `grudge` tactic."""
+    target.last_attacker = attacker.id
+    target.npc_attacks += attacker.sheet.is_npc
+
+
+def play_stunt(scene: Scene, actor: Combatant, order: Order, roll: Callable[[Options], bool]) -> None:
+    assert order.verdict is not None
+    judgement = order.verdict.judgement
+    worked = roll(order.verdict.options) if judgement == "roll" else judgement != "fails"
+    scene.tell(events.StuntJudged(actor.name, judgement, worked))
+    if judgement == "surprise":
+        target = scene.live.get(order.target)
+        victims = [target] if target and scene.is_up(target) else scene.foes(actor)
+        for victim in victims:
+            scene.game.surprise(scene, victim)
+        scene.tell(events.Surprised([victim.name for victim in victims]))
+
+
+def pause(scene: Scene) -> None:
+    fight = scene.begun
+    if fight.paused:
+        raise Refused("The fight is already paused. /gm resume goes on.")
+    fight.paused = True
+    scene.tell(events.Paused())
+
+
+def resume(scene: Scene) -> None:
+    fight = scene.live
+    if not fight.paused:
+        raise Refused("The fight is not paused. /fight status shows what it waits for.")
+    fight.paused = False
+    fight.silent_rounds = fight.idle_rounds = 0
+    scene.tell(events.Resumed())

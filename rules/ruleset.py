@@ -1,0 +1,192 @@
+"""What a game must provide. The round itself, and all that is about waiting, is shared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from rules.events import Need
+from rules.house import HouseRule
+from rules.options import Options, Value, only
+from rules.scene import Scene
+from rules.state import Ask, Combatant, Fight, Order, Sheet, Span
+from rules.view import Row
+
+S = TypeVar("S", bound=Sheet)
+C = TypeVar("C", bound=Combatant)
+
+
+@dataclass
+class Opening:
+    """How the GM says that the fight begins."""
+
+    started_by: Combatant | None = None
+    jump: bool = False
+    surprised: list[Combatant] = field(default_factory=list)
+    order: list[Combatant] = field(default_factory=list)
+
+
+class RuleSet(ABC, Generic[S, C]):
+    key: str
+    title: str
+    # Whether a round has a declaring step. Without one, an order may also be called before the fight begins.
+    declares: bool
+    player_side: str
+    npc_side: str
+    sheet_type: type[S]
+    combatant_type: type[C]
+    fight_type: type[Fight[Any]]
+    house_rules: Mapping[str, HouseRule]
+    # The commands that make a character and an NPC, for advice.
+    create_command: str
+    npc_command: str
+    # Advice for each command that belongs to another game, by the command's first word.
+    instead: Mapping[str, str]
+    # The ways to heal, as labels by the value of `/heal method`.
+    heal_methods: Mapping[str, str]
+    # The boxes of the form that makes a character or an NPC: for each option of `make`, a label and an example.
+    form: Mapping[str, tuple[str, str]]
+    # The options of `make` for each ready-made character and enemy, by name.
+    ready_characters: Mapping[str, Options]
+    ready_enemies: Mapping[str, Options]
+
+    # Sheets
+
+    @abstractmethod
+    def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> S: ...
+
+    @abstractmethod
+    def edit(self, sheet: S, options: Options) -> list[str]:
+        """Change skills and kit. Returns a phrase for each change, which is posted unless she is an NPC."""
+
+    @abstractmethod
+    def describe(self, sheet: S) -> dict[str, str]:
+        """The whole sheet, as plain text by heading."""
+
+    @abstractmethod
+    def is_down(self, sheet: S) -> bool: ...
+
+    @abstractmethod
+    def severity(self, sheet: S) -> int:
+        """0 unhurt, 1 lightly hurt, 2 badly hurt, 3 all but out of it."""
+
+    def frailty(self, sheet: S) -> tuple[int, ...]:
+        """The `weakest` tactic goes for the greatest."""
+        return (self.severity(sheet),)
+
+    @abstractmethod
+    def row(self, sheet: S, combatant: C | None, *, secrets: bool) -> Row:
+        """Without `secrets`, only what every player may know."""
+
+    @abstractmethod
+    def glance(self, sheet: S, combatant: C | None) -> dict[str, Value]:
+        """Her fields in the script runner's JSON, but for `gone`."""
+
+    @abstractmethod
+    def suggest(self, scene: Scene, sheet: S | None, option: str) -> Sequence[str]:
+        """What autocomplete offers for an option such as `weapon` or `skill`."""
+
+    def spare_willpower(self, sheet: S) -> int | None:
+        """How much she could spend on one roll, or None in a game without Willpower."""
+        return None
+
+    # A fight
+
+    def set_up(self, fight: Fight[Any], options: Options) -> None:
+        """Take the game's own options of `/fight start` and `/gm pace`."""
+        only(options, (), self.title)
+
+    def enlist(self, scene: Scene, combatant: C) -> None:
+        """She is joining."""
+
+    @abstractmethod
+    def begin(self, scene: Scene, opening: Opening, /) -> None:
+        """Put the combatants in order of play, and tell `Began`."""
+
+    @abstractmethod
+    def prepare(self, scene: Scene, actor: C, order: Order) -> None:
+        """Refuse an order that she cannot give, and settle what was typed, such as the weapon's name."""
+
+    @abstractmethod
+    def obstacle(self, scene: Scene, actor: C, target: C, order: Order) -> str | None:
+        """Why this attack cannot be made, as a sentence. The target is not gone."""
+
+    @abstractmethod
+    def intent(self, order: Order, target: str | None) -> str | None:
+        """The game's own words for an order, such as "attack Thug with the spanner", or None for the usual."""
+
+    def loses_turn(self, scene: Scene, actor: C) -> bool:
+        """If so she is not asked at brisk pace. `act` is still called, with her order or a hold."""
+        return False
+
+    def instinct(self, scene: Scene, actor: C) -> Order | None:
+        """An order that overrides an NPC's tactic."""
+        return None
+
+    def declare(self, scene: Scene, actor: C, order: Order) -> None:
+        """Her order has just become public."""
+
+    @abstractmethod
+    def act(self, scene: Scene, actor: C, order: Order) -> None:
+        """Take her turn. An attack has a target with no obstacle; a stunt has its verdict."""
+
+    def end_turn(self, scene: Scene, actor: C) -> None:
+        """Her turn has gone by, even if she was down or thwarted."""
+
+    def proceed(self, scene: Scene) -> None:
+        """Finish whatever was left open and can now go on. Called before every step, in set-up too."""
+
+    def asks(self, scene: Scene) -> list[Ask]:
+        """The game's own open questions. No turn is taken while `is_blocked`."""
+        return []
+
+    def is_blocked(self, scene: Scene) -> bool:
+        return bool(self.asks(scene))
+
+    def answer(self, scene: Scene, ask: Ask, choice: str | None) -> None:
+        """Note the answer to one of `asks`, for `proceed` to act on. None means that its deadline passed."""
+
+    def close_round(self, scene: Scene) -> None:
+        """Every turn has been taken."""
+
+    def leave(self, scene: Scene, combatant: C, *, won: bool) -> None:
+        """The fight is over for her: it ended, or she was removed."""
+
+    # The GM's desk, and between fights
+
+    @abstractmethod
+    def surprise(self, scene: Scene, combatant: C) -> None: ...
+
+    @abstractmethod
+    def check_verdict(self, scene: Scene, actor: C, options: dict[str, Value]) -> None:
+        """Refuse a skill or difficulty with which a stunt cannot be rolled, and settle what was typed."""
+
+    @abstractmethod
+    def rule(self, scene: Scene, combatant: C | None, options: Options) -> None:
+        """`/gm ruling`."""
+
+    @abstractmethod
+    def rulings(self, fight: Fight[Any]) -> list[str]:
+        """The rulings in force, as public phrases."""
+
+    @abstractmethod
+    def correct(self, scene: Scene, sheet: S, options: Options) -> None:
+        """`/gm set`."""
+
+    @abstractmethod
+    def hazard(self, scene: Scene, sheet: S, options: Options) -> None: ...
+
+    @abstractmethod
+    def roll(self, scene: Scene, sheet: S, skill: str, options: Options) -> None: ...
+
+    @abstractmethod
+    def heal(self, scene: Scene, medic: S, patient: S, order: Order) -> None:
+        """Heal at once, outside a fight."""
+
+    @abstractmethod
+    def rest(self, scene: Scene, sheet: S, span: Span, *, matron: bool) -> bool:
+        """Let game time pass for her. Returns whether she is the worse for having gone untreated."""
+
+    @abstractmethod
+    def need(self, scene: Scene, sheet: S) -> Need | None:
+        """What her wounds still need, and who can try."""

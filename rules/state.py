@@ -1,0 +1,171 @@
+"""What every game keeps. These are stored as JSON: add fields with defaults, and never change a default."""
+
+from typing import Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from rules.options import Value
+
+Pace = Literal["brisk", "book"]
+Phase = Literal["setup", "declare", "resolve", "over"]
+Tactic = Literal["grudge", "weakest", "random", "coward", "passive", "manual"]
+Span = Literal["minutes", "scene", "hour", "day", "adventure"]
+Source = Literal["given", "standing", "fallback", "tactic"]
+Judgement = Literal["works", "fails", "roll", "surprise"]
+SPANS: tuple[Span, ...] = ("minutes", "scene", "hour", "day", "adventure")
+
+
+class Data(Struct, kw_only=True, omit_defaults=True):
+    pass
+
+
+D = TypeVar("D", bound=Struct)
+
+
+def copied(data: D) -> D:
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(data), type=type(data))
+
+
+class Verdict(Data, kw_only=True):
+    """The GM's word on a stunt."""
+
+    judgement: Judgement
+    options: dict[str, Value] = {}
+
+
+class Order(Data, kw_only=True):
+    """One character's action for one round. `target` is a character's id."""
+
+    action: str
+    target: str | None = None
+    weapon: str | None = None
+    willpower: int | None = None
+    text: str = ""
+    # Whatever else the command was given, by the option's name. The game checks it in `prepare`.
+    options: dict[str, Value] = {}
+    steps: list["Order"] = []
+    # At book pace a mere intent waits on her turn for her word.
+    intent: bool = False
+    # The target was down when she gave it, so the attack is not turned on another.
+    on_the_fallen: bool = False
+    source: Source = "given"
+    verdict: Verdict | None = None
+    serial: int = 0
+
+
+class Standing(Data, kw_only=True):
+    """Standing orders. The targets in them are forgotten when the fight ends."""
+
+    fallback: Order | None = None
+    keep: Order | None = None
+    flee_when_hurt: bool = False
+    guard_willpower: int = 0
+    guard_when_hurt: bool = False
+
+
+class Sheet(Data, kw_only=True):
+    """A character, as she is kept between fights. An NPC has no player."""
+
+    id: str
+    name: str
+    player: int | None = None
+    standing: Standing = field(default_factory=Standing)
+
+    @property
+    def is_npc(self) -> bool:
+        return self.player is None
+
+
+class Combatant(Data, kw_only=True):
+    """A character's place in one fight."""
+
+    sheet: Sheet
+    side: str
+    # A player's character with a tactic is on autopilot.
+    tactic: Tactic | None = None
+    order: Order | None = None
+    # Only after the GM has gone back a round is there an order for this round and another for the next.
+    next_order: Order | None = None
+    last_order: Order | None = None
+    declared: bool = False
+    acted: bool = False
+    hanging_back: bool = False
+    late: bool = False
+    gone: bool = False
+    removed: bool = False
+    last_attacker: str | None = None
+    npc_attacks: int = 0
+
+    @property
+    def id(self) -> str:
+        return self.sheet.id
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+
+class Ask(Data, kw_only=True):
+    """Something that the fight waits for. The key is unique in the fight, short, and has no colon."""
+
+    kind: str
+    key: str
+    who: str | None = None
+    # Asked of the GM, even if it is about a player's character.
+    gm: bool = False
+    # Plain text, safe for everyone to read.
+    question: str = ""
+    # Button labels by the answer that each gives.
+    choices: dict[str, str] = {}
+    # Shares the round's deadline.
+    shared: bool = False
+
+
+C = TypeVar("C", bound=Combatant)
+
+
+class Fight(Data, Generic[C], kw_only=True):
+    name: str = ""
+    pace: Pace = "brisk"
+    phase: Phase = "setup"
+    round: int = 0
+    # In order of joining, then from the beginning in order of play.
+    combatants: list[C] = []
+    house: dict[str, Value] = {}
+    asks: list[Ask] = []
+    paused: bool = False
+    hold_rounds: bool = False
+    released: bool = False
+    # Nobody needs asking this round, so it waits for Carry on.
+    gated: bool = False
+    first_caller: str | None = None
+    winner: str | None = None
+    serial: int = 0
+    # This round: any command came; somebody answered; somebody let a deadline pass.
+    heard: bool = False
+    answered: bool = False
+    missed: bool = False
+    silent_rounds: int = 0
+    idle_rounds: int = 0
+
+    @property
+    def under_way(self) -> bool:
+        return self.phase in ("declare", "resolve")
+
+    @property
+    def present(self) -> list[C]:
+        """Everyone on the register: the down and the fled, but not the removed."""
+        return [c for c in self.combatants if not c.removed]
+
+    def get(self, combatant_id: str | None) -> C | None:
+        return next((c for c in self.combatants if c.sheet.id == combatant_id), None)
+
+    def __getitem__(self, combatant_id: str | None) -> C:
+        if (combatant := self.get(combatant_id)) is None:
+            raise KeyError(combatant_id)
+        return combatant
+
+    def next_serial(self) -> int:
+        self.serial += 1
+        return self.serial

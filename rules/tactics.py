@@ -1,0 +1,61 @@
+"""The orders of those who are not asked: NPCs, standing orders, and the absent."""
+
+from msgspec.structs import replace
+
+from rules.scene import Scene
+from rules.state import Combatant, Order
+
+
+def can_attack(scene: Scene, actor: Combatant, target: Combatant | None, order: Order) -> bool:
+    if target is None or not scene.is_up(target):
+        return False
+    return scene.game.obstacle(scene, actor, target, order) is None
+
+
+def targets(scene: Scene, actor: Combatant, order: Order) -> list[Combatant]:
+    """The foes that she could attack, in order of play. NPCs spare the absent while they have a choice."""
+    foes = [foe for foe in scene.foes(actor) if can_attack(scene, actor, foe, order)]
+    present = [foe for foe in foes if not scene.is_absent(foe)]
+    return present if present and actor.sheet.is_npc else foes
+
+
+def standing_order(scene: Scene, actor: Combatant) -> Order | None:
+    standing = actor.sheet.standing
+    if standing.flee_when_hurt and scene.game.severity(actor.sheet) >= 2:
+        return Order(action="flee", source="standing")
+    if standing.keep and can_attack(scene, actor, scene.live.get(standing.keep.target), standing.keep):
+        return replace(standing.keep, source="standing")
+    return None
+
+
+def unasked_order(scene: Scene, actor: Combatant) -> Order:
+    if order := standing_order(scene, actor):
+        return order
+    if actor.tactic:
+        return _by_tactic(scene, actor)
+    order = replace(actor.sheet.standing.fallback or Order(action="hold"), source="fallback")
+    if order.action == "attack" and not can_attack(scene, actor, scene.live.get(order.target), order):
+        if not (foes := targets(scene, actor, order)):
+            return Order(action="hold", source="fallback")
+        # WP that she allowed against one foe is not spent on another.
+        return replace(order, target=foes[0].id, willpower=None if order.target else order.willpower)
+    return order
+
+
+def _by_tactic(scene: Scene, actor: Combatant) -> Order:
+    if actor.tactic == "passive":
+        return Order(action="hold", source="tactic")
+    if actor.tactic == "coward" and scene.game.severity(actor.sheet):
+        return Order(action="flee", source="tactic")
+    if actor.sheet.is_npc and (order := scene.game.instinct(scene, actor)):
+        return order
+    attack = Order(action="attack", source="tactic")
+    if not (foes := targets(scene, actor, attack)):
+        return Order(action="hold", source="tactic")
+    if actor.tactic == "random":
+        target = foes[scene.dice.pick(len(foes))]
+    elif actor.tactic == "weakest":
+        target = max(foes, key=lambda foe: scene.game.frailty(foe.sheet))
+    else:
+        target = min(foes, key=lambda foe: (foe.id != actor.last_attacker, foe.npc_attacks))
+    return replace(attack, target=target.id)

@@ -1,0 +1,1 @@
+"""St. Trinians: Combat Hockey. T numbers are those of docs/trinians.md."""

@@ -1,0 +1,139 @@
+"""What happens in this game, with its arithmetic."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice import Roll
+from rules.events import Event
+
+Result = Literal["slapped", "battered", "trashed"]
+Aid = Literal["wake", "bandage", "attention", "lingering"]
+
+
+class Test(Struct, omit_defaults=True):
+    """A pool, rolled."""
+
+    __test__ = False
+
+    skill: str
+    roll: Roll
+    difficulty: int = 5
+    # What changed the pool from skill + 1, in dice by cause. An NPC's WP is left out.
+    changes: dict[str, int] = {}
+    # For a defence: parry, dodge or resist.
+    how: str = ""
+
+    @property
+    def successes(self) -> int:
+        return sum(face >= self.difficulty for face in self.roll.faces)
+
+
+class Harm(Struct, omit_defaults=True):
+    """A result on the damage table, and what it made of the victim."""
+
+    result: Result
+    wound: str
+    slaps: int = 0
+    roll: Roll | None = None
+    modifiers: dict[str, int] = {}
+    # Left out for an NPC.
+    willpower_lost: int = 0
+
+
+class InitiativeRolled(Event):
+    # In the order rolled. A name comes again for each tie.
+    rolls: list[tuple[str, Roll]]
+
+
+class Goaded(Event):
+    who: str
+    target: str
+    text: str
+
+
+class GoadAnswered(Event):
+    who: str
+    target: str
+    bites: bool
+
+
+class Swung(Event):
+    """An attack shown before the defender is asked."""
+
+    attacker: str
+    target: str
+    weapon: str
+    kind: str
+    attack: Test
+
+
+class Attacked(Event):
+    attacker: str
+    target: str
+    weapon: str
+    kind: str
+    attack: Test
+    # None for a surprised target.
+    defence: Test | None
+    hit: bool
+    # None on a hit means that she was Trashed already, and is down again.
+    harm: Harm | None = None
+    defence_stands: bool = False
+
+
+class Hazarded(Event):
+    who: str
+    harm: Harm | None
+    fatal: bool = False
+
+
+class Broken(Event):
+    who: str
+
+
+class NerveFailed(Event):
+    who: str
+
+
+class Heartened(Event):
+    """A winner regains 1 WP."""
+
+    who: str
+
+
+class Rolled(Event):
+    who: str
+    test: Test
+
+
+class Aided(Event):
+    medic: str
+    patient: str
+    aid: Aid
+    test: Test
+
+
+class Charmed(Event):
+    """Healing by magic."""
+
+    medic: str
+    patient: str
+    energy: int
+    test: Test
+
+
+class RitualStarted(Event):
+    who: str
+    witches: int
+
+
+class RitualJoined(Event):
+    who: str
+    recipient: str
+
+
+class RitualFinished(Event):
+    who: str
+    tests: list[tuple[str, Test]]
+    energy: int

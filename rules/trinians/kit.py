@@ -1,0 +1,119 @@
+"""Skills and weapons, and the ways that people spell them."""
+
+import re
+
+from msgspec import Struct
+
+from rules.names import clean_name, fold, listed, matches, pick
+from rules.refusal import Refused
+from rules.trinians.state import Girl, Weapon
+
+TEAM_SPORTS = "Team Sports"
+MARKSMAN = "Marksman"
+TRACK = "Track & Field"
+BIOLOGY = "Biology"
+RELIGION = "Religious Studies"
+CDT = "CDT"
+SKILL_OPTIONS = {
+    "team-sports": TEAM_SPORTS,
+    "marksman": MARKSMAN,
+    "track-and-field": TRACK,
+    "biology": BIOLOGY,
+    "religious-studies": RELIGION,
+    "cdt": CDT,
+}
+SKILLS = tuple(SKILL_OPTIONS.values())
+GAMES = (TEAM_SPORTS, MARKSMAN, TRACK)
+
+
+class Kind(Struct, frozen=True):
+    """A row of the weapon table (T12, T17)."""
+
+    skill: str
+    modifier: int
+    noun: str
+    ranged: bool = False
+    parries: bool = False
+    resisted_with: str | None = None
+
+    @property
+    def can_be_parried(self) -> bool:
+        return self.skill == TEAM_SPORTS
+
+
+KINDS = {
+    "unarmed": Kind(TEAM_SPORTS, -1, "fists"),
+    "improvised": Kind(TEAM_SPORTS, 0, "nearest thing to hand", parries=True),
+    "blade": Kind(TEAM_SPORTS, 1, "blade", parries=True),
+    "large": Kind(TEAM_SPORTS, 1, "big stick", parries=True),
+    "firearm": Kind(MARKSMAN, 2, "firearm", ranged=True),
+    "missile": Kind(MARKSMAN, 0, "missile", ranged=True),
+    "magic": Kind(RELIGION, 0, "magic", ranged=True, resisted_with=RELIGION),
+    "vehicle": Kind(CDT, 1, "vehicle", resisted_with=CDT),
+}
+_FAMILIAR = {
+    "unarmed": "fists, fist, punch, kick, none",
+    "improvised": "bottle, spanner, umbrella, clipboard, ruler, satchel, chair, frying pan, handbag, textbook",
+    "blade": "knife, penknife, sword, dagger, sabre, foil",
+    "large": "hockey stick, lacrosse stick, cricket bat, rounders bat, croquet mallet, golf club, oar, truncheon",
+    "firearm": "gun, pistol, revolver, rifle, shotgun, blunderbuss",
+    "missile": "catapult, slingshot, bow, cricket ball, board rubber, conker, stink bomb, javelin",
+    "vehicle": "car, bicycle, motorbike, minibus, tractor, lawnmower, tea trolley",
+}
+FAMILIAR = {name: kind for kind, names in _FAMILIAR.items() for name in names.split(", ")}
+FISTS = Weapon("unarmed", "unarmed")
+ALWAYS_TO_HAND = (FISTS, Weapon("improvised", "improvised"), Weapon("magic", "magic"))
+_KNOWN = [*(Weapon(kind, kind) for kind in KINDS), *(Weapon(name, kind) for name, kind in FAMILIAR.items())]
+
+
+def skill_key(typed: str) -> str:
+    return re.sub(r"^games|[()_:]", "", fold(typed.replace("&", "and"))) or fold(typed)
+
+
+def fighting_skill(typed: str) -> str | None:
+    return next((skill for skill in SKILLS if skill_key(skill) == skill_key(typed)), None)
+
+
+def find_skill(typed: str, girl: Girl | None = None) -> str:
+    return fighting_skill(typed) or pick(
+        typed, list(dict.fromkeys([*SKILLS, *(girl.skills if girl else ())])), str, "skill"
+    )
+
+
+def read_weapon(typed: str) -> Weapon:
+    """A kind, a familiar name, or any name with its kind in brackets."""
+    if named := re.fullmatch(r"(.+)\(([^()]+)\)\s*", typed):
+        return Weapon(clean_name(named[1], "A weapon's name"), pick(named[2], list(KINDS), str, "kind of weapon"))
+    found = matches(typed, _KNOWN, lambda weapon: weapon.name)
+    if len(found) > 1:
+        return pick(typed, found, lambda weapon: weapon.name, "weapon")
+    if not found:
+        name = clean_name(typed, "A weapon's name")
+        raise Refused(f"What kind of weapon is “{name}”? Write it as “{name} (large)”, with {listed(KINDS, 'or')}.")
+    return FISTS if found[0].kind == "unarmed" else found[0]
+
+
+def weapon_in_words(weapon: Weapon) -> str:
+    return weapon.name if weapon.name == weapon.kind else f"{weapon.name} ({weapon.kind})"
+
+
+def noun(weapon: Weapon) -> str:
+    return KINDS[weapon.kind].noun if weapon.name == weapon.kind else weapon.name
+
+
+def wield(girl: Girl, typed: str | None) -> Weapon:
+    """The weapon that she means: by default the first on her sheet."""
+    if typed is None:
+        return girl.weapons[0] if girl.weapons else FISTS
+    exact = [weapon for weapon in _KNOWN if fold(weapon.name) == fold(typed)]
+    own = matches(typed, girl.weapons, lambda weapon: weapon.name)
+    if own and (not exact or fold(own[0].name) == fold(typed)):
+        return pick(typed, own, lambda weapon: weapon.name, "weapon")
+    for wanted in exact or matches(typed, _KNOWN, lambda weapon: weapon.name)[:1]:
+        for weapon in girl.weapons:
+            if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
+                return weapon
+        if any(wanted.kind == free.kind for free in ALWAYS_TO_HAND):
+            return FISTS if wanted.kind == "unarmed" else wanted
+    choice = listed(dict.fromkeys(weapon.name for weapon in (*girl.weapons, *ALWAYS_TO_HAND)), "or")
+    raise Refused(f"{girl.name} has no “{typed[:48]}”. Use {choice}, or add it with /character edit.")

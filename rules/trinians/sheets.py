@@ -1,0 +1,130 @@
+"""Making, changing and showing a sheet."""
+
+from rules import limits
+from rules.names import clean_name, fold, pick
+from rules.options import Options, number, only
+from rules.refusal import Refused
+from rules.trinians import healing, kit
+from rules.trinians.state import MOST_WILLPOWER, NPC_WILLPOWER, RATTLED, TITLE, Fighter, Girl, Weapon
+from rules.view import Row
+
+EDITABLE = (*kit.SKILL_OPTIONS, "skill", "level", "weapon", "add-weapon", "drop-weapon", "bandages")
+
+FORM = {
+    "team-sports": ("Team Sports: hitting and parrying, 0 to 5", "3"),
+    "track-and-field": ("Track & Field: dodging, 0 to 5", "2"),
+    "marksman": ("Marksman: throwing and shooting, 0 to 5", "1"),
+    "weapon": ("Weapon", "hockey stick"),
+}
+READY_CHARACTERS: dict[str, Options] = {
+    "Bunty Thwack": {"team-sports": 3, "track-and-field": 1, "biology": 1, "weapon": "hockey stick"},
+    "Araminta Squint": {"marksman": 3, "track-and-field": 2, "cdt": 1, "weapon": "catapult"},
+    "Philippa Lint": {"team-sports": 2, "track-and-field": 1, "biology": 3, "weapon": "lacrosse stick"},
+    "Hecate Minor": {"team-sports": 2, "track-and-field": 2, "religious-studies": 3, "weapon": "umbrella"},
+    "Dot Sprocket": {"team-sports": 2, "track-and-field": 2, "cdt": 3, "weapon": "spanner"},
+}
+READY_ENEMIES: dict[str, Options] = {
+    "Rival Prefect": {"team-sports": 2, "track-and-field": 1, "weapon": "lacrosse stick"},
+    "Ministry Inspector": {"team-sports": 2, "track-and-field": 1, "weapon": "clipboard", "willpower": 4},
+    "Bailiff": {"team-sports": 2, "weapon": "truncheon"},
+    "Village Lout": {"marksman": 2, "track-and-field": 2, "weapon": "conker"},
+}
+
+
+def make(sheet_id: str, name: str, player: int | None, options: Options) -> Girl:
+    girl = Girl(id=sheet_id, name=name, player=player)
+    if girl.is_npc:
+        girl.willpower = girl.full_willpower = number(options, "willpower", 1, MOST_WILLPOWER, NPC_WILLPOWER)
+        options = {name: value for name, value in options.items() if name != "willpower"}
+    edit(girl, options)
+    return girl
+
+
+def set_skill(girl: Girl, typed: str, level: int) -> str:
+    own = next((skill for skill in girl.skills if fold(skill) == fold(typed)), None)
+    skill = kit.fighting_skill(typed) or own or clean_name(typed, "A skill's name")
+    if number({skill: level}, skill, 0, 10 if girl.is_npc else 5):
+        girl.skills[skill] = level
+    else:
+        girl.skills.pop(skill, None)
+    if len(girl.skills) > limits.SKILLS:
+        raise Refused(f"A sheet holds {limits.SKILLS} skills at most. Set one to 0 to make room.")
+    return f"{skill} {level}"
+
+
+def arm(girl: Girl, weapon: Weapon, *, first: bool) -> None:
+    others = [own for own in girl.weapons if fold(own.name) != fold(weapon.name)]
+    if len(others) >= limits.WEAPONS:
+        raise Refused(f"A sheet holds {limits.WEAPONS} weapons at most. Make room with drop-weapon.")
+    if weapon != kit.FISTS or others:
+        girl.weapons = [weapon, *others] if first else [*others, weapon]
+
+
+def edit(girl: Girl, options: Options) -> list[str]:
+    only(options, EDITABLE, TITLE)
+    changes = [
+        set_skill(girl, skill, number(options, option, 0, 10 if girl.is_npc else 5))
+        for option, skill in kit.SKILL_OPTIONS.items()
+        if option in options
+    ]
+    if ("skill" in options) != ("level" in options):
+        raise Refused("Give skill and level together, such as skill:Forgery level:3.")
+    if "skill" in options:
+        changes.append(set_skill(girl, str(options["skill"]), number(options, "level", 0, 10)))
+    if "drop-weapon" in options:
+        dropped = pick(str(options["drop-weapon"]), girl.weapons, lambda weapon: weapon.name, "weapon on the sheet")
+        girl.weapons.remove(dropped)
+        changes.append(f"no more {dropped.name}")
+    if "weapon" in options:
+        weapon = kit.read_weapon(str(options["weapon"]))
+        # It takes the place of her usual weapon, unless it is one that she has already.
+        if weapon not in girl.weapons:
+            del girl.weapons[:1]
+        arm(girl, weapon, first=True)
+        changes.append(f"weapon: {kit.weapon_in_words(weapon)}")
+    if "add-weapon" in options:
+        arm(girl, weapon := kit.read_weapon(str(options["add-weapon"])), first=False)
+        changes.append(f"also armed with {kit.weapon_in_words(weapon)}")
+    if "bandages" in options:
+        girl.bandages = bool(options["bandages"])
+        changes.append("has bandages" if girl.bandages else "no bandages")
+    return changes
+
+
+def describe(girl: Girl) -> dict[str, str]:
+    defence = girl.defence or "best at brisk pace, ask at book pace"
+    return {
+        "Skills": ", ".join(f"{skill} {level}" for skill, level in girl.skills.items()) or "none to speak of",
+        "Kit": ", ".join([*map(kit.weapon_in_words, girl.weapons or [kit.FISTS]), *["bandages"] * girl.bandages]),
+        "Defence": defence + (f", with {girl.defence_willpower} WP next time" if girl.defence_willpower else ""),
+    }
+
+
+def row(girl: Girl, fighter: Fighter | None, *, secrets: bool) -> Row:
+    shown = secrets or not girl.is_npc
+    marks = {
+        "surrendered": girl.surrendered,
+        "will broken": girl.willpower == 0 and not girl.out,
+        "awake": girl.wound == "trashed" and not girl.helpless,
+        "bandaged": girl.bandaged and not girl.treated,
+        "treated": girl.treated,
+        "rattled": not girl.is_npc and 0 < girl.willpower <= RATTLED,
+    }
+    if fighter and not (fighter.gone or girl.down):
+        marks |= {"surprised": fighter.surprised, "running": fighter.running}
+        marks["fleeing"] = fighter.fleeing and not fighter.running
+    gauges = {"WP": girl.willpower} | ({"ME": girl.energy} if girl.energy else {})
+    return Row(
+        name=girl.name,
+        side="",
+        player=girl.player,
+        wounds=healing.condition(girl),
+        marks=[mark for mark, applies in marks.items() if applies],
+        severity=severity(girl),
+        gauges=gauges if shown else {},
+        down=girl.down,
+    )
+
+
+def severity(girl: Girl) -> int:
+    return {"trashed": 3, "battered": 2}.get(girl.wound, 1 if girl.all_slaps else 0)
