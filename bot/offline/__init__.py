@@ -1,0 +1,1 @@
+"""The real bot on an offline Discord: scripts, the browser table and the tests all play here."""

@@ -1,0 +1,115 @@
+"""`headmistress play`: the table in a browser, where one person takes every seat."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import time
+import webbrowser
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from simcord import SetupError
+from simcord.preview import Preview
+
+from bot.offline.table import Table
+from bot.store.database import StoreError
+
+SEATS = ("gm", "alice", "bob", "cat", "admin")
+TOPIC = "Type /fight start to begin. Change seats with “Viewing as”."
+TICK = 0.25
+
+
+def serve(*, db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:
+    """Serve the table until Ctrl+C. A table that cannot open exits with the reason."""
+    try:
+        asyncio.run(_serve(db, seed, port, open_browser))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        pass
+    except StoreError as error:
+        sys.exit(str(error))
+    except SetupError as error:
+        sys.exit(f"The table cannot open: {error}." + (" Try another --port." if port else ""))
+
+
+async def _serve(db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:
+    async with Table(db, seed, start=datetime.now(UTC)) as table, open_page(table, port) as page:
+        if (task := asyncio.current_task()) and sys.platform != "win32":
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        print(f"The table is laid at {page.url}\n{TOPIC} Ctrl+C stops it.", flush=True)
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, page.url)
+        await page.keep_time()
+
+
+@contextlib.asynccontextmanager
+async def open_page(table: Table, port: int | None = None) -> AsyncIterator["Page"]:
+    channel = table.world.channel(table.place)
+    table.stage.backend.edit_channel(channel.id, {"topic": TOPIC})
+    viewers = [table.world.member(name, table.place.server) for name in SEATS]
+    preview = table.stage.preview(
+        channel, viewers=viewers, layout="channel", locale="en-GB", timezone=_time_zone(), port=port
+    )
+    page = Page(table, preview)
+    async with preview:
+        yield page
+
+
+class Page:
+    """Keeps simcord's page in step with the bot, which by itself it is only after a click."""
+
+    def __init__(self, table: Table, preview: Preview) -> None:
+        self.table = table
+        self.preview = preview
+        # simcord raises if a click and a tick of the clock overlap.
+        self._turn = asyncio.Lock()
+        self._plain_action = preview._action
+        preview._action = self._action  # type: ignore[method-assign]
+
+    @property
+    def url(self) -> str:
+        return self.preview.url
+
+    async def keep_time(self) -> None:
+        last = time.time()
+        while not self.preview._closed:
+            await asyncio.sleep(TICK)
+            now = time.time()
+            await self.tick(max(0.0, now - last))
+            last = now
+
+    async def tick(self, seconds: float) -> None:
+        """Let time pass, and show what the bot posted in it."""
+        async with self._turn:
+            await self.table.stage.wait(seconds)
+            if self._take_news() and not self.preview._closed:
+                await self.preview.refresh()
+
+    async def _action(self, *args: Any, **kwargs: Any) -> Any:
+        async with self._turn:
+            result = await self._plain_action(*args, **kwargs)
+            # The clicking page has just been redrawn; drawing it again would void its next click.
+            if len(self.preview._pages) <= 2:
+                self._take_news()
+            return result
+
+    def _take_news(self) -> bool:
+        for fault in self.table.take_faults():
+            print(fault, file=sys.stderr)
+        backend = self.table.stage.backend
+        news = bool(backend.changes)
+        backend.changes.clear()
+        backend.http_requests.clear()
+        return news
+
+
+def _time_zone() -> str:
+    name = os.environ.get("TZ") or str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]
+    try:
+        return ZoneInfo(name).key
+    except (LookupError, ValueError, OSError):
+        return "UTC"

@@ -1,0 +1,149 @@
+"""Reads the lines of a script."""
+
+import re
+from dataclasses import dataclass
+
+from bot.durations import parse_duration
+from bot.offline.steps import ScriptError
+from rules.refusal import Refused
+
+
+@dataclass(frozen=True)
+class Slash:
+    who: str
+    command: str
+    options: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Press:
+    who: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Choose:
+    who: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Submit:
+    who: str
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Dice:
+    faces: list[int]
+
+
+@dataclass(frozen=True)
+class Wait:
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Restart:
+    down: int = 0
+
+
+@dataclass(frozen=True)
+class Go:
+    kind: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Comment:
+    text: str
+
+
+Act = Slash | Press | Choose | Submit
+Line = Act | Dice | Wait | Restart | Go | Comment
+
+PLACES = ("thread", "channel", "post", "server")
+LONGEST_PLACE_NAME = 100
+SIDES = 6
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_PAIR = re.compile(rf'({_QUOTED}|[^\s:"]+):({_QUOTED}|(?!")\S+)(?:\s+|$)')
+_COMMAND = re.compile(r"/([\w-]+(?:\s+[\w-]+(?=\s|$))*)(?:\s+|$)")
+
+
+def numbered(script: str) -> list[tuple[int, str]]:
+    """The lines as an editor counts them; `splitlines` would also break prose at rarer separators."""
+    return list(enumerate((line.strip() for line in re.split(r"\r\n|\r|\n", script)), 1))
+
+
+def read_line(text: str) -> Line | None:
+    """The line's meaning, or None for a blank line or an expectation."""
+    text = text.strip()
+    if not text or text.startswith("?"):
+        return None
+    if text.startswith("#"):
+        return Comment(text.lstrip("#").strip())
+    if text.startswith("!"):
+        return _direction(text[1:].strip())
+    who, _, act = (part.strip() for part in text.partition(":"))
+    if who and not who.startswith("/"):
+        if command := _COMMAND.match(act):
+            return Slash(who, " ".join(command[1].split()), _pairs(act[command.end() :]))
+        brackets, inside = act[:1] + act[-1:], act[1:-1].strip()
+        if brackets == "[]" and inside:
+            return Press(who, inside)
+        if brackets == "<>" and inside:
+            return Choose(who, tuple(label.strip() for label in inside.split(" | ")))
+        if brackets == "{}":
+            return Submit(who, _pairs(inside, paragraphs=True))
+    raise ScriptError("Cannot read this line. Write a step like `alice: /fight join`, `alice: [Join]` or `! wait 2h`.")
+
+
+def _pairs(text: str, *, paragraphs: bool = False) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    while text:
+        pair = _PAIR.match(text)
+        if pair is None:
+            raise ScriptError(f'Cannot read `{text}`. Write name:value, or name:"a value with spaces".')
+        name = _unquoted(pair[1], paragraphs=False)
+        if name in pairs:
+            raise ScriptError(f"`{name}` is given twice.")
+        pairs[name] = _unquoted(pair[2], paragraphs=paragraphs)
+        text = text[pair.end() :]
+    return pairs
+
+
+def _unquoted(word: str, *, paragraphs: bool) -> str:
+    if not word.startswith('"'):
+        return word
+    # Only a form can hold a line break, so elsewhere \n stays as typed.
+    escapes = {'"': '"', "\\": "\\"} | ({"n": "\n"} if paragraphs else {})
+    return re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[0]), word[1:-1])
+
+
+def _direction(text: str) -> Line:
+    word, rest = [*text.split(maxsplit=1), "", ""][:2]
+    if word == "dice":
+        faces = rest.replace("|", " ").split()
+        if not set(faces) <= {str(face) for face in range(1, SIDES + 1)}:
+            raise ScriptError(f"Faces are numbers from 1 to {SIDES}, as in `! dice 5 6 1 | 2 2`.")
+        return Dice([int(face) for face in faces])
+    if word in ("wait", "down"):
+        try:
+            seconds = parse_duration(rest)
+        except Refused as refusal:
+            raise ScriptError(str(refusal)) from None
+        return Wait(seconds) if word == "wait" else Restart(seconds)
+    if word == "restart" and not rest:
+        return Restart()
+    if word == "dm" and not rest:
+        return Go("dm", "")
+    if word in PLACES:
+        name = _unquoted(rest, paragraphs=False) if re.fullmatch(_QUOTED, rest) else rest
+        if not 0 < len(name) <= LONGEST_PLACE_NAME:
+            raise ScriptError(f"Give a name of up to {LONGEST_PLACE_NAME} characters, as in `! {word} Gym`.")
+        return Go(word, name)
+    raise ScriptError(
+        f"Cannot read `! {text}`. After ! come dice FACES, wait TIME, restart, down TIME, "
+        "thread NAME, channel NAME, post NAME, server NAME or dm."
+    )

@@ -1,0 +1,129 @@
+"""Runs one bot at a time on simcord, with a clock that moves only when it is told to."""
+
+import asyncio
+import contextlib
+import contextvars
+import math
+from collections.abc import Awaitable, Iterator
+from datetime import datetime
+from typing import Any, TypeVar
+
+import discord
+from simcord import Env
+from simcord._runtime import _attach_bot, _CallbackRecord
+
+from bot.offline.backend import Discord
+
+T = TypeVar("T")
+
+# A pause of up to this many seconds, such as a quick retry, belongs to the step that began it.
+MOMENT = 5.0
+# Real seconds that the bot may work without coming to rest.
+PATIENCE = 120.0
+
+
+class Stage(Env):
+    backend: Discord
+
+    def __init__(self, bot: discord.Client, start: datetime | None) -> None:
+        super().__init__(bot, settle_timeout=PATIENCE)
+        self.backend = Discord()
+        if start is not None:
+            self.backend.clock._epoch = start
+        self._pauses: list[_CallbackRecord] = []
+        self._held = False
+        self._logging_in = False
+
+    async def open(self, bot: discord.Client) -> None:
+        """Log a bot in and let it catch up."""
+        self._logging_in = True
+        try:
+            await (_attach_bot(self, bot) if self._started else self.start())
+        except BaseException:
+            # The database's threads would keep the process alive. The first error is the one to tell.
+            with contextlib.suppress(Exception):
+                await bot.close()
+            raise
+        finally:
+            self._logging_in = False
+        await self.rest()
+
+    async def close(self) -> None:
+        """Stop the bot as a signal would; simcord by itself only cancels its tasks."""
+        if self._runtime is not None:
+            try:
+                await self.call(self.bot.close())
+            finally:
+                await self._detach_bot()
+
+    async def call(self, work: Awaitable[T]) -> T:
+        """Await something as the bot would, on its clock."""
+        with self._bot_scope():
+            task = asyncio.ensure_future(work)
+        await self.rest()
+        if not task.done():
+            task.cancel()
+            raise TimeoutError(f"The bot is still waiting for something after {MOMENT:g} seconds of its time.")
+        return task.result()
+
+    async def rest(self) -> None:
+        """Let the bot finish what it is doing, short pauses included."""
+        await self._settle_internal()
+        horizon = self._virtual_time + MOMENT
+        while True:
+            self._pauses = [
+                pause
+                for pause in self._pauses
+                if pause.handle and not pause.handle.cancelled() and (pause.when or 0) > self._virtual_time
+            ]
+            due = min((pause.when or 0 for pause in self._pauses), default=math.inf)
+            if due > horizon:
+                return
+            await self._advance_to(due, math.inf)
+
+    async def wait(self, seconds: float) -> None:
+        await self._advance_to(self._virtual_time + seconds, math.inf)
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep the bot from starting on the interactions made inside, so that they race."""
+        self._held = True
+        try:
+            yield
+        finally:
+            self._held = False
+
+    def take_errors(self) -> list[BaseException]:
+        errors, self._errors = self._errors, []
+        self._error_ids.clear()
+        return errors
+
+    async def _settle_internal(self, **options: Any) -> None:
+        # simcord's defaults sleep 50 ms a step and give a whole month of waiting one time limit.
+        if not self._held:
+            await super()._settle_internal(idle=0.001, dispatch=options.get("dispatch"))
+
+    def _schedule_timer(
+        self,
+        record: _CallbackRecord,
+        callback: Any,
+        args: tuple[Any, ...],
+        schedule_context: contextvars.Context | None,
+    ) -> None:
+        # simcord also fires timers by the wall clock, which would make a slow machine play differently.
+        if (record.when or 0) - self._virtual_time > MOMENT:
+            return
+        if self._logging_in:
+            super()._schedule_timer(record, callback, args, schedule_context)
+        else:
+            self._pauses.append(record)
+
+    def _process_resource_deadlines(self) -> None:
+        # The bot has no polls or scheduled events, for which simcord would search every message.
+        self.backend.archive_idle_threads()
+
+    def _next_resource_deadline(self) -> None:
+        return None
+
+    def _capture_errors(self) -> None:
+        """Leave the bot's error handlers alone: what they cannot deal with reaches the log, which is watched."""

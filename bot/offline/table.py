@@ -1,0 +1,352 @@
+"""The offline table: the real bot, its real database, and people who type at it."""
+
+import contextlib
+import logging
+import secrets
+import tempfile
+import traceback
+from collections.abc import Awaitable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import discord
+from simcord import BackendError, HttpLogEntry, InteractionResult
+from sqlalchemy import URL
+
+from bot.client import Headmistress
+from bot.offline import lines, memory
+from bot.offline.backend import LostAnswer
+from bot.offline.hands import AppRefusal, Hands, form_of
+from bot.offline.stage import Stage
+from bot.offline.steps import BotFault, Choice, Message, ScriptError, Step, UnexpectedRefusal
+from bot.offline.world import Place, World
+from bot.referee.luck import Luck
+from bot.referee.outcome import Outcome
+from bot.settings import Settings
+from bot.store.database import last_heartbeat
+
+T = TypeVar("T")
+
+
+class ErrorLog(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.entries: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.entries.append(self.format(record))
+
+
+class Table:
+    """`db` is a SQLite file, a database URL, or None for a temporary database. `settings` go to the bot."""
+
+    def __init__(
+        self,
+        db: Path | str | None = None,
+        seed: int | None = None,
+        *,
+        folder: Path = Path(),
+        start: datetime | None = None,
+        **settings: Any,
+    ) -> None:
+        self.luck = Luck(seed)
+        self.folder = folder
+        self.place = Place()
+        self.in_dm = False
+        self._db = db
+        self._start = start
+        self._settings = {"shard_count": 1, "shard_ids": None, "flood_limit": 0, "_env_file": None} | settings
+        self._outcomes: list[Outcome] = []
+        self._forms: dict[str, InteractionResult] = {}
+        self._log = ErrorLog()
+
+    async def __aenter__(self) -> Self:
+        async with contextlib.AsyncExitStack() as stack:
+            db = self._db or Path(stack.enter_context(tempfile.TemporaryDirectory())) / "table.db"
+            self.database_url = db if isinstance(db, str) else str(URL.create("sqlite+aiosqlite", database=str(db)))
+            logging.getLogger().addHandler(self._log)
+            stack.callback(logging.getLogger().removeHandler, self._log)
+            kept = memory.memory_path(self.database_url) if self._db else None
+            await self._set_stage(kept)
+            stack.push_async_callback(self.stage.shutdown)
+            await self.stage.open(self.bot)
+            if kept:
+                stack.callback(memory.save, kept, self.world)
+            stack.push_async_callback(self.stage.close)
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, error_type: object, *_: object) -> None:
+        await self._stack.aclose()
+        if error_type is None and (faults := self.take_faults()):
+            raise BotFault(faults, Step())
+
+    async def _set_stage(self, kept: Path | None) -> None:
+        heartbeat = await last_heartbeat(self.database_url)
+        remembered = memory.load(kept) if kept and heartbeat is not None else None
+        start = self._start
+        if heartbeat is not None:
+            # Just after the last run, so that new messages sort after its own.
+            resumed = datetime.fromtimestamp(max(heartbeat, remembered.now if remembered else 0) + 0.002, UTC)
+            start = max(start or resumed, resumed)
+        self.bot = self._new_bot(always_sync=True)
+        self.stage = Stage(self.bot, start)
+        self.world = World(self.stage)
+        if heartbeat is not None:
+            # A run that was killed may have used ids later than its last heartbeat.
+            self.stage.backend.id_offset = secrets.randbelow(1 << 21)
+        if remembered:
+            memory.restore(remembered, self.world)
+        self.world.channel(self.place)
+
+    def _new_bot(self, *, always_sync: bool = False) -> Headmistress:
+        settings = Settings(database_url=self.database_url, **self._settings)
+        return Headmistress(settings, luck=self.luck, observer=self._outcomes.append, always_sync=always_sync)
+
+    # Playing
+
+    async def step(self, line: str) -> Step:
+        """Play one line of a script."""
+        return await self.take(lines.read_line(line))
+
+    async def take(self, line: lines.Line | None) -> Step:
+        match line:
+            case None | lines.Comment():
+                return Step()
+            case lines.Dice(faces):
+                self.luck.script(faces)
+                return Step()
+            case lines.Wait(seconds):
+                return await self.wait(seconds)
+            case lines.Restart(down):
+                return await self.restart(down)
+            case lines.Go(kind, name):
+                self._go(kind, name)
+                return await self._finish()
+        return await self._interact(self._act(line))
+
+    async def play(self, script: str) -> Step:
+        """Play every line and give the last step. A refusal raises, unless the next line is `? refused`."""
+        last = Step()
+        texts = [(number, text) for number, text in lines.numbered(script) if text]
+        for (number, text), (_, following) in zip(texts, [*texts[1:], (0, "")], strict=False):
+            try:
+                line = lines.read_line(text)
+                step = await self.take(line)
+            except (ScriptError, BotFault) as error:
+                error.add_note(f"Line {number}: {text}")
+                raise
+            if step.refused and following.split() != ["?", "refused"]:
+                raise UnexpectedRefusal(f"Line {number}: {text}\n{step.private}")
+            if not isinstance(line, lines.Dice | lines.Comment | None):
+                last = step
+        return last
+
+    async def slash(self, who: str, command: str, /, **options: Any) -> Step:
+        """Run a command with values that need no quoting. An attachment is a path or `(name, bytes)`."""
+        return await self._interact(self._hands(who).slash(command.lstrip("/"), _hyphenated(options)))
+
+    async def press(self, who: str, label: str, *, on: Message | None = None) -> Step:
+        return await self._interact(self._hands(who).press(label, on))
+
+    async def choose(self, who: str, *labels: str, on: Message | None = None) -> Step:
+        return await self._interact(self._hands(who).choose(labels, on))
+
+    async def submit(self, who: str, fields: Mapping[str, Any]) -> Step:
+        return await self._interact(self._hands(who).submit(self._forms.get(who), fields))
+
+    async def autocomplete(
+        self, who: str, command: str, option: str, typed: str = "", /, **filled: Any
+    ) -> list[Choice]:
+        result = await self._hands(who).autocomplete(command.lstrip("/"), option, typed, _hyphenated(filled))
+        await self.stage.rest()
+        if faults := self.take_faults() + _unanswered(result):
+            raise BotFault(faults, Step())
+        return [Choice(choice["name"], choice["value"]) for choice in result.autocomplete_choices or []]
+
+    async def together(self, *texts: str) -> Step:
+        """Send several people's lines before the bot starts on any. `refused` means that one or more were."""
+        acts = [lines.read_line(text) for text in texts]
+        if not all(isinstance(act, lines.Act) for act in acts):
+            raise ScriptError("Only commands, buttons, menus and forms can be sent together.")
+        with self.stage.held():
+            results = [await self._act(act) for act in acts if isinstance(act, lines.Act)]
+        return await self._finish(*results)
+
+    async def repeat(self) -> Step:
+        """Deliver the latest interaction again, under the same id."""
+        if self.stage.backend.last_interaction is None:
+            raise ScriptError("There is no interaction to repeat.")
+        self.stage.backend.emit("INTERACTION_CREATE", self.stage.backend.last_interaction)
+        return await self._finish()
+
+    async def wait(self, seconds: float) -> Step:
+        await self.stage.wait(seconds)
+        return await self._finish()
+
+    async def restart(self, down: float = 0) -> Step:
+        await self.stage.close()
+        self.stage.backend.advance_clock(down)
+        self.stage.backend.archive_idle_threads()
+        self.bot = self._new_bot()
+        await self.stage.open(self.bot)
+        return await self._finish()
+
+    async def call(self, work: Awaitable[T]) -> T:
+        """Await one of the bot's own coroutines, on its clock."""
+        return await self.stage.call(work)
+
+    # Looking
+
+    @property
+    def now(self) -> datetime:
+        return self.stage.now()
+
+    @property
+    def guild_id(self) -> int:
+        return self.world.server(self.place.server).id
+
+    @property
+    def channel_id(self) -> int:
+        return self.world.channel(self.place).id
+
+    @property
+    def requests(self) -> list[HttpLogEntry]:
+        """Every request to Discord so far, each with `method`, `path` and `json`."""
+        return self.stage.http_requests
+
+    def user_id(self, who: str) -> int:
+        return self.world.person(who).id
+
+    def messages(self, who: str | None = None) -> list[Message]:
+        """The bot's messages here as they now stand, oldest first: the public ones, or all that `who` can see."""
+        backend = self.stage.backend
+        channel_id = self._hands(who).channel.id if who else self.channel_id
+        return [
+            self.world.read(message)
+            for message in backend.messages[channel_id].values()
+            if backend.is_post(message) and message.visible_to(self.user_id(who) if who else None)
+        ]
+
+    def pins(self) -> list[Message]:
+        return [message for message in self.messages() if message.pinned]
+
+    def take_faults(self) -> list[str]:
+        """The errors raised or logged since this was last asked."""
+        logged, self._log.entries = self._log.entries, []
+        return logged + ["".join(traceback.format_exception(error)) for error in self.stage.take_errors()]
+
+    # Making trouble. What the bot does about it shows in the next step.
+
+    def remove_member(self, who: str) -> None:
+        self.world.remove_member(who, self.place.server)
+
+    def revoke(self, *permissions: str) -> None:
+        """Take permissions, under discord.py's names, from the bot in this server."""
+        self._set_permissions(dict.fromkeys(permissions, False))
+
+    def grant(self, *permissions: str) -> None:
+        self._set_permissions(dict.fromkeys(permissions, True))
+
+    def archive(self, archived: bool = True, *, locked: bool = False) -> None:
+        self.stage.backend.set_archived(self.stage.backend.get_thread(self.channel_id), archived, locked=locked)
+
+    def delete_message(self, message: Message) -> None:
+        self.stage.backend.delete_message(message.channel_id, message.id)
+
+    def delete_channel(self) -> None:
+        """Delete this channel, thread or post, and go back to the server's first channel."""
+        self.stage.backend.delete_channel(self.channel_id)
+        self.place = Place(self.place.server)
+
+    def inject_error(self, method: str, path: str, *, status: int = 500, code: int = 0, times: int | None = 1) -> None:
+        """Fail the next requests that match, such as `"POST", "/channels/*/messages"`; `times=None` fails all."""
+        self.stage.inject_error(method, path, status=status, code=code, message="Injected error", times=times)
+
+    def lose_answer(self, method: str, path: str) -> None:
+        """Carry out the next request that matches, but answer it with a 503."""
+        self.stage.backend.lost_answers.append(LostAnswer(method, path, BackendError(503, 0, "Answer lost")))
+
+    def clear_errors(self) -> None:
+        self.stage.backend.faults.clear()
+        self.stage.backend.lost_answers.clear()
+
+    def _set_permissions(self, changes: dict[str, bool]) -> None:
+        role = self.world.bot_role(self.place.server)
+        permissions = discord.Permissions(role.permissions, **changes)
+        self.stage.backend.edit_role(self.guild_id, role.id, {"permissions": permissions.value})
+
+    def _go(self, kind: str, name: str) -> None:
+        self.in_dm = kind == "dm"
+        server, channel = self.place.server, self.place.channel
+        self.place = {
+            "dm": self.place,
+            "server": Place(name),
+            "channel": Place(server, name),
+            "thread": Place(server, channel, thread=name),
+            "post": Place(server, channel, post=name),
+        }[kind]
+        self.world.channel(self.place)
+
+    def _hands(self, who: str) -> Hands:
+        return Hands(self.world, who, self.place, in_dm=self.in_dm, folder=self.folder)
+
+    def _act(self, line: lines.Act) -> Awaitable[InteractionResult]:
+        hands = self._hands(line.who)
+        match line:
+            case lines.Slash(_, command, options):
+                return hands.slash(command, options)
+            case lines.Press(_, label):
+                return hands.press(label, None)
+            case lines.Choose(_, labels):
+                return hands.choose(labels, None)
+            case lines.Submit(who, fields):
+                return hands.submit(self._forms.get(who), fields)
+
+    async def _interact(self, act: Awaitable[InteractionResult]) -> Step:
+        try:
+            result = await act
+        except AppRefusal as refusal:
+            return await self._finish(refusal=Message(str(refusal), private=True, reader=refusal.who))
+        return await self._finish(result)
+
+    async def _finish(self, *results: InteractionResult, refusal: Message | None = None) -> Step:
+        await self.stage.rest()
+        self.luck.script(None)
+        backend = self.stage.backend
+        changes, backend.changes = backend.changes, []
+        outcomes = self._outcomes.copy()
+        self._outcomes.clear()
+        form = None
+        for result in results:
+            if result.modal is not None:
+                self._forms[backend.users[result._interaction.user_id].name] = result
+                form = form_of(result.modal)
+        step = Step(
+            refused=refusal is not None or (bool(results) and any(outcome.refused for outcome in outcomes)),
+            dice=[face for outcome in outcomes for face in outcome.dice],
+            messages=[*map(self.world.changed, changes), *([refusal] if refusal else [])],
+            form=form,
+            **await self._glance(),
+        )
+        if faults := self.take_faults() + [fault for result in results for fault in _unanswered(result)]:
+            raise BotFault(faults, step)
+        return step
+
+    async def _glance(self) -> dict[str, Any]:
+        channel = self.stage.backend.get_channel(self.channel_id)
+        parent_id = channel.parent_id if channel.is_thread else None
+        return dict(await self.call(self.bot.referee.glance(self.guild_id, channel.id, parent_id)))
+
+
+def _hyphenated(options: dict[str, Any]) -> dict[str, Any]:
+    return {name.rstrip("_").replace("_", "-"): value for name, value in options.items()}
+
+
+def _unanswered(result: InteractionResult) -> list[str]:
+    if not result.acknowledged:
+        return ["The bot did not answer the interaction."]
+    if result._interaction.loading and result.response is not None:
+        return ["The bot deferred its answer and never gave it."]
+    return []
