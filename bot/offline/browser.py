@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import sys
 import time
@@ -14,14 +15,50 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from simcord import SetupError
-from simcord.preview import Preview
+from simcord.preview import Preview, _markdown
 
 from bot.offline.table import Table
 from bot.store.database import StoreError
 
 SEATS = ("gm", "alice", "bob", "cat", "admin")
-TOPIC = "Type /fight start to begin. Change seats with “Viewing as”."
+TOPIC = "Type /fight start, pick it, and send it with the arrow. Change seats with “Viewing as”."
 TICK = 0.25
+# simcord's page is a workbench for a bot's developer. A player needs only the channel and her seat.
+PLAIN_STYLE = """
+#messages-sidebar, #messages-toggle, #refresh, #capture-open, #inspector-toggle, #drawer-scrim,
+#view-action-output, #back-activity, .brand-mark { display: none !important; }
+.preview-brand { margin-right: 16px; }
+"""
+# It stays on the reply to a command, where a player wants the post that follows.
+FOLLOW_NEWEST = """
+{
+  const list = document.getElementById("channel-message-list");
+  const timeline = document.getElementById("channel-timeline");
+  let newest;
+  new MutationObserver(() => {
+    const last = list.lastElementChild?.dataset.messageId;
+    if (last === newest || !document.getElementById("history-newer").hidden) return;
+    newest = last;
+    // Again once pictures have taken their room.
+    for (const delay of [50, 400]) setTimeout(() => { timeline.scrollTop = timeline.scrollHeight; }, delay);
+  }).observe(list, { childList: true });
+}
+"""
+TITLES = {
+    "<title>SimCord Preview</title>": "<title>Headmistress</title>",
+    "<strong>SimCord</strong><small>Preview</small>": "<strong>Headmistress</strong><small>on SimCord</small>",
+}
+
+
+_plain_quotes = _markdown._discord_multiline_quotes
+
+
+def _end_quotes(text: str) -> str:
+    """On Discord a quote ends with its line; simcord lets it swallow the lines that follow."""
+    return re.sub(r"^(> .*\n)(?=[^>\n])", r"\1\n", _plain_quotes(text), flags=re.MULTILINE)
+
+
+_markdown._discord_multiline_quotes = _end_quotes
 
 
 def serve(*, db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:
@@ -69,6 +106,8 @@ class Page:
         self._turn = asyncio.Lock()
         self._plain_action = preview._action
         preview._action = self._action  # type: ignore[method-assign]
+        self._plain_static = preview._server._static
+        preview._server._static = self._static  # type: ignore[method-assign]
 
     @property
     def url(self) -> str:
@@ -92,10 +131,22 @@ class Page:
     async def _action(self, *args: Any, **kwargs: Any) -> Any:
         async with self._turn:
             result = await self._plain_action(*args, **kwargs)
-            # The clicking page has just been redrawn; drawing it again would void its next click.
+            # The clicking page has just been redrawn, and drawing it again would void its next click.
+            # simcord keeps one page of its own, so only a third is another tab that needs the news.
             if len(self.preview._pages) <= 2:
                 self._take_news()
             return result
+
+    async def _static(self, request: Any) -> Any:
+        response = await self._plain_static(request)
+        if request.path == "/preview.css":
+            response.text += PLAIN_STYLE
+        elif request.path == "/app.js":
+            response.text += FOLLOW_NEWEST
+        elif request.path == "/":
+            for theirs, ours in TITLES.items():
+                response.text = response.text.replace(theirs, ours)
+        return response
 
     def _take_news(self) -> bool:
         for fault in self.table.take_faults():

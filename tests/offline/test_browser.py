@@ -2,7 +2,7 @@ from urllib.parse import urldefrag
 
 import aiohttp
 
-from bot.offline.browser import open_page
+from bot.offline.browser import _markdown, open_page
 
 
 async def test_the_page_shows_a_reminder_that_nobody_clicked_for(table):
@@ -25,3 +25,9 @@ async def test_the_page_shows_a_reminder_that_nobody_clicked_for(table):
     assert len(opened["viewers"]) == 5
     assert reminder not in opened["timeline"]
     assert reminder in later["timeline"]
+
+
+def test_a_quote_on_the_page_ends_with_its_line():
+    quote, narration = _markdown.markdown_tokens("> Mine!\n> All mine!\nMorag swings.")
+    assert "All mine!" in str(quote)
+    assert "Morag swings." in str(narration)
