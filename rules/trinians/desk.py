@@ -1,6 +1,6 @@
 """The judgements that this game leaves to the GM."""
 
-from typing import cast
+from typing import cast, get_args
 
 from rules import events as shared
 from rules import limits
@@ -8,7 +8,7 @@ from rules.names import listed, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.trinians import events, kit, pools, wounds
+from rules.trinians import events, healing, kit, pools, wounds
 from rules.trinians.state import (
     MOST_ENERGY,
     MOST_WILLPOWER,
@@ -37,7 +37,7 @@ def rule(scene: Scene, fighter: Fighter | None, options: Options) -> None:
         scene.tell(shared.Ruled(who, ["earlier rulings are lifted"]))
     ruling = Ruling(
         who=fighter.id if fighter else None,
-        purpose=cast(Purpose, options.get("rolls", "any")),
+        purpose=cast(Purpose, pick_word(str(options.get("rolls", "any")), get_args(Purpose), "kind of roll")),
         once=bool(options.get("once")),
         difficulty=number(options, "difficulty", 2, 6) or None,
         dice=number(options, "dice", -20, 20),
@@ -74,18 +74,22 @@ def rulings(match: Match) -> list[str]:
 
 def correct(scene: Scene, girl: Girl, options: Options) -> None:
     only(options, _CORRECTABLE, TITLE)
+    if not options:
+        raise Refused("Say what to set, such as wound, slaps, willpower or energy.")
+    needed = healing.aid_needed(scene, girl)
     if "wound" in options:
-        wounds.set_wound(girl, cast(Wound, pick_word(str(options["wound"]), ("none", "battered", "trashed"), "wound")))
+        options = {**options, "wound": pick_word(str(options["wound"]), get_args(Wound), "wound")}
+        wounds.set_wound(girl, cast(Wound, options["wound"]))
     girl.slaps = number(options, "slaps", 0, 2, girl.slaps)
     girl.energy = number(options, "energy", 0, MOST_ENERGY, girl.energy)
     _set_willpower(girl, number(options, "willpower", 0, MOST_WILLPOWER, girl.willpower))
     for flag in _SHEET_FLAGS:
         setattr(girl, flag, bool(options.get(flag, getattr(girl, flag))))
-    if options.get("fresh-tries"):
-        girl.tried = []
     if "down" in options:
         _set_down(girl, bool(options["down"]))
     _check_wounds(girl)
+    if options.get("fresh-tries") or healing.aid_needed(scene, girl) != needed:
+        girl.tried = []
     if any(flag in options for flag in _FIGHT_FLAGS):
         if (fighter := fighter_of(scene, girl)) is None:
             raise Refused(f"{girl.name} is not in a fight here, so can be neither surprised nor fleeing.")
@@ -143,6 +147,10 @@ def hazard(scene: Scene, girl: Girl, options: Options) -> None:
     only(options, ("result", "modifier"), TITLE)
     if len(options) > 1:
         raise Refused("Give a result, or a modifier for the damage roll, but not both.")
+    if girl.dead:
+        raise Refused(f"{girl.name} is dead, and past all harm. /gm set can put that right.")
+    modifier = number(options, "modifier", -10, 10)
+    had_willpower = girl.willpower > 0
     typed = str(options.get("result", ""))
     result = pick_word(typed, (*wounds.WILLPOWER_LOST, "killed"), "result") if typed else None
     harm = None
@@ -153,10 +161,9 @@ def hazard(scene: Scene, girl: Girl, options: Options) -> None:
     elif result:
         harm = wounds.suffer(scene, girl, cast(events.Result, result))
     else:
-        modifier = number(options, "modifier", -10, 10)
         harm = wounds.roll_damage(scene, girl, {"hazard": modifier} if modifier else {})
     scene.tell(events.Hazarded(girl.name, harm, result == "killed"))
-    if harm and girl.willpower == 0 and not girl.out:
+    if had_willpower and girl.willpower == 0 and not girl.out:
         scene.tell(events.Broken(girl.name))
 
 
@@ -172,6 +179,7 @@ def roll(scene: Scene, girl: Girl, skill: str, options: Options) -> events.Test:
     if girl.helpless:
         raise Refused(f"{girl.name} is down, and can roll nothing. /character show says what is needed.")
     difficulty = number(options, "difficulty", 2, 6) or None
-    test = pools.roll(scene, girl, skill, willpower=int(options.get("willpower", 0)), difficulty=difficulty)
+    willpower = number(options, "willpower", 0, pools.MOST_ON_A_ROLL)
+    test = pools.roll(scene, girl, skill, willpower=willpower, difficulty=difficulty)
     scene.tell(events.Rolled(girl.name, test))
     return test

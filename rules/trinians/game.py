@@ -98,6 +98,9 @@ class Trinians(RuleSet[Girl, Fighter]):
         only(options, ("single-defence",), TITLE)
         match = cast(Match, fight)
         match.single_defence = bool(options.get("single-defence", match.single_defence))
+        if not match.single_defence:
+            for fighter in match.combatants:
+                fighter.only_defence = None
 
     def enlist(self, scene: Scene, combatant: Fighter) -> None:
         combatant.sheet.surrendered = False
@@ -111,8 +114,11 @@ class Trinians(RuleSet[Girl, Fighter]):
             raise Refused(f"{TITLE} has no such order. Use /declare-intent action:other, and the GM will judge it.")
         if order.weapon and order.action != "attack":
             raise Refused("Only an attack takes a weapon. Leave that option out.")
-        if order.willpower and order.action in ("flee", "hold", "surrender"):
-            raise Refused(f"To {order.action} takes no roll, so no WP. /defend puts WP on the next defence.")
+        if order.action in ("flee", "hold", "surrender"):
+            if order.willpower:
+                raise Refused(f"To {order.action} takes no roll, so no WP. /defend puts WP on the next defence.")
+            # A stray target would stop /flee from matching her declared flight.
+            order.target = None
         if order.action == "heal":
             healing.check(scene, girl, match_of(scene)[order.target].sheet, order)
             return
@@ -154,8 +160,10 @@ class Trinians(RuleSet[Girl, Fighter]):
         if order.action == "attack":
             combat.attack(scene, actor, order)
         elif order.action == "heal":
-            patient = match_of(scene)[order.target]
-            if patient.gone or healing.why_not(scene, actor.sheet, patient.sheet, order):
+            # A fallback order loses its target when a fight ends.
+            if (patient := match_of(scene).get(order.target)) is None:
+                scene.tell(shared.Thwarted(actor.name, "there is nobody to treat"))
+            elif patient.gone or healing.why_not(scene, actor.sheet, patient.sheet, order):
                 scene.tell(shared.Thwarted(actor.name, f"that can no longer help {patient.name}"))
             else:
                 healing.heal(scene, actor.sheet, patient.sheet, order)
@@ -231,10 +239,13 @@ class Trinians(RuleSet[Girl, Fighter]):
         desk.hazard(scene, sheet, options)
 
     def roll(self, scene: Scene, sheet: Girl, skill: str, options: Options) -> None:
-        pools.check_willpower(sheet, int(options.get("willpower", 0)))
+        pools.check_willpower(sheet, number(options, "willpower", 0, pools.MOST_ON_A_ROLL))
         desk.roll(scene, sheet, kit.find_skill(skill, sheet), options)
 
     def heal(self, scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
+        for girl in (medic, patient):
+            if scene.is_fighting(girl):
+                raise Refused(f"{girl.name} is in a fight, where healing takes a turn. Give it as an order, or wait.")
         healing.check(scene, medic, patient, order)
         healing.heal(scene, medic, patient, order)
 

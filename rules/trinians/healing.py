@@ -113,7 +113,7 @@ def rest(scene: Scene, girl: Girl, span: Span, *, matron: bool) -> bool:
         return False
     passed = SPANS[: SPANS.index(span) + 1]
     if matron:
-        girl.lingering = False
+        girl.lingering = girl.out = False
         girl.bandaged = girl.treated = girl.wound == "battered" and not girl.lasting
     if "scene" in passed:
         girl.out = girl.surrendered = False

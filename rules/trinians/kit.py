@@ -4,7 +4,8 @@ import re
 
 from msgspec import Struct
 
-from rules.names import clean_name, fold, listed, matches, pick
+from rules import limits
+from rules.names import clean_name, fold, listed, matches, pick, visible
 from rules.refusal import Refused
 from rules.trinians.state import Girl, Weapon
 
@@ -83,7 +84,13 @@ def find_skill(typed: str, girl: Girl | None = None) -> str:
 def read_weapon(typed: str) -> Weapon:
     """A kind, a familiar name, or any name with its kind in brackets."""
     if named := re.fullmatch(r"(.+)\(([^()]+)\)\s*", typed):
-        return Weapon(clean_name(named[1], "A weapon's name"), pick(named[2], list(KINDS), str, "kind of weapon"))
+        name, kind = clean_name(named[1], "A weapon's name"), pick(named[2], list(KINDS), str, "kind of weapon")
+        if fold(name) == kind:
+            return Weapon(kind, kind)
+        # An order keeps only the weapon's name, so a kind's name must go on meaning that kind.
+        if fold(name) in KINDS:
+            raise Refused(f"“{name}” is a kind of weapon itself. Write just “{kind}”, or give it another name.")
+        return Weapon(name, kind)
     found = matches(typed, _KNOWN, lambda weapon: weapon.name)
     if len(found) > 1:
         return pick(typed, found, lambda weapon: weapon.name, "weapon")
@@ -102,18 +109,29 @@ def noun(weapon: Weapon) -> str:
 
 
 def wield(girl: Girl, typed: str | None) -> Weapon:
-    """The weapon that she means: by default the first on her sheet."""
+    """The weapon that she means: by default the first on her sheet that she has the energy for."""
     if typed is None:
-        return girl.weapons[0] if girl.weapons else FISTS
+        return next((weapon for weapon in girl.weapons if weapon.kind != "magic" or girl.energy), FISTS)
     exact = [weapon for weapon in _KNOWN if fold(weapon.name) == fold(typed)]
     own = matches(typed, girl.weapons, lambda weapon: weapon.name)
     if own and (not exact or fold(own[0].name) == fold(typed)):
         return pick(typed, own, lambda weapon: weapon.name, "weapon")
-    for wanted in exact or matches(typed, _KNOWN, lambda weapon: weapon.name)[:1]:
-        for weapon in girl.weapons:
-            if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
-                return weapon
-        if any(wanted.kind == free.kind for free in ALWAYS_TO_HAND):
-            return FISTS if wanted.kind == "unarmed" else wanted
+    wanted = exact or matches(typed, _KNOWN, lambda weapon: weapon.name)
+    found = list(dict.fromkeys(weapon for known in wanted if (weapon := _to_hand(girl, known))))
+    if len(found) == 1:
+        return found[0]
+    shown = visible(typed)[: limits.NAME]
+    if found:
+        raise Refused(f"“{shown}” could be {listed((weapon.name for weapon in found), 'or')}. Type more of the name.")
     choice = listed(dict.fromkeys(weapon.name for weapon in (*girl.weapons, *ALWAYS_TO_HAND)), "or")
-    raise Refused(f"{girl.name} has no “{typed[:48]}”. Use {choice}, or add it with /character edit.")
+    raise Refused(f"{girl.name} has no “{shown}”. Use {choice}, or add it with /character edit.")
+
+
+def _to_hand(girl: Girl, wanted: Weapon) -> Weapon | None:
+    """A kind finds her own weapon of that kind, and a familiar name finds a bare kind on her sheet."""
+    for weapon in girl.weapons:
+        if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
+            return weapon
+    if any(wanted.kind == free.kind for free in ALWAYS_TO_HAND):
+        return FISTS if wanted.kind == "unarmed" else wanted
+    return None

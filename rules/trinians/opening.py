@@ -18,8 +18,7 @@ def begin(scene: Scene, opening: Opening) -> None:
     starter = cast(Fighter | None, opening.started_by)
     payer = starter if starter and not starter.sheet.is_npc else None
     for victim in opening.surprised:
-        ambushed_by_npcs = any(foe.sheet.is_npc for foe in scene.foes(victim))
-        if starter is None and (victim.sheet.is_npc or not ambushed_by_npcs):
+        if payer is None and not _is_ambushed_by_npcs(scene, victim, starter):
             raise Refused(f"Surprising {victim.name} is starting the fight. Say who pays the 1 WP, with started-by.")
     if payer:
         if payer.sheet.willpower < 2 or payer.sheet.down:
@@ -37,6 +36,12 @@ def begin(scene: Scene, opening: Opening) -> None:
     scene.tell(shared.Began([c.name for c in match.present], payer.name if payer else None, 1 if payer else 0))
     if rolls:
         scene.tell(events.InitiativeRolled(rolls))
+
+
+def _is_ambushed_by_npcs(scene: Scene, victim: Combatant, starter: Combatant | None) -> bool:
+    if starter:
+        return starter.side != victim.side
+    return not victim.sheet.is_npc and any(foe.sheet.is_npc for foe in scene.foes(victim))
 
 
 def _by_initiative(scene: Scene, players: list[Combatant], rolls: list[tuple[str, Roll]]) -> list[Combatant]:

@@ -60,7 +60,7 @@ def finish(scene: Scene, recipient: Girl) -> None:
     joined = _witches_of(recipient)
     _check_free(scene, recipient)
     free = {girl.id: girl for girl in girls(scene) if not (girl.helpless or scene.is_fighting(girl))}
-    witches = [(free[witch], willpower) for witch, willpower in joined.items() if witch in free]
+    witches = [(free[key], spent) for key, spent in joined.items() if key in free and free[key].skill(kit.RELIGION)]
     if len(witches) < (needed := int(scene.house("ritual-witches"))):
         raise Refused(f"The ritual needs {needed} witches and has {len(witches)}. Wait for more, or /ritual cancel.")
     tests = [(witch.name, pools.roll(scene, witch, kit.RELIGION, willpower=willpower)) for witch, willpower in witches]
