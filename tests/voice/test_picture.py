@@ -19,6 +19,7 @@ from bot.voice.picture.register import lay_out
 from bot.voice.picture.runs import clusters, legible, runs
 from bot.voice.picture.sides import badges
 from rules import limits
+from rules.sskiller import damage, sheets
 from rules.view import Board, Row
 
 PARTS = ("head", "torso", "left_arm", "right_arm", "left_leg", "right_leg")
@@ -260,3 +261,12 @@ def test_the_alt_text_of_a_crowd_says_who_is_awaited_and_counts_those_left_out()
     assert len(text) <= 1024
     assert "Waiting for Bunty." in text
     assert text.endswith(f" and {100 - text.count('Village Lout')} more.")
+
+
+@pytest.mark.parametrize("location", damage.LOCATIONS)
+def test_a_wound_given_by_the_real_rules_shows_on_the_chart(location):
+    hero = sheets.make("1", "Aldith", 1, {"skill": 11, "row": 8})
+    hero.wounds[location] = 2
+    hurt = sheets.row(hero, None, secrets=False)
+    ally = replace(THUG, body=WELL | {"head": "W"})
+    assert differ_in_grey_on_a_phone(board(hurt, ally), board(replace(hurt, body=WELL), ally))

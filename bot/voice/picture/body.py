@@ -23,6 +23,7 @@ _FILLS = {"W": "#ffd98a", "I": "#e0523c", "K": "#16161c"}
 
 
 def draw_chart(page: Page, body: dict[str, str], x: int, y: int) -> None:
+    body = {part.replace(" ", "_"): level for part, level in body.items()}
     for part, (left, top, right, bottom) in _PARTS.items():
         radius = 12 if part == "head" else 6
         page.put(_patch(body.get(part, "none"), right - left, bottom - top, radius), x + left, y + top)
