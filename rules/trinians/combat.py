@@ -23,6 +23,9 @@ def obstacle(actor: Fighter, target: Fighter, order: Order) -> str | None:
         return f"{target.name} is already down."
     if target.running and actor.id not in target.in_path and not kit.KINDS[weapon_for(actor, order).kind].ranged:
         return f"{target.name} is running, and out of reach of all but a ranged weapon."
+    # Otherwise she would never be asked again, and would waste every turn.
+    if order is actor.sheet.standing.keep and weapon_for(actor, order).kind == "magic" and not actor.sheet.energy:
+        return f"{actor.name} has no Magical Energy left."
     return None
 
 

@@ -1,9 +1,11 @@
 """St. Trinians for the property tests. The protocol is in ../test_properties.py."""
 
+from contextlib import suppress
 from typing import get_args
 
 from msgspec.structs import replace
 
+from rules.refusal import Refused
 from rules.state import Order
 from rules.trinians import combat, desk, kit, opening, ritual
 from rules.trinians.state import How
@@ -80,7 +82,8 @@ def correct(scene, luck):
 
 
 def give_energy(scene, luck):
-    scene.game.correct(scene, anyone(scene, luck), {"energy": luck.randint(1, 4)})
+    for girl in scene.everyone():
+        scene.game.correct(scene, girl, {"energy": luck.randint(1, 4)})
 
 
 def hazard(scene, luck):
@@ -115,8 +118,10 @@ def hold_ritual(scene, luck):
     recipient = anyone(scene, luck)
     if recipient.ritual is None:
         ritual.start(scene, recipient)
-    for witch in luck.sample(scene.everyone(), min(len(scene.everyone()), luck.randint(0, 2))):
-        ritual.join(scene, witch, recipient, _willpower(luck) or 0)
+    for witch in scene.everyone():
+        # A witch is refused before anything changes.
+        with suppress(Refused):
+            ritual.join(scene, witch, recipient, _willpower(luck) or 0)
     if luck.random() < 0.5:
         luck.choice([ritual.finish, ritual.finish, ritual.cancel])(scene, recipient)
 

@@ -3,6 +3,7 @@
 import pytest
 
 from rules import events as shared
+from rules.state import Order
 from rules.trinians import events
 from tests.rules.trinians.setups import defend, duel, ones, under_fire
 
@@ -188,3 +189,10 @@ def test_t17_a_witch_with_no_energy_uses_her_fists():
     table = duel(thug={"weapon": "magic", "tactic": "grudge"})
     table.hold("Morag", dice="1 | 1")
     assert table.one(events.Attacked).kind == "unarmed"
+
+
+def test_t17_a_standing_attack_by_magic_stops_with_her_energy():
+    table = duel()
+    table.set("Morag", energy=1)
+    table.stand("Morag", "1 | 1", keep=Order(action="attack", target=table["Thug"].id, weapon="magic"))
+    assert (table.fight.round, table.asked) == (2, [("order", "Morag")])

@@ -1,0 +1,102 @@
+"""Names, prose and house rules as people type them."""
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from rules import names
+from rules.house import HouseRule
+from rules.refusal import Refused
+
+REGISTER = ["Thug", "Thug 1", "Thug 10", "Zoë O’Hara", "Big Bertha", "Morag", "Moira", "Smith, Minor", "Søren"]
+
+
+def pick(typed):
+    return names.pick(typed, REGISTER, str, "girl")
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("THUG", "Thug"),
+        ("thug1", "Thug 1"),
+        ("  zoe   o'hara ", "Zoë O’Hara"),
+        ("Zoe\u0308 O`Hara", "Zoë O’Hara"),
+        ("mor", "Morag"),
+        ("Ｍｏｒａｇ", "Morag"),
+        ("Mo\u200brag", "Morag"),
+        ("bertha", "Big Bertha"),
+        ("soren", "Søren"),
+    ],
+)
+def test_a_name_matches_whatever_its_case_accents_or_spacing_and_exact_beats_prefix(typed, found):
+    assert pick(typed) == found
+
+
+@pytest.mark.xfail(strict=True, reason="fold makes letters plain only before it decomposes them")
+@pytest.mark.parametrize(
+    ("fancy", "plain"), [("O＇Hara", "O'Hara"), ("Sǿren", "Soren"), ("Mary‑Ann", "Mary-Ann"), ("Mary–Ann", "Mary Ann")]
+)
+def test_every_kind_of_apostrophe_hyphen_and_accent_is_alike(fancy, plain):
+    assert names.fold(fancy) == names.fold(plain)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"), [("mo", "Morag or Moira"), ("Enid", "no girl called “Enid”"), (" ", "no girl")]
+)
+def test_an_ambiguous_or_unknown_name_is_refused_with_the_candidates(typed, words):
+    with pytest.raises(Refused, match=words):
+        pick(typed)
+
+
+def test_a_list_knows_a_name_with_a_comma_and_takes_nobody_twice():
+    assert names.pick_several("mor, smith, minor,,thug 1", REGISTER, str, "girl") == ["Morag", "Smith, Minor", "Thug 1"]
+    with pytest.raises(Refused, match="twice"):
+        names.pick_several("Morag,mor", REGISTER, str, "girl")
+
+
+def test_a_name_is_one_visible_line_of_up_to_48_characters():
+    assert names.clean_name(" Big\n\u202eBertha\x00 ") == "Big Bertha"
+    assert names.clean_name("x" * 48) == "x" * 48
+    for typed in ("x" * 49, "", " \u200b\u200d", "'-"):
+        with pytest.raises(Refused):
+            names.clean_name(typed)
+
+
+def test_prose_keeps_its_lines_up_to_1500_characters():
+    assert names.clean_prose("*One*\r\n\r\n two\x07") == "*One*\ntwo"
+    assert len(names.clean_prose("x" * 1500)) == 1500
+    with pytest.raises(Refused, match="1,500"):
+        names.clean_prose("x" * 1501)
+
+
+def test_a_long_list_is_cut_short():
+    assert [names.listed("ABCDE"[:n], most=3) for n in (0, 1, 3, 5)] == ["", "A", "A, B and C", "A, B and 3 more"]
+
+
+@pytest.mark.xfail(strict=True, reason="fold keeps control characters in ASCII text")
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text(max_size=20))
+@example("Morag\x1b")
+def test_any_name_that_is_accepted_is_found_by_what_was_typed(typed):
+    try:
+        name = names.clean_name(typed)
+    except Refused:
+        assert not names.fold(names.visible(typed))
+    else:
+        assert name in names.matches(typed, [*REGISTER, name], str)
+
+
+@pytest.mark.parametrize(
+    ("rule", "good", "value", "bad"),
+    [
+        (HouseRule("morale", True, ""), " OFF", False, "perhaps"),
+        (HouseRule("witches", 2, "", low=1, high=13), "13", 13, "14"),
+        (HouseRule("witches", 2, "", low=1, high=13), " 1 ", 1, "two"),
+        (HouseRule("ends", "attack", "", ("attack", "hit")), "Hit", "hit", "never"),
+    ],
+)
+def test_a_house_rule_reads_its_own_values_and_no_others(rule, good, value, bad):
+    assert rule.read(good) == value
+    with pytest.raises(Refused):
+        rule.read(bad)
