@@ -3,7 +3,8 @@
 from typing import Any
 
 from rules.ruleset import RuleSet
+from rules.sskiller.game import SSKiller
 from rules.trinians.game import Trinians
 
 DEFAULT = Trinians.key
-GAMES: dict[str, RuleSet[Any, Any]] = {game.key: game for game in (Trinians(),)}
+GAMES: dict[str, RuleSet[Any, Any]] = {game.key: game for game in (Trinians(), SSKiller())}

@@ -135,7 +135,9 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
         actor.acted, actor.order = True, None
         scene.game.end_turn(scene, actor)
         return True
-    if asks.needs_order(scene, actor) or asks.needs_word(scene, actor) or asks.needs_verdict(actor):
+    if asks.needs_order(scene, actor):
+        return False
+    if (asks.needs_word(scene, actor) or asks.needs_verdict(actor)) and not scene.game.loses_turn(scene, actor):
         return False
     scene.before_action(actor)
     order = actor.order or tactics.unasked_order(scene, actor)

@@ -1,0 +1,1 @@
+"""SSKiller. Comments cite its rules by the K numbers of docs/sskiller.md."""

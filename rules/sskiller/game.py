@@ -1,0 +1,261 @@
+"""SSKiller as a rule set."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from rules import events as shared
+from rules import rounds
+from rules.dice import shuffled
+from rules.house import HouseRule
+from rules.names import fold
+from rules.options import Options, Value
+from rules.refusal import Refused
+from rules.ruleset import Opening, RuleSet
+from rules.scene import Scene
+from rules.sskiller import (
+    checks,
+    damage,
+    deeds,
+    desk,
+    events,
+    healing,
+    kit,
+    moving,
+    plans,
+    powers,
+    questions,
+    sheets,
+    steps,
+    waiting,
+    words,
+    wounds,
+)
+from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, outing_of
+from rules.state import Ask, Fight, Order, Span
+from rules.view import Row
+
+HOUSE_RULES = (
+    HouseRule("exceptional-up-to", 4, "A successful roll of this or less is exceptional", low=3, high=8),
+    HouseRule("stun-turns", 1, "The victim's turns that a stun lasts", low=1, high=5),
+    HouseRule("hide-stacks", False, "A natural hide adds to the armour that is worn"),
+    HouseRule("escape-feet", 60, "How far from every foe a runner must get to be gone", low=5, high=600),
+    HouseRule("mishaps", "rolled", "A mishap's die stands, or the fight waits to ask the GM", ("rolled", "ask")),
+    HouseRule("return-blow", "granted", "The return blow at someone who runs past", ("granted", "ask", "waived")),
+)
+INSTEAD = {
+    "character": "Use /hero create.",
+    "npc": "Use /monster add.",
+    "defend": "There is no defence roll here: the attacker's check decides, and armour lowers the damage. "
+    "To be ready for a foe, use /wait-for.",
+    "goad": "Nobody pays to start a fight here. Just /attack: whoever calls an action first goes first.",
+    "ritual": "Spells need no Magical Energy here. Use /cast.",
+}
+
+
+class SSKiller(RuleSet[Creature, Brawler]):
+    key = "sskiller"
+    title = TITLE
+    declares = False
+    player_side = "Heroes"
+    npc_side = "Monsters"
+    sheet_type = Creature
+    combatant_type = Brawler
+    fight_type = Outing
+    house_rules = {rule.name: rule for rule in HOUSE_RULES}
+    create_command = "/hero create"
+    npc_command = "/monster add"
+    instead = INSTEAD
+    heal_methods = healing.METHODS
+    form = sheets.FORM
+    ready_characters = sheets.READY_CHARACTERS
+    ready_enemies = sheets.READY_ENEMIES
+
+    def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Creature:
+        return sheets.make(sheet_id, name, player, options)
+
+    def edit(self, sheet: Creature, options: Options) -> list[str]:
+        return sheets.edit(sheet, options)
+
+    def describe(self, sheet: Creature) -> dict[str, str]:
+        return sheets.describe(sheet)
+
+    def is_down(self, sheet: Creature) -> bool:
+        return sheet.down
+
+    def severity(self, sheet: Creature) -> int:
+        return sheets.severity(sheet)
+
+    def frailty(self, sheet: Creature) -> tuple[int, ...]:
+        return sheets.severity(sheet), sum(map(sheet.points, damage.LOCATIONS))
+
+    def row(self, sheet: Creature, combatant: Brawler | None, *, secrets: bool) -> Row:
+        return sheets.row(sheet, combatant, secrets=secrets)
+
+    def glance(self, sheet: Creature, combatant: Brawler | None) -> dict[str, Value]:
+        return sheets.glance(sheet, combatant)
+
+    def suggest(self, scene: Scene, sheet: Creature | None, option: str) -> Sequence[str]:
+        foes = [c.sheet for c in scene.live.present if c.sheet.is_npc] if scene.has_live_fight else []
+        known: dict[str, Sequence[str]] = {
+            "difficulty": list(checks.DIFFICULTIES),
+            "result": list(damage.RESULTS.values())[1:],
+            "location": damage.LOCATIONS,
+            "trigger": waiting.TRIGGERS,
+            "against": [foe.name.rstrip("0123456789 ") or foe.name for foe in foes],
+            "any-spell": [power.name for power in powers.known(scene, "spells").values()],
+            "hero-skill": [*kit.HERO_SKILLS, *(power.name for power in powers.known(scene, "hero-skills").values())],
+        }
+        if sheet:
+            known |= {
+                "weapon": [weapon.name for weapon in kit.to_hand(sheet)],
+                "own-weapon": [weapon.name for weapon in sheet.weapons],
+                "skill": list(kit.skills_of(sheet)),
+                "own-skill": list(sheet.skills),
+                "spell": steps.castable(scene, sheet),
+                "step": steps.offered(scene, sheet),
+                "any-spell": [*sheet.spells, *known["any-spell"]],
+                "hero-skill": [*sheet.hero_skills, *known["hero-skill"]],
+            }
+        return list({fold(name): name for name in known.get(option, ())}.values())
+
+    def enlist(self, scene: Scene, combatant: Brawler) -> None:
+        combatant.sheet.surrendered = False
+        outing = outing_of(scene)
+        if outing.under_way:
+            alert = Beat(kind="alert", trigger="arrives")
+            # Beneath anything that is going on, which finishes first.
+            outing.deeds.insert(0, Deed(who=combatant.id, serial=outing.next_serial(), beats=[alert]))
+
+    def begin(self, scene: Scene, start: Opening, /) -> None:
+        """K3."""
+        if start.jump:
+            raise Refused(f"Nobody gets the jump in {TITLE}. Name who goes first in started-by, or use surprised.")
+        outing = outing_of(scene)
+        caller = cast(Brawler | None, start.started_by) or outing.get(outing.first_caller)
+        named = {c.id: c for c in cast(list[Brawler], [*([caller] if caller else []), *start.order])}
+        seats = shuffled(outing.combatants, scene.dice)
+        enemy = next((c for c in seats if c.sheet.is_npc and scene.is_up(c)), seats[0])
+        seat = seats.index(list(named.values())[-1] if named else enemy)
+        outing.combatants = [*named.values(), *(c for c in seats[seat:] + seats[:seat] if c.id not in named)]
+        scene.tell(shared.Began([c.name for c in outing.present], caller.name if caller else None))
+
+    def prepare(self, scene: Scene, actor: Brawler, order: Order) -> None:
+        plans.prepare(scene, actor, order)
+
+    def obstacle(self, scene: Scene, actor: Brawler, target: Brawler, order: Order) -> str | None:
+        if target.sheet.dead:
+            return f"{target.name} is dead."
+        if not actor.sheet.arms:
+            return f"With both arms out, {actor.name} cannot attack."
+        if not actor.sheet.legs and moving.shortfall(actor, target) and deeds.needs_reach(scene, actor, order):
+            return f"{target.name} is out of reach, and {actor.name} cannot move."
+        return None
+
+    def intent(self, order: Order, target: str | None) -> str | None:
+        return words.intent(order, target)
+
+    def loses_turn(self, scene: Scene, actor: Brawler) -> bool:
+        return actor.stunned or actor.stuck
+
+    def instinct(self, scene: Scene, actor: Brawler) -> Order | None:
+        """An NPC that the GM has set waiting goes on waiting."""
+        return Order(action="hold", source="tactic") if actor.waiting else None
+
+    def act(self, scene: Scene, actor: Brawler, order: Order) -> None:
+        if actor.stunned and order.action != "flee":
+            scene.tell(events.Reeled(actor.name, actor.surprised))
+            actor.stun = max(0, actor.stun - 1)
+            return
+        if actor.stuck and not actor.stunned:
+            actor.stuck = False
+            scene.tell(events.Unstuck(actor.name))
+            return
+        actor.fleeing = False
+        if actor.waiting and order.action == "hold":
+            waiting.announce(scene, actor, still=True)
+            return
+        if actor.waiting and order.action != "wait-for":
+            actor.waiting = None
+            scene.tell(events.WaitDropped(actor.name))
+        self._carry_out(scene, actor, order)
+
+    def _carry_out(self, scene: Scene, actor: Brawler, order: Order) -> None:
+        if order.action == "hold":
+            scene.tell(shared.Held(actor.name, actor.sheet.is_npc))
+        elif order.action == "watch":
+            target = scene.live.get(order.target)
+            scene.tell(events.Watched(actor.name, target.name if target else None))
+        elif order.action == "surrender":
+            actor.sheet.surrendered = True
+            wounds.settle(scene, actor.sheet)
+            scene.tell(shared.Surrendered(actor.name))
+        elif order.action == "other":
+            rounds.play_stunt(
+                scene, actor, order, lambda ruled: desk.roll(scene, actor.sheet, {**order.options, **ruled})
+            )
+        elif order.action == "wait-for":
+            waiting.lie_in_wait(scene, actor, order)
+        else:
+            deeds.start(scene, actor, order)
+
+    def proceed(self, scene: Scene) -> None:
+        deeds.proceed(scene)
+
+    def asks(self, scene: Scene) -> list[Ask]:
+        return questions.asks(scene)
+
+    def is_blocked(self, scene: Scene) -> bool:
+        return bool(outing_of(scene).deeds)
+
+    def answer(self, scene: Scene, ask: Ask, choice: str | None) -> None:
+        questions.answer(scene, ask, choice)
+
+    def close_round(self, scene: Scene) -> None:
+        for brawler in outing_of(scene).combatants:
+            brawler.surprised = False
+
+    def leave(self, scene: Scene, combatant: Brawler, *, won: bool) -> None:
+        outing = outing_of(scene)
+        outing.rulings = [ruling for ruling in outing.rulings if ruling.who != combatant.id]
+        outing.deeds = [deed for deed in outing.deeds if deed.who != combatant.id]
+        combatant.sheet.wards = []
+        combatant.stun, combatant.waiting = 0, None
+        combatant.surprised = combatant.stuck = combatant.fleeing = combatant.waived = False
+
+    def surprise(self, scene: Scene, combatant: Brawler) -> None:
+        if scene.is_up(combatant):
+            combatant.surprised, combatant.waiting = True, None
+
+    def check_verdict(self, scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
+        desk.check_roll(actor.sheet, options)
+
+    def rule(self, scene: Scene, combatant: Brawler | None, options: Options) -> None:
+        desk.rule(scene, combatant, options)
+
+    def rulings(self, fight: Fight[Any]) -> list[str]:
+        return desk.rulings(cast(Outing, fight))
+
+    def correct(self, scene: Scene, sheet: Creature, options: Options) -> None:
+        desk.correct(scene, sheet, options)
+
+    def hazard(self, scene: Scene, sheet: Creature, options: Options) -> None:
+        desk.hazard(scene, sheet, options)
+
+    def roll(self, scene: Scene, sheet: Creature, skill: str, options: Options) -> None:
+        desk.require_awake(sheet)
+        settled = {**options, "skill": skill}
+        desk.check_roll(sheet, settled)
+        desk.roll(scene, sheet, settled)
+
+    def heal(self, scene: Scene, medic: Creature, patient: Creature, order: Order) -> None:
+        desk.use_at_once(scene, medic, patient, order)
+
+    def rest(self, scene: Scene, sheet: Creature, span: Span, *, matron: bool) -> bool:
+        if matron:
+            raise Refused("Matron does not come on outings. Leave that option out: a day's rest heals a level.")
+        healing.rest(sheet, span)
+        return False
+
+    def need(self, scene: Scene, sheet: Creature) -> shared.Need | None:
+        condition = ", ".join(sheets.condition(sheet, by_location=sheet.known_hero))
+        return healing.need(sheet, condition, cast(list[Creature], scene.everyone()))

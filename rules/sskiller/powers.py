@@ -1,0 +1,117 @@
+"""What spells and Hero skills do, as the game or the GM has defined them (K13, K14)."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from rules import events as shared
+from rules import limits
+from rules.names import clean_name, fold, pick_word
+from rules.options import Options, number, only
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.sskiller import checks, kit
+from rules.sskiller.damage import TOP_ROW
+from rules.sskiller.healing import CURE_WOUND
+from rules.sskiller.state import TITLE, Creature
+from rules.state import Order
+
+Shelf = Literal["spells", "hero-skills"]
+EFFECTS = ("damage", "stun", "heal", "protect", "narrated")
+MOST_DEFINED = 200
+
+
+class Power(Struct, frozen=True, omit_defaults=True):
+    name: str
+    difficulty: str = "normal"
+    # One of EFFECTS, or for a Hero skill "avert", which foils a waiting action.
+    effect: str = "narrated"
+    row: int = 0
+    touch: bool = False
+
+    @property
+    def hostile(self) -> bool:
+        return self.effect in ("damage", "stun")
+
+    @property
+    def terms(self) -> str:
+        effect = f"damage on row {self.row}" if self.effect == "damage" else self.effect
+        return f"{self.difficulty}, {effect}{', by touch' * self.touch}"
+
+
+SPELLS = (
+    Power("Stun Bolt", "easy", "stun"),
+    Power(CURE_WOUND, "normal", "heal", touch=True),
+    Power("Protection", "normal", "protect"),
+)
+
+
+def known(scene: Scene, shelf: Shelf) -> dict[str, Power]:
+    """By folded name."""
+    own = {key: msgspec.convert(power, Power) for key, power in scene.lore.get(shelf, {}).items()}
+    return {fold(power.name): power for power in SPELLS if shelf == "spells"} | own
+
+
+def defined(scene: Scene, step: Order) -> Power | None:
+    shelf: Shelf = "spells" if step.action == "cast" else "hero-skills"
+    return known(scene, shelf).get(fold(str(step.options["spell"])))
+
+
+def power_of(scene: Scene, step: Order) -> Power:
+    """What nobody has defined is a plain check, and the GM narrates it."""
+    return defined(scene, step) or Power(str(step.options["spell"]))
+
+
+def proposed(step: Order, difficulty: str = "normal") -> Power:
+    """A new spell, as its caster describes it."""
+    effect = str(step.options.get("effect", "narrated"))
+    return Power(str(step.options["spell"]), difficulty, effect, int(step.options.get("row", 0)), effect == "heal")
+
+
+def skill_with(creature: Creature, step: Order) -> int:
+    name = fold(str(step.options["spell"]))
+    own = creature.spells if step.action == "cast" else creature.hero_skills
+    level = next((level for known_as, level in own.items() if fold(known_as) == name), 0)
+    if level or step.action != "cast":
+        return level
+    # A monster has the one skill for whatever it does.
+    return creature.magic or (creature.weapons[0].skill if creature.is_npc else 0)
+
+
+def read_effect(options: Options, effects: tuple[str, ...] = EFFECTS) -> tuple[str, int]:
+    effect = pick_word(str(options.get("effect", "damage" if "row" in options else "narrated")), effects, "effect")
+    if (effect == "damage") != ("row" in options):
+        raise Refused("Damage needs a row of the table, from 0 to 20, and no other effect takes one.")
+    return effect, number(options, "row", 0, TOP_ROW)
+
+
+def shelve(scene: Scene, shelf: Shelf, power: Power) -> None:
+    shelved = {**scene.lore.get(shelf, {}), fold(power.name): msgspec.to_builtins(power)}
+    if len(shelved) > MOST_DEFINED:
+        raise Refused(f"A campaign defines {MOST_DEFINED} of these at most. Make room with forget:true.")
+    scene.lore[shelf] = shelved
+    scene.tell(shared.Ruled(None, [f"{power.name} is {power.terms}"]))
+
+
+def define(scene: Scene, shelf: Shelf, typed: str, options: Options) -> None:
+    only(options, ("difficulty", "effect", "row", "touch", "forget"), TITLE)
+    name = clean_name(typed)
+    if shelf == "hero-skills" and fold(name) in map(fold, kit.HERO_SKILLS):
+        raise Refused(f"The game itself says what {name} does. Give yours another name.")
+    if options.get("forget"):
+        own = scene.lore.get(shelf, {})
+        if fold(name) not in own:
+            raise Refused(f"This campaign has not defined “{name[: limits.NAME]}”. /spells lists what it has.")
+        scene.lore[shelf] = {key: power for key, power in own.items() if key != fold(name)}
+        scene.tell(shared.Ruled(None, [f"the ruling on {name} is withdrawn"]))
+        return
+    earlier = known(scene, shelf).get(fold(name))
+    if earlier and not {"effect", "row"} & set(options):
+        effect, row = earlier.effect, earlier.row
+    else:
+        effect, row = read_effect(options, EFFECTS if shelf == "spells" else (*EFFECTS, "avert"))
+    usual = earlier.difficulty if earlier else "normal"
+    difficulty = pick_word(str(options.get("difficulty", usual)), checks.DIFFICULTIES, "difficulty")
+    touch = bool(options.get("touch", earlier.touch if earlier and earlier.effect == effect else effect == "heal"))
+    shelve(scene, shelf, Power(earlier.name if earlier else name, difficulty, effect, row, touch))

@@ -1,0 +1,123 @@
+"""What only the GM can judge. Each is one question, with an answer that stands if she gives none."""
+
+from hashlib import blake2s
+
+from rules import events as shared
+from rules.names import fold
+from rules.scene import Scene
+from rules.sskiller import checks, mishaps, moving, powers, waiting, words
+from rules.sskiller.state import Beat, Brawler, Deed, outing_of
+from rules.state import Ask, Order
+
+_RATINGS = {difficulty.replace(" ", "-"): difficulty.capitalize() for difficulty in checks.DIFFICULTIES}
+_MOST_CHOICES = 4
+
+
+def is_unruled(scene: Scene, caster: Brawler, step: Order) -> bool:
+    if step.action != "cast" or powers.defined(scene, step):
+        return False
+    return fold(str(step.options["spell"])) not in caster.spell_rulings
+
+
+def _spell_ask(caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
+    """Her order is private until its turn, so until then the question does not name the spell."""
+    if public:
+        question = (
+            f"{caster.name} would {words.step(step)}; say how hard this new spell is, or define it with /gm spell"
+        )
+    else:
+        question = f"{caster.name} has a new spell for you to rate; /gm view shows it, and /gm spell defines it in full"
+    choices = _RATINGS | {"no": "Not allowed"}
+    return Ask(kind="spell", key=_spell_key(serial, step), who=caster.id, gm=True, question=question, choices=choices)
+
+
+def _spell_key(serial: int, step: Order) -> str:
+    return f"p{serial}.{blake2s(fold(str(step.options['spell'])).encode(), digest_size=2).hexdigest()}"
+
+
+def _unruled_spells(scene: Scene) -> list[tuple[Ask, Order]]:
+    outing = outing_of(scene)
+    plans = [(outing[deed.who], deed.serial, deed.steps, True) for deed in outing.deeds]
+    for c in outing.present:
+        for order in (c.waiting, c.order):
+            if order and scene.is_up(c):
+                plans.append((c, order.serial, order.steps or [order], order is c.waiting and not c.sheet.is_npc))
+    return [
+        (_spell_ask(caster, serial, step, public=public), step)
+        for caster, serial, steps, public in plans
+        for step in steps
+        if is_unruled(scene, caster, step)
+    ]
+
+
+def can_strike_back(scene: Scene, foe: Brawler, runner: Brawler) -> bool:
+    able = scene.is_up(foe) and bool(foe.sheet.arms) and not (foe.stunned or foe.stuck)
+    return able and foe.side != runner.side and not moving.shortfall(foe, runner)
+
+
+def would_avert(scene: Scene, deed: Deed) -> Brawler | None:
+    """Whoever a waiting action is sprung on, if she is in a state to do anything about it."""
+    victim = outing_of(scene).get(deed.cause)
+    hostile = victim is not None and victim.side != outing_of(scene)[deed.who].side
+    return victim if victim and hostile and scene.is_up(victim) and not victim.stunned else None
+
+
+def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
+    outing = outing_of(scene)
+    actor, question, choices = outing[deed.who], "", {}
+    if beat.answer is not None:
+        return None
+    if beat.kind == "mishap" and beat.fumble and beat.fumble.rolled:
+        question = f"choose {actor.name}'s mishap; the die says {mishaps.CHOICES[beat.fumble.rolled].lower()}"
+        choices = mishaps.CHOICES
+    elif beat.kind == "return" and scene.house("return-blow") == "ask" and not actor.waived:
+        foe = outing[deed.steps[beat.step].target]
+        if can_strike_back(scene, foe, actor):
+            question = f"say whether {foe.name} gets a return blow as {actor.name} runs past"
+            choices = {"grant": "Grant it", "waive": "Waive it"}
+    elif beat.kind == "avert" and (victim := would_avert(scene, deed)) and not victim.sheet.is_npc:
+        averting, undefined = waiting.averting_skills(scene, victim.sheet)
+        if undefined and not averting:
+            question = f"say whether a Hero skill of {victim.name}'s could avert {actor.name}'s waiting action"
+            choices = {str(n): f"Try {name}" for n, name in enumerate(undefined[:_MOST_CHOICES])} | {"no": "None could"}
+    if not question:
+        return None
+    key = f"{beat.kind[0]}q{deed.serial}.{beat.step}{'b' * beat.second}"
+    return Ask(kind=beat.kind, key=key, who=actor.id, gm=True, question=question, choices=choices)
+
+
+def holds_up(scene: Scene, deed: Deed, beat: Beat) -> bool:
+    if beat.kind == "open":
+        return any(is_unruled(scene, outing_of(scene)[deed.who], step) for step in deed.steps)
+    return beat_ask(scene, deed, beat) is not None
+
+
+def asks(scene: Scene) -> list[Ask]:
+    deeds = outing_of(scene).deeds
+    found = [ask for ask, _ in _unruled_spells(scene)] + waiting.trigger_asks(scene)
+    if deeds and deeds[-1].beats and (ask := beat_ask(scene, deeds[-1], deeds[-1].beats[0])):
+        found.insert(0, ask)
+    return found
+
+
+def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
+    outing = outing_of(scene)
+    if ask.kind == "trigger":
+        waiting.answer(scene, outing[ask.who], choice)
+    elif ask.kind == "spell":
+        # Another answer may have defined the same spell a moment ago.
+        if step := next((step for asked, step in _unruled_spells(scene) if asked.key == ask.key), None):
+            _rate(scene, outing[ask.who], step, choice)
+    else:
+        deed = next(deed for deed in reversed(outing.deeds) if deed.beats and deed.beats[0].kind == ask.kind)
+        deed.beats[0].answer = choice or ""
+
+
+def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> None:
+    if choice in _RATINGS:
+        powers.shelve(scene, "spells", powers.proposed(step, _RATINGS[choice].lower()))
+        return
+    # Without the GM's word it is a narrated spell of normal difficulty, this once.
+    caster.spell_rulings[fold(str(step.options["spell"]))] = choice or "once"
+    if choice:
+        scene.tell(shared.Ruled(caster.name, ["that spell is not allowed"]))

@@ -1,0 +1,72 @@
+"""Reading the steps of a complex or waiting action, such as "Stun Bolt on Olg" (K15, K16)."""
+
+import re
+
+from rules.names import clean_name, fold, listed, matches, visible
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.sskiller import kit, powers
+from rules.sskiller.state import Creature
+from rules.state import Order
+
+_PLAIN = {
+    "attack": Order(action="attack"),
+    "punch": Order(action="attack", weapon=kit.FISTS),
+    "subdue": Order(action="attack", options={"subdue": True}),
+    "run past": Order(action="run-past"),
+    "sip": Order(action="heal", options={"method": "potion"}),
+    "flee": Order(action="flee"),
+}
+_CLAUSE = re.compile(r"\s+(with|on|at|against)\s+", re.IGNORECASE)
+_MOVE = re.compile(r"move\s+(to\s+)?([+-]?\d{1,6})(?:\s*(?:ft|feet))?", re.IGNORECASE)
+_VERB = re.compile(r"(cast|use)\s+", re.IGNORECASE)
+
+
+def castable(scene: Scene, creature: Creature) -> list[str]:
+    """Her spells, then the campaign's if she can cast any, then the Hero skills that are actions."""
+    general = [power.name for power in powers.known(scene, "spells").values() if creature.magic or creature.is_npc]
+    feats = [name for name in creature.hero_skills if name not in kit.HERO_SKILLS]
+    return list({fold(name): name for name in [*creature.spells, *general, *feats]}.values())
+
+
+def offered(scene: Scene, creature: Creature) -> list[str]:
+    weapons = [f"attack with {weapon.name}" for weapon in creature.weapons[1:]]
+    seconds = [name for name in kit.SECOND_ATTACK if name in creature.hero_skills]
+    plain = ["attack", *weapons, "punch", "run past", "subdue", *["sip"] * bool(creature.sips)]
+    return [*plain, *seconds, *castable(scene, creature), "move 15", "move -15", "flee"]
+
+
+def read(scene: Scene, creature: Creature, typed: str) -> Order:
+    text = visible(typed)
+    if move := _MOVE.fullmatch(text):
+        return Order(action="move", options={"to" if move[1] else "feet": int(move[2])})
+    # A name such as Ring on Fire is taken whole before it is taken apart.
+    whole = any(fold(name) == fold(_VERB.sub("", text, count=1)) for name in castable(scene, creature))
+    head, *rest = [text] if whole else _CLAUSE.split(text)
+    step = _head(scene, creature, head)
+    for word, value in zip(rest[::2], rest[1::2], strict=True):
+        if word.lower() == "with":
+            step.weapon = value
+        elif word.lower() == "against" and step.action == "cast":
+            step.options["against"] = value
+        else:
+            step.target = scene.find_combatant(value).id
+    return step
+
+
+def _head(scene: Scene, creature: Creature, head: str) -> Order:
+    if verb := _VERB.match(head):
+        return Order(action="cast", options={"spell": clean_name(head[verb.end() :], "A spell's name")})
+    for word, plain in _PLAIN.items():
+        if fold(head) == fold(word) or head.lower().startswith(f"{word} "):
+            whom = head[len(word) :].strip() if fold(head) != fold(word) else ""
+            target = scene.find_combatant(whom).id if whom else None
+            return Order(action=plain.action, target=target, weapon=plain.weapon, options=dict(plain.options))
+    if len(found := matches(head, dict.fromkeys([*castable(scene, creature), *creature.hero_skills]), str)) == 1:
+        return Order(action="cast", options={"spell": found[0]})
+    if len(weapons := matches(head, creature.weapons, lambda weapon: weapon.name)) == 1 and not found:
+        return Order(action="attack", weapon=weapons[0].name)
+    raise Refused(
+        f"I cannot read “{head[:48]}” as a step. Try {listed(offered(scene, creature), 'or')}. "
+        "Add “on” and a name for another target, and start a new spell with “cast”."
+    )
