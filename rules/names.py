@@ -10,18 +10,20 @@ from rules.refusal import Refused
 T = TypeVar("T")
 
 _APOSTROPHES = "'’‘ʼ`´′"
+_HYPHENS = "-‐‑–—"
 _JOINERS = "\u200c\u200d"
 # Letters that Unicode does not decompose into a base and an accent.
 _PLAIN = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "-": "", **dict.fromkeys(_APOSTROPHES, "")}
+    {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", **dict.fromkeys(_APOSTROPHES + _HYPHENS, "")}
 )
 
 
 def fold(name: str) -> str:
     """What is left of a name without case, accents, spacing, hyphens or apostrophes."""
-    if name.isascii():
+    if name.isascii() and name.isprintable():
         return "".join(name.lower().translate(_PLAIN).split())
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN)).casefold()
+    # Twice, because decomposing destroys some of these letters and uncovers others.
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN)).casefold().translate(_PLAIN)
     return "".join(c for c in letters if not (c.isspace() or "\u0300" <= c <= "\u036f" or _is_invisible(c)))
 
 

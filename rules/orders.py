@@ -32,8 +32,9 @@ def give(scene: Scene, actor: Combatant, order: Order) -> None:
         raise _too_late(scene, actor, bound)
     else:
         if bound and order.action == bound.action:
-            order = _keeping(bound, order)
-        check(scene, actor, order)
+            order = _keeping(scene, actor, bound, order)
+        else:
+            check(scene, actor, order)
         order.serial = fight.next_serial()
         if bound:
             order.intent = False
@@ -62,24 +63,24 @@ def check(scene: Scene, actor: Combatant, order: Order) -> None:
             order.on_the_fallen = True
 
 
-def _keeping(bound: Order, order: Order) -> Order:
-    return replace(
+def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
+    """The order, checked, with whatever it leaves out taken from her declaration."""
+    kept = replace(
         order,
         weapon=order.weapon or bound.weapon,
-        willpower=bound.willpower if order.willpower is None else order.willpower,
         text=order.text or bound.text,
         options={**bound.options, **order.options},
         serial=bound.serial,
     )
+    check(scene, actor, kept)
+    # What she declared is not refused for WP that she has lost since.
+    kept.willpower = bound.willpower if order.willpower is None else order.willpower
+    return kept
 
 
 def _restate(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
     """The declared order, given again. At book pace that carries it out, and may change the weapon and WP."""
-    kept = _keeping(bound, order)
-    # What she declared is not refused for WP that she has lost since.
-    kept.willpower = order.willpower
-    check(scene, actor, kept)
-    kept.willpower = bound.willpower if order.willpower is None else order.willpower
+    kept = _keeping(scene, actor, bound, order)
     same = (kept.weapon, kept.willpower or 0) == (bound.weapon, bound.willpower or 0)
     if bound.action == "other" or kept.options != bound.options or not (same or scene.live.pace == "book"):
         raise _too_late(scene, actor, bound)

@@ -60,8 +60,12 @@ class RuleSet(ABC, Generic[S, C]):
         """Change skills and kit. Returns a phrase for each change, which is posted unless she is an NPC."""
 
     @abstractmethod
+    def renewed(self, sheet: S) -> S:
+        """A copy of an NPC as it was before it met anyone, to keep as a template."""
+
+    @abstractmethod
     def describe(self, sheet: S) -> dict[str, str]:
-        """The whole sheet, as plain text by heading."""
+        """The whole sheet, as plain text by heading. The first two parts serve as its summary."""
 
     @abstractmethod
     def is_down(self, sheet: S) -> bool: ...

@@ -31,7 +31,7 @@ from rules.sskiller import (
     wounds,
 )
 from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, outing_of
-from rules.state import Ask, Fight, Order, Span
+from rules.state import Ask, Fight, Order, Span, copied
 from rules.view import Row
 
 HOUSE_RULES = (
@@ -75,6 +75,12 @@ class SSKiller(RuleSet[Creature, Brawler]):
 
     def edit(self, sheet: Creature, options: Options) -> list[str]:
         return sheets.edit(sheet, options)
+
+    def renewed(self, sheet: Creature) -> Creature:
+        fresh = copied(sheet)
+        fresh.wounds, fresh.subdued, fresh.destroyed, fresh.wards = {}, {}, [], []
+        fresh.unmasked = fresh.dead = fresh.out = fresh.surrendered = False
+        return fresh
 
     def describe(self, sheet: Creature) -> dict[str, str]:
         return sheets.describe(sheet)

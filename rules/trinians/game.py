@@ -60,6 +60,11 @@ class Trinians(RuleSet[Girl, Fighter]):
     def edit(self, sheet: Girl, options: Options) -> list[str]:
         return sheets.edit(sheet, options)
 
+    def renewed(self, sheet: Girl) -> Girl:
+        fresh = Girl(id="", name=sheet.name, skills=sheet.skills, weapons=sheet.weapons, bandages=sheet.bandages)
+        fresh.willpower = fresh.full_willpower = sheet.full_willpower
+        return fresh
+
     def describe(self, sheet: Girl) -> dict[str, str]:
         return sheets.describe(sheet)
 

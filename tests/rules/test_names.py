@@ -33,7 +33,6 @@ def test_a_name_matches_whatever_its_case_accents_or_spacing_and_exact_beats_pre
     assert pick(typed) == found
 
 
-@pytest.mark.xfail(strict=True, reason="fold makes letters plain only before it decomposes them")
 @pytest.mark.parametrize(
     ("fancy", "plain"), [("O＇Hara", "O'Hara"), ("Sǿren", "Soren"), ("Mary‑Ann", "Mary-Ann"), ("Mary–Ann", "Mary Ann")]
 )
@@ -74,7 +73,6 @@ def test_a_long_list_is_cut_short():
     assert [names.listed("ABCDE"[:n], most=3) for n in (0, 1, 3, 5)] == ["", "A", "A, B and C", "A, B and 3 more"]
 
 
-@pytest.mark.xfail(strict=True, reason="fold keeps control characters in ASCII text")
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text(max_size=20))
 @example("Morag\x1b")

@@ -78,7 +78,6 @@ def test_t10_at_book_pace_silence_takes_the_first_foe_with_no_willpower():
     assert (table.one(events.Attacked).target, table["Enid"].willpower) == ("Alf", 10)
 
 
-@pytest.mark.xfail(strict=True, reason="orders.give checks the declared WP again")
 def test_t3_t10_a_new_target_is_not_refused_for_willpower_lost_since_she_declared():
     table = stranded()
     table.set("Enid", willpower=2)
