@@ -9,11 +9,11 @@ from simcord.backend import models, serializers
 from simcord.components import walk_components
 from simcord.enums import ChannelType, ComponentType
 
+from bot.delivery.access import INVITE_PERMISSIONS
 from bot.offline.backend import Change
 from bot.offline.stage import Stage
 from bot.offline.steps import Message, Payload
 
-INVITE_PERMISSIONS = 2252109051448320
 MEMBER_PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -1,0 +1,1 @@
+"""Slash commands, buttons and forms: parse, call the referee, answer."""

@@ -1,0 +1,68 @@
+"""/fight."""
+
+from bot.commands.slash import group, slash
+from bot.referee import fights, views
+from bot.referee.desk import Desk
+from bot.voice.messages import Reply
+from rules.options import given
+from rules.state import Pace
+
+fight = group("fight", "Open, join, follow and end a fight")
+
+PACE = "brisk: everyone orders at once. book: one at a time"
+DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", "deadline")
+SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
+
+
+@slash(
+    fight,
+    "start",
+    "Open a fight for joining",
+    name="What to call it",
+    pace=PACE,
+    deadline=DEADLINE,
+    single_defence=SINGLE_DEFENCE,
+)
+async def start(
+    desk: Desk, name: str | None = None, pace: Pace = "brisk", deadline: str = "24h", single_defence: bool | None = None
+) -> Reply:
+    return await fights.start(desk, name, pace, deadline, given(single_defence=single_defence))
+
+
+@slash(fight, "join", "Bring your character into the fight")
+def join(desk: Desk, side: str | None = None, as_: str | None = None) -> Reply:
+    return fights.join(desk, as_, side)
+
+
+@slash(
+    fight,
+    "begin",
+    "GM: begin the fight",
+    started_by=("Who started it; by default, the enemy", "combatant"),
+    jump="The enemy got the jump, and goes first",
+    surprised=("Who is surprised, with commas between", "combatant,"),
+    order=("The order of play, with commas between", "combatant,"),
+)
+def begin(
+    desk: Desk,
+    started_by: str | None = None,
+    jump: bool = False,
+    surprised: str | None = None,
+    order: str | None = None,
+) -> Reply:
+    return fights.begin(desk, started_by, jump, surprised, order)
+
+
+@slash(fight, "status", "The board, and who is awaited", reads=True)
+def status(desk: Desk) -> Reply:
+    return views.status(desk)
+
+
+@slash(fight, "end", "GM: end the fight", winner=("The winning side; by default, none", "side"))
+def end(desk: Desk, winner: str | None = None) -> Reply:
+    return fights.end(desk, winner)
+
+
+@slash(fight, "move", "GM: bring a fight here from another channel of the campaign", name=("Which fight", "fight"))
+async def move(desk: Desk, name: str) -> Reply:
+    return await fights.move_here(desk, name)

@@ -1,0 +1,217 @@
+"""/gm, in any game. Each game takes the options that are its own, and refuses the rest."""
+
+from typing import Literal
+
+import discord
+
+from bot.commands.fights import DEADLINE, PACE, SINGLE_DEFENCE
+from bot.commands.playing import difficulty_of
+from bot.commands.slash import Prose, group, slash
+from bot.referee import absence, characters, deadlines, fights, undo, views
+from bot.referee import gm as desk_work
+from bot.referee.desk import Desk
+from bot.voice.messages import Reply
+from rules.options import given
+from rules.state import Judgement, Pace, Span, Tactic
+
+gm = group("gm", "The GM's desk")
+IN_THE_FIGHT = ("Who", "combatant")
+_DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", "difficulty")
+
+
+@slash(
+    gm,
+    "set",
+    "Correct a character",
+    wound="Clears slaps, and costs no WP",
+    slaps="0 to 2",
+    willpower="0 to 10",
+    energy="Magical Energy",
+    down="Down, or up again",
+    dead="Dead, or not after all",
+    lingering="Has a lingering slap",
+    care="How far Battered has been seen to; lasting is beyond doctoring",
+    fresh_tries="Every medic may try again",
+    surprised="Is surprised",
+    fleeing="Is running away",
+    gone="Has left the fight, or is back",
+    side=("Which side", "side"),
+    tactic="For a player's character, any but manual is autopilot",
+)
+def set_(
+    desk: Desk,
+    character: str,
+    wound: Literal["none", "battered", "trashed"] | None = None,
+    slaps: int | None = None,
+    willpower: int | None = None,
+    energy: int | None = None,
+    down: bool | None = None,
+    dead: bool | None = None,
+    lingering: bool | None = None,
+    care: Literal["none", "bandaged", "treated", "lasting"] | None = None,
+    fresh_tries: bool | None = None,
+    surprised: bool | None = None,
+    fleeing: bool | None = None,
+    gone: bool | None = None,
+    side: str | None = None,
+    tactic: Tactic | None = None,
+) -> Reply:
+    options = given(wound=wound, slaps=slaps, willpower=willpower, energy=energy, down=down, dead=dead)
+    if care:
+        options |= given(bandaged=care in ("bandaged", "treated"), treated=care == "treated", lasting=care == "lasting")
+    options |= given(lingering=lingering, fresh_tries=fresh_tries, surprised=surprised, fleeing=fleeing)
+    return desk_work.correct(desk, character, options, side, tactic, gone)
+
+
+@slash(
+    gm,
+    "pass-time",
+    "Let game time pass",
+    span="Each includes the shorter ones",
+    matron="Matron treats everyone first",
+    who=("Only these, with commas between", "character,"),
+)
+def pass_time(desk: Desk, span: Span, matron: bool = False, who: str | None = None) -> Reply:
+    return desk_work.pass_time(desk, span, matron, who)
+
+
+@slash(gm, "remove", "Take someone out of the fight", character=IN_THE_FIGHT)
+def remove(desk: Desk, character: str) -> Reply:
+    return desk_work.remove(desk, desk_work.subject(desk, character))
+
+
+@slash(gm, "rename", "Rename anyone", name="The new name")
+def rename(desk: Desk, character: str, name: str) -> Reply:
+    return characters.edit(desk, desk_work.subject(desk, character).name, name, {})
+
+
+@slash(gm, "skip", "Do now what the deadline would do")
+def skip(desk: Desk) -> Reply:
+    return deadlines.skip(desk)
+
+
+@slash(gm, "undo", "Take back the latest change in this channel")
+async def take_back(desk: Desk) -> Reply:
+    return await undo.undo(desk)
+
+
+@slash(
+    gm,
+    "rewind",
+    "Go back to just before someone's action, keeping the orders",
+    character=("Whose action", "combatant"),
+    round="By default, the latest",
+)
+async def rewind(desk: Desk, character: str, round: int | None = None) -> Reply:
+    return await undo.rewind(desk, character, round)
+
+
+@slash(gm, "pause", "Stop the fight and its clock")
+def pause(desk: Desk) -> Reply:
+    return desk_work.pause(desk)
+
+
+@slash(gm, "resume", "Go on, with the time that was left")
+def resume(desk: Desk) -> Reply:
+    return desk_work.resume(desk)
+
+
+@slash(
+    gm,
+    "pace",
+    "Change how the fight is paced",
+    pace=PACE,
+    deadline=DEADLINE,
+    hold_rounds="Each round waits until you release it",
+    single_defence=SINGLE_DEFENCE,
+)
+def change_pace(
+    desk: Desk,
+    pace: Pace | None = None,
+    deadline: str | None = None,
+    hold_rounds: bool | None = None,
+    single_defence: bool | None = None,
+) -> Reply:
+    return fights.change_pace(desk, pace, deadline, hold_rounds, given(single_defence=single_defence))
+
+
+@slash(
+    gm,
+    "ruling",
+    "Rule on rolls: light, footing and the like",
+    character=("For whom; by default, everyone", "combatant"),
+    difficulty=_DIFFICULTY,
+    dice="St. Trinians: dice to add, or with a minus to remove",
+    skill=("St. Trinians: roll this skill instead", "skill"),
+    rolls="Which rolls; by default, any",
+    once="For the next roll only",
+    clear="Lift the earlier rulings",
+)
+def ruling(
+    desk: Desk,
+    character: str | None = None,
+    difficulty: str | None = None,
+    dice: int | None = None,
+    skill: str | None = None,
+    rolls: Literal["any", "attack", "defence"] | None = None,
+    once: bool | None = None,
+    clear: bool | None = None,
+) -> Reply:
+    options = given(difficulty=difficulty_of(difficulty), dice=dice, skill=skill, rolls=rolls, once=once, clear=clear)
+    return desk_work.ruling(desk, character, options)
+
+
+@slash(gm, "surprise", "Grant surprise in mid-fight", character=("Who is surprised, with commas between", "combatant,"))
+def surprise(desk: Desk, character: str) -> Reply:
+    return desk_work.surprise(desk, character)
+
+
+@slash(
+    gm,
+    "stunt",
+    "Judge a stunt",
+    character=("Whose", "combatant"),
+    verdict="What comes of it",
+    skill=("For a roll", "skill"),
+    difficulty=_DIFFICULTY,
+)
+def stunt(
+    desk: Desk, character: str, verdict: Judgement, skill: str | None = None, difficulty: str | None = None
+) -> Reply:
+    return desk_work.stunt(desk, character, verdict, given(skill=skill, difficulty=difficulty_of(difficulty)))
+
+
+@slash(
+    gm,
+    "hazard",
+    "A wound from a fall, a fire or the like",
+    result=("Left out, it is rolled", "result"),
+    modifier="Added to the roll",
+    text="What happened",
+)
+def hazard(
+    desk: Desk, character: str, result: str | None = None, modifier: int | None = None, text: Prose | None = None
+) -> Reply:
+    return desk_work.hazard(desk, character, text, given(result=result, modifier=modifier))
+
+
+@slash(gm, "say", "Speak as the Headmistress", text="What she says")
+def say(desk: Desk, text: Prose) -> Reply:
+    return desk_work.say(desk, text)
+
+
+@slash(gm, "view", "Every sheet and waiting order, for your eyes only", reads=True)
+async def view(desk: Desk) -> Reply:
+    return await views.gm_view(desk)
+
+
+@slash(
+    gm,
+    "away",
+    "Mark a player away",
+    player="Who",
+    for_=("How long, or back; by default, until their next command", "away"),
+)
+def away(desk: Desk, player: discord.User, for_: str | None = None) -> Reply:
+    desk.require_gm()
+    return absence.away(desk, for_, player.id)

@@ -1,0 +1,131 @@
+"""Keeping each fight's pinned board current."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import discord
+
+from bot.delivery import access, widgets
+from bot.referee import clock, views
+from bot.referee.bout import open_row
+from bot.referee.documents import encode
+from bot.referee.referee import Referee
+from bot.store import games, outbox
+from bot.store.games import AnyRow
+from bot.tasks import Tasks
+from bot.voice.boards import text_board
+from bot.voice.markup import pages
+from bot.voice.messages import Post
+from rules.board import board_of
+from rules.games import GAMES
+from rules.view import Board
+
+# An edit that would change only who is awaited waits this long for company.
+LAZY = 120
+RETRY = 600
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Drawn:
+    row: AnyRow
+    board: Board
+    text: str
+
+
+class Boards:
+    def __init__(self, client: discord.Client, referee: Referee, tasks: Tasks, wake: Callable[[int], None]) -> None:
+        self._client, self._referee, self._tasks, self._wake = client, referee, tasks, wake
+        # Whether each board being edited must be edited again.
+        self._editing: dict[str, bool] = {}
+
+    async def drawn(self, fight: str) -> Drawn | None:
+        async with self._referee.database.reading() as connection:
+            row = await games.fight(connection, fight)
+        if row is None:
+            return None
+        campaign, staff, bout = open_row(row)
+        clock.allow_for_outage(bout, campaign.calendar)
+        game = GAMES[campaign.ruleset]
+        board = board_of(game, bout.fight)
+        footer = pages(views.footer(game, staff, bout), "\n", room=900)
+        return Drawn(row, board, text_board(board, footer[0] if footer else ""))
+
+    async def files(self, drawn: Drawn) -> list[discord.File]:
+        allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
+        return [await widgets.picture_of(drawn.board)] if allowed and allowed.attach_files else []
+
+    def want(self, fight: str, *, urgent: bool) -> None:
+        if fight in self._editing:
+            self._editing[fight] = True
+        elif urgent:
+            self._tasks.cancel(fight)
+            self._editing[fight] = True
+            self._tasks.start(partial(self._keep_current, fight))
+        elif not self._tasks.is_set(fight):
+            self._later(fight, LAZY)
+
+    def _later(self, fight: str, seconds: float) -> None:
+        async def soon() -> None:
+            self.want(fight, urgent=True)
+
+        self._tasks.later(fight, seconds, soon)
+
+    async def _keep_current(self, fight: str) -> None:
+        try:
+            while self._editing[fight]:
+                self._editing[fight] = False
+                if (drawn := await self.drawn(fight)) and drawn.row.board_id:
+                    await self._refresh(drawn)
+        finally:
+            del self._editing[fight]
+
+    async def _refresh(self, drawn: Drawn) -> None:
+        row = drawn.row
+        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(row.board_id)
+        try:
+            if row.board_wanted != row.board_shown:
+                files = await self.files(drawn)
+                await message.edit(
+                    content=drawn.text, attachments=files, allowed_mentions=discord.AllowedMentions.none()
+                )
+            pinned = await self._pin(message, row)
+        except access.FAULTS as error:
+            code = access.code_of(error)
+            if code == access.UNKNOWN_MESSAGE:
+                await self._post_again(row)
+            elif code not in (*access.GONE, *access.NO_ACCESS, *access.BODY_REFUSED, access.ARCHIVED):
+                log.warning("The board of fight %s could not be edited, and will be tried again: %s", row.id, error)
+                self._later(row.id, RETRY)
+            # Otherwise the next post to get through brings another try.
+            return
+        if (row.board_shown, row.board_pinned) != (row.board_wanted, pinned):
+            async with self._referee.database.writing() as connection:
+                await games.update_fight(connection, row.id, board_shown=row.board_wanted, board_pinned=pinned)
+
+    async def _pin(self, message: discord.PartialMessage, row: AnyRow) -> bool:
+        """A finished fight's board is unpinned, since a channel holds only so many. Returns whether it is pinned."""
+        allowed = access.permissions_in(self._client, row.guild_id, row.home_id)
+        if row.live == row.board_pinned or not (allowed and allowed.pin_messages):
+            return bool(row.board_pinned)
+        try:
+            await (message.pin() if row.live else message.unpin())
+        except discord.HTTPException as error:
+            if error.status >= 500 or error.code == access.UNKNOWN_MESSAGE:
+                raise
+            log.warning("The board of fight %s could not be pinned or unpinned: %s", row.id, error)
+        return bool(row.live)
+
+    async def _post_again(self, row: AnyRow) -> None:
+        post = Post(f"b{row.board_id:x}", board_of=row.id)
+        async with self._referee.database.writing() as connection:
+            await games.lock_campaign(connection, row.campaign)
+            await games.update_fight(connection, row.id, board_id=None, board_pinned=False)
+            if row.live:
+                await outbox.add(
+                    connection, row.campaign, row.guild_id, row.channel_id, self._referee.now, [encode(post)]
+                )
+        self._wake(row.channel_id)

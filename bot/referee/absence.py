@@ -1,0 +1,104 @@
+"""Who is away, and who keeps missing deadlines."""
+
+from bot import durations
+from bot.referee.bout import Bout
+from bot.referee.desk import Desk
+from bot.referee.documents import Presence
+from bot.voice import events as table
+from bot.voice.markup import mention, when
+from bot.voice.messages import Reply
+from rules.refusal import Refused
+from rules.state import Combatant
+
+MISSES = 2
+
+
+def _hers(desk: Desk, player: int) -> list[Combatant]:
+    here = desk.scene.live.present if desk.scene.has_live_fight else []
+    return [c for c in here if c.sheet.player == player and not c.gone]
+
+
+def _send_away(desk: Desk, player: int, until: int | None, cause: str) -> None:
+    desk.staff.presence[player] = Presence(away=True, until=until)
+    desk.scene.absent |= {player}
+    desk.scene.tell(table.WentAway(player, until, cause, {c.id: c.name for c in _hers(desk, player)}))
+
+
+def _bring_back(desk: Desk, player: int) -> None:
+    del desk.staff.presence[player]
+    if player in desk.scene.absent:
+        desk.scene.absent -= {player}
+        desk.scene.tell(table.CameBack(player))
+        for combatant in _hers(desk, player):
+            combatant.tactic = None
+
+
+def is_marked(desk: Desk) -> bool:
+    """Whether the caller has a mark that any command wipes. A stated absence is not one: she may just be looking in."""
+    presence = desk.staff.presence.get(desk.call.user or 0) if desk.has_campaign else None
+    return presence is not None and (presence.until is None or presence.until <= desk.now)
+
+
+def notice_caller(desk: Desk) -> None:
+    if is_marked(desk):
+        _bring_back(desk, desk.user)
+
+
+def only_look_in(desk: Desk) -> Reply:
+    desk.label = "a player's return"
+    return Reply()
+
+
+def note_misses(desk: Desk, players: set[int]) -> None:
+    for player in sorted(players - desk.scene.absent):
+        earlier = desk.staff.presence.get(player)
+        missed = (earlier.missed if earlier else 0) + 1
+        desk.staff.presence[player] = Presence(missed=missed)
+        if missed >= MISSES:
+            _send_away(desk, player, None, "missed")
+
+
+def next_return(desk: Desk) -> int | None:
+    """When the fight must next be looked at because somebody's time away is up."""
+    if not desk.scene.has_live_fight or desk.scene.live.paused:
+        return None
+    returns = (desk.staff.presence[player].until for player in desk.scene.absent if _hers(desk, player))
+    return min(filter(None, returns), default=None)
+
+
+def excuse_gms(desk: Desk, bout: Bout) -> None:
+    """With every GM away for a stated time, their questions fall due at once."""
+    if all(gm in desk.scene.absent and desk.staff.presence[gm].until for gm in desk.staff.gms):
+        for ask in bout.fight.asks:
+            if ask.gm and (wait := bout.office.waits.get(ask.key)):
+                wait.due, wait.remind = desk.now, None
+
+
+def away(desk: Desk, span: str | None, player: int | None = None) -> Reply:
+    """`span` is a length of time, or "back". Only a GM may leave it out, for "until her next command"."""
+    if player is not None and player != desk.user:
+        desk.require_gm()
+    player = player or desk.user
+    if player not in desk.staff.gms and not any(sheet.player == player for sheet in desk.scene.everyone()):
+        raise Refused(f"Only those who play in {desk.campaign.name} can be away from it. /character list names them.")
+    if span is not None and span.strip().lower() in ("back", "none", "off"):
+        if player in desk.scene.absent:
+            _bring_back(desk, player)
+        elif not desk.scene.events:
+            raise Refused("Nobody to bring back: that player is not marked away. Give a time, such as 3d, to go away.")
+        return Reply(f"{mention(player)} is back on the register.")
+    until = None
+    if span is not None:
+        until = desk.now + durations.parse_within(span, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
+    _send_away(desk, player, until, "asked" if player == desk.user else "gm")
+    return Reply(
+        f"Away {f'until {when(until)}' if until else 'until the next command'}: no waiting and no pings in this "
+        "campaign. /orders says what is done meanwhile, and `/away for:back` ends it early."
+    )
+
+
+def has_left(desk: Desk, player: int) -> Reply:
+    if player not in desk.scene.absent:
+        desk.label = "marking away a player who left the server"
+        _send_away(desk, player, None, "left")
+    return Reply()

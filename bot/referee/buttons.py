@@ -1,0 +1,98 @@
+"""The remaining buttons. Importing this registers them all."""
+
+from bot.referee import campaigns, characters, gm, lobby, pickers, playing, undo, views
+from bot.referee.desk import STALE, Desk
+from bot.referee.taps import ROUTES, Answers, on_tap
+from bot.voice.markup import bold
+from bot.voice.messages import Menu, Reply, Tap
+from rules import events
+from rules.refusal import Refused
+from rules.state import Combatant
+
+__all__ = ["ROUTES", "lobby", "pickers"]
+
+
+def _require_live(desk: Desk, tap: Tap) -> None:
+    desk.require_moment(tap, same_round=False)
+    if not desk.scene.has_live_fight:
+        raise Refused(STALE)
+
+
+@on_tap("answer", lean=True)
+def answer(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    _require_live(desk, tap)
+    return playing.answer(desk, *tap.args)
+
+
+@on_tap("read", reads=True)
+def read_stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    _require_live(desk, tap)
+    return views.read_stunt(desk, tap.args[0])
+
+
+@on_tap("resume")
+def resume(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    desk.require_moment(tap)
+    desk.label = "the resuming of the fight"
+    return gm.resume(desk)
+
+
+def _absentee(desk: Desk, tap: Tap) -> Combatant:
+    _require_live(desk, tap)
+    desk.require_gm()
+    combatant = desk.placed(desk.sheet(tap.args[0]))
+    if not desk.scene.is_absent(combatant):
+        raise Refused(f"The player of {combatant.name} is no longer away. /gm remove and /character give still work.")
+    desk.label = f"the GM's decision about {combatant.name}"
+    return combatant
+
+
+@on_tap("withdraw")
+def withdraw(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    return gm.remove(desk, _absentee(desk, tap).sheet)
+
+
+@on_tap("autopilot")
+def autopilot(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    combatant = _absentee(desk, tap)
+    if combatant.tactic:
+        raise Refused(f"{combatant.name} is on autopilot already. /gm set tactic:manual takes that off.")
+    desk.scene.tell(events.Amended(combatant.name, [gm.set_tactic(combatant, "grudge")]))
+    return Reply(f"{bold(combatant.name)} will fight on alone, spending nothing.")
+
+
+@on_tap("handover", reads=True)
+def ask_to_whom(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    combatant = _absentee(desk, tap)
+    return Reply(
+        f"Who is to play {bold(combatant.name)}?", menu=Menu("Choose a player", tap.then("handto", combatant.id))
+    )
+
+
+@on_tap("handto")
+def hand_over(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    return characters.hand_over(desk, _absentee(desk, tap).sheet, int(answers["choice"]))
+
+
+@on_tap("scene")
+def end_scene(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    desk.require_moment(tap)
+    desk.require_gm()
+    # A scene ends once, so this makes the button stale.
+    desk.latest.office.epoch += 1
+    return gm.pass_time(desk, "scene")
+
+
+@on_tap("undo")
+async def take_back(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    return await undo.undo(desk, tap.args[0])
+
+
+@on_tap("erase")
+async def erase(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    return await campaigns.delete(desk, tap.args[0])
+
+
+@on_tap("dismiss", reads=True)
+def dismiss(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    return Reply("Very well. Nothing is changed.")

@@ -1,0 +1,136 @@
+"""The JSON that the referee stores. Add fields with defaults, and never change a default."""
+
+import hashlib
+import zlib
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct, field
+
+from bot.referee.calendar import Calendar
+from bot.referee.luck import Seed
+from rules.options import Value
+from rules.state import Combatant, Data, Fight, Tactic
+
+T = TypeVar("T")
+AnyFight = Fight[Combatant]
+
+
+class Template(Data, kw_only=True):
+    sheet: dict[str, Any]
+    tactic: Tactic | None = None
+
+
+class Campaign(Data, kw_only=True):
+    name: str
+    ruleset: str
+    house_rules: dict[str, Value] = {}
+    lore: dict[str, Any] = {}
+    templates: dict[str, Template] = {}
+    calendar: Calendar = field(default_factory=Calendar)
+
+
+class Presence(Data, kw_only=True):
+    """Kept only for a player who is away or has just missed a deadline."""
+
+    missed: int = 0
+    away: bool = False
+    # None means until her next command.
+    until: int | None = None
+
+
+class Staff(Data, kw_only=True):
+    """The part of a campaign that lies outside the game."""
+
+    gms: list[int]
+    presence: dict[int, Presence] = {}
+    lines_dealt: dict[str, int] = {}
+
+    def absent(self, now: int) -> frozenset[int]:
+        return frozenset(user for user, p in self.presence.items() if p.away and (p.until is None or p.until > now))
+
+
+class Enrolment(Data, kw_only=True):
+    """A character's row. While she is fighting, that fight's copy of the sheet is the true one."""
+
+    sheet: Raw
+    fighting_in: int | None = None
+    retired: bool = False
+
+
+class Wait(Data, kw_only=True):
+    due: int | None = None
+    remind: int | None = None
+
+
+class Office(Data, kw_only=True):
+    """The part of a fight that undo does not restore."""
+
+    number: int
+    # The one in use is the last.
+    seeds: list[Seed] = []
+    # Raised by undo, to make every earlier button stale.
+    epoch: int = 0
+    lines_dealt: dict[str, int] = {}
+    waits: dict[str, Wait] = {}
+    # The round whose orders share `round_due`.
+    round: int = 0
+    round_due: int | None = None
+    paused_at: int | None = None
+    board_posted: bool = False
+
+
+class Stored(Data, kw_only=True):
+    """The part of a fight that undo restores."""
+
+    fight: Raw
+    deadline: int | None = None
+
+
+class Change(Struct, array_like=True):
+    kind: Literal["campaign", "fight", "character"]
+    id: str
+    before: str | None
+    # A digest, by which undo knows that nothing else has changed it since.
+    after: str
+
+
+class Checkpoint(Struct, array_like=True):
+    """The fight just before one action, and how many of the command's events came before it."""
+
+    events: int
+    round: int
+    actor: str
+    fight: Raw
+
+
+class Undo(Data, kw_only=True):
+    changes: list[Change] = []
+    # Before and after, for each player whom the command marked away or late.
+    presence: dict[int, tuple[Presence | None, Presence | None]] = {}
+    checkpoints: list[Checkpoint] = []
+    # For going back to an action: how far each record that it struck out was struck before.
+    strikes: dict[int, int | None] = {}
+
+    def packed(self) -> bytes:
+        return zlib.compress(msgspec.json.encode(self), 1)
+
+    @classmethod
+    def unpacked(cls, stored: bytes) -> "Undo":
+        return msgspec.json.decode(zlib.decompress(stored), type=cls)
+
+
+def encode(document: object) -> str:
+    return msgspec.json.encode(document).decode()
+
+
+def raw(document: object) -> Raw:
+    return Raw(msgspec.json.encode(document))
+
+
+def decode(stored: str | Raw, kind: type[T]) -> T:
+    return msgspec.json.decode(stored, type=kind)
+
+
+def digest(stored: str | None) -> str:
+    return hashlib.blake2b(stored.encode(), digest_size=10).hexdigest() if stored is not None else ""

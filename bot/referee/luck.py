@@ -1,0 +1,80 @@
+"""Where dice come from."""
+
+import hashlib
+import hmac
+import random
+from itertools import count as counting
+
+from msgspec import Struct
+
+from rules.dice import Roll
+
+# The largest multiple of six that a byte can reach. Bytes from here up would favour the low faces.
+_FAIR = 252
+
+
+class Seed(Struct, omit_defaults=True):
+    """A fight's secret, in hex, and the number of rolls drawn from it."""
+
+    secret: str
+    rolls: int = 0
+    shown: bool = False
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(self.secret.encode()).hexdigest()
+
+    @property
+    def id(self) -> str:
+        return self.hash[:12]
+
+    def faces(self, counter: int, count: int) -> list[int]:
+        faces: list[int] = []
+        for block in counting():
+            digest = hmac.digest(self.secret.encode(), f"{counter}:{block}".encode(), "sha256")
+            faces += [byte % 6 + 1 for byte in digest if byte < _FAIR]
+            if len(faces) >= count:
+                break
+        return faces[:count]
+
+
+class Luck:
+    """The system's randomness, unless the offline table asks for a seed or for scripted faces."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.random = random.SystemRandom() if seed is None else random.Random(seed)
+        self._scripted: list[int] = []
+
+    def script(self, faces: list[int] | None) -> None:
+        self._scripted = list(faces or [])
+
+    def take_scripted(self, count: int) -> list[int]:
+        taken, self._scripted = self._scripted[:count], self._scripted[count:]
+        return taken
+
+    def new_seed(self, salt: str) -> Seed:
+        """The salt keeps a seeded table from using a seed again when it is started afresh on the same database."""
+        return Seed(hashlib.sha256(self.random.randbytes(32) + salt.encode()).hexdigest())
+
+
+class Cup:
+    """The dice of one command. With a seed they can be checked."""
+
+    def __init__(self, luck: Luck) -> None:
+        self._luck = luck
+        self.seed: Seed | None = None
+        self.faces: list[int] = []
+
+    def roll(self, count: int) -> Roll:
+        scripted = self._luck.take_scripted(count)
+        if self.seed and not scripted:
+            roll = Roll(self.seed.faces(self.seed.rolls, count), self.seed.id, self.seed.rolls)
+            self.seed.rolls += 1
+        else:
+            rest = [self.pick(6) + 1 for _ in range(count - len(scripted))]
+            roll = Roll(scripted + rest, scripted=bool(scripted))
+        self.faces += roll.faces
+        return roll
+
+    def pick(self, count: int) -> int:
+        return self._luck.random.randrange(count)

@@ -1,0 +1,37 @@
+"""A command as it reaches the referee, and what came of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from rules.events import Event
+
+
+@dataclass(frozen=True)
+class Call:
+    # Unique to this command: a second call with the same key does nothing.
+    key: str
+    guild: int
+    channel: int
+    # The channel or forum that a thread is in; otherwise the channel itself.
+    home: int
+    # None for a deadline, or anything else that the bot does by itself.
+    user: int | None = None
+    manages_server: bool = False
+    # What undo calls it, such as "/gm set".
+    label: str = ""
+
+
+@dataclass
+class Outcome:
+    call: Call
+    refused: bool = False
+    dice: list[int] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    posted: bool = False
+    # The fight whose board is now stale, and whether it shows more than a change in who is awaited.
+    board: str | None = None
+    board_is_urgent: bool = False
+    due_at: int | None = None
+
+
+Observer = Callable[[Outcome], None]

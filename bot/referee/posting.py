@@ -1,0 +1,94 @@
+"""What one command says in the channel."""
+
+from bot.referee.bout import Bout
+from bot.referee.desk import Desk
+from bot.voice import boards, prompts
+from bot.voice import events as table
+from bot.voice.markup import bold, mention, pages
+from bot.voice.messages import Button, Post
+from bot.voice.narrator import Narrator
+from bot.voice.posts import passages
+from rules import events
+from rules.board import board_of
+from rules.names import listed
+
+_NOT_A_TURN = (table.Undone, table.Rewound, events.Began)
+
+
+def narrator(desk: Desk, bout: Bout | None) -> Narrator:
+    if bout:
+        return Narrator(desk.game.key, f"{desk.call.channel} {bout.office.number}", bout.office.lines_dealt)
+    return Narrator(desk.game.key, str(desk.call.home), desk.staff.lines_dealt)
+
+
+def compose(
+    desk: Desk, bout: Bout | None, voice: Narrator, told: list[str], pinged: set[str], first_round: int
+) -> list[Post]:
+    """`bout` is the fight that the command touched, if any; `pinged` are the keys of the asks to ping for."""
+    happened = desk.scene.events
+    if not (any(told) or pinged):
+        return []
+    heading = None
+    if bout and first_round and (desk.checkpoints or _only_declarations(happened)):
+        opened_first = desk.checkpoints and desk.checkpoints[0].round > first_round
+        if not opened_first and not any(isinstance(event, _NOT_A_TURN) for event in happened):
+            heading = bold(f"Round {first_round}: {bout.fight.name}")
+    laid = passages(happened, told, heading)
+    ending, pings, rows = _ending(desk, bout, voice, pinged) if bout else ([], [], [])
+    if ending and happened and isinstance(happened[-1], events.RoundOpened):
+        ending.insert(0, laid.pop())
+    texts = pages([*laid, "\n".join(ending)])
+    pings = [user for user in dict.fromkeys(pings) if user not in desk.scene.absent]
+    posts = []
+    # Only the ending pings, and with a great many players it may itself fill several posts.
+    for text in reversed(texts):
+        here = [user for user in pings if mention(user) in text]
+        pings = [user for user in pings if user not in here]
+        posts.append(Post(desk.new_id(), text, here, roll_call=bool(desk.reminded and here)))
+    posts.reverse()
+    if posts:
+        posts[-1].rows = rows
+    return posts
+
+
+def _only_declarations(happened: list[events.Event]) -> bool:
+    return bool(happened) and all(isinstance(event, events.Declared) for event in happened)
+
+
+def _ending(
+    desk: Desk, bout: Bout, voice: Narrator, pinged: set[str]
+) -> tuple[list[str], list[int], list[list[Button]]]:
+    fight, happened, gms = bout.fight, desk.scene.events, desk.staff.gms
+    if fight.phase == "over":
+        needs = [need for event in happened if isinstance(event, events.SickList) for need in event.needs]
+        treatable = any(need.medics for need in needs)
+        return [], [], [prompts.aftermath_row(bout.at, treatable=treatable)] if fight.round else []
+    wanted = bout.wanted(desk.staff)
+    pings = [user for one in wanted if one.ask.key in pinged for user in one.users]
+    rows, lines = prompts.rows_for(fight, bout.at), []
+    to_gms = listed(map(mention, gms), "or", most=5)
+    opened = any(isinstance(event, events.RoundOpened | table.Undone | table.Rewound) for event in happened)
+    if fight.phase == "setup" or (fight.round > 1 and opened) or desk.checkpoints or desk.reminded:
+        lines.append(boards.standings(board_of(desk.game, fight)))
+    offers = {
+        character: name
+        for event in happened
+        if isinstance(event, table.WentAway) and event.cause in ("missed", "left")
+        for character, name in event.characters.items()
+    }
+    if offers:
+        lines.append(f"{to_gms}: what shall I do with {listed(map(bold, offers.values()))}? Or leave it to me.")
+        pings += gms
+        offered = [prompts.absence_row(bout.at, c, name if len(offers) > 1 else None) for c, name in offers.items()]
+        rows = offered[: 5 - len(rows)] + rows
+    if fight.paused:
+        lines.append(f"**Paused**, and the clock is stopped, until {to_gms} presses Resume.")
+        if any(isinstance(event, events.Paused) and event.deserted for event in happened):
+            pings += gms
+    elif fight.phase == "setup" and not wanted:
+        lines.append(f"Players: press **Join**. {to_gms}: add the enemy, then press **Begin**.")
+    else:
+        lines += prompts.wanted_lines(wanted)
+        if opened and pings and wanted[-1].ask.kind == "order":
+            lines[-1] += " " + voice.line("ask_orders")
+    return list(filter(None, lines)), pings, rows

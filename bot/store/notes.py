@@ -1,0 +1,31 @@
+"""What the bot notes about itself: heartbeats, and the commands last synced."""
+
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.tables import notes
+
+_BEAT = "heartbeat "
+
+
+async def get(connection: AsyncConnection, key: str) -> str | None:
+    value: str | None = await connection.scalar(select(notes.c.value).where(notes.c.key == key))
+    return value
+
+
+async def put(connection: AsyncConnection, key: str, value: str) -> None:
+    insert = sqlite.insert(notes) if connection.dialect.name == "sqlite" else postgresql.insert(notes)
+    await connection.execute(
+        insert.values(key=key, value=value).on_conflict_do_update(index_elements=["key"], set_={"value": value})
+    )
+
+
+async def heartbeats(connection: AsyncConnection) -> dict[str, int]:
+    """By shard, written as "0/4"."""
+    rows = await connection.execute(select(notes).where(notes.c.key.startswith(_BEAT)))
+    return {row.key.removeprefix(_BEAT): int(row.value) for row in rows}
+
+
+async def beat(connection: AsyncConnection, shard: str, now: int) -> None:
+    await put(connection, _BEAT + shard, str(now))

@@ -1,0 +1,136 @@
+"""The schema. Times are Unix seconds; game state is JSON text. A change here needs a migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+# The version of the JSON in a row.
+FORMAT = 1
+
+metadata = MetaData()
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _campaign_id() -> Column[str]:
+    return Column("campaign_id", Text, ForeignKey("campaigns.id", ondelete="CASCADE"), nullable=False)
+
+
+def _format() -> Column[int]:
+    return Column("format", Integer, nullable=False, default=FORMAT)
+
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    _format(),
+    # What undo restores, and what it does not.
+    Column("body", Text, nullable=False),
+    Column("staff", Text, nullable=False),
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    _campaign_id(),
+    Index("ix_channels_campaign", "campaign_id"),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign_id(),
+    _format(),
+    Column("position", Integer, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("ix_characters_campaign", "campaign_id"),
+)
+
+fights = Table(
+    "fights",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign_id(),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    # The channel or forum that a thread is in; otherwise the channel itself.
+    Column("home_id", BigInteger, nullable=False),
+    # The channel again, while this is its latest fight.
+    Column("latest_in", BigInteger),
+    Column("live", Boolean, nullable=False),
+    _format(),
+    # What undo restores, and what it does not.
+    Column("state", Text, nullable=False),
+    Column("office", Text, nullable=False),
+    Column("due_at", BigInteger),
+    # Seconds of outage not yet added to the deadlines in `office`.
+    Column("slip", BigInteger, nullable=False, default=0),
+    Column("board_id", BigInteger),
+    Column("board_pinned", Boolean, nullable=False, default=False),
+    # The board is stale while these differ.
+    Column("board_wanted", Integer, nullable=False, default=0),
+    Column("board_shown", Integer, nullable=False, default=0),
+    Index("ix_fights_latest", "campaign_id", "latest_in", unique=True),
+    Index("ix_fights_guild", "guild_id"),
+    Index("ix_fights_due", "due_at"),
+)
+
+records = Table(
+    "records",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    # The interaction's id, so that a repeat does nothing.
+    Column("key", Text, nullable=False, unique=True),
+    _campaign_id(),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("fight_id", Text),
+    Column("user_id", BigInteger),
+    Column("at", BigInteger, nullable=False),
+    _format(),
+    Column("round", Integer, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("reply", Text, nullable=False),
+    Column("events", Text, nullable=False),
+    # The passage that was posted for each event.
+    Column("told", Text, nullable=False),
+    # Empty once it has been undone, or can no longer be.
+    Column("undo", LargeBinary),
+    # Events from this index on were taken back.
+    Column("struck_from", Integer),
+    Index("ix_records_channel", "campaign_id", "channel_id", "id"),
+    Index("ix_records_fight", "fight_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    _campaign_id(),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    _format(),
+    Column("body", Text, nullable=False),
+    Index("ix_posts_channel", "channel_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+notes = Table(
+    "notes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Events and state, turned into what people read."""

@@ -1,0 +1,65 @@
+"""The board as text, and its one-line forms."""
+
+from bot.voice.markup import ROOM, bold, length, plain, small
+from rules.view import Board, Row
+
+_BADGES = ("🟢", "🟡", "🟠", "🔴")
+
+
+def state_of(row: Row, *, brief: bool = False) -> str:
+    words = [*row.wounds, *row.marks[: 1 if brief else None], *(["gone"] if row.gone else ["down"] * row.down)]
+    words += [f"{value} {label}" for label, value in row.gauges.items() if not (row.gone or (brief and row.down))]
+    if row.position is not None and not (row.gone or brief):
+        words.append(f"at {row.position} ft")
+    return plain(", ".join(words) or "unhurt")
+
+
+def _sides(board: Board) -> dict[str, list[Row]]:
+    sides: dict[str, list[Row]] = {}
+    for row in board.rows:
+        sides.setdefault(row.side, []).append(row)
+    return sides
+
+
+def _tally(rows: list[Row]) -> str:
+    return f"{sum(not (row.down or row.gone) for row in rows)} of {len(rows)} standing"
+
+
+def standings(board: Board) -> str:
+    """How everyone stands, a side to a line, in as much detail as a post has room for."""
+    lines = []
+    for side, rows in list(_sides(board).items())[:6]:
+        if board.phase == "setup":
+            detail = ", ".join(plain(row.name) for row in rows)
+        else:
+            detail = " · ".join(f"{plain(row.name)} ({state_of(row, brief=True)})" for row in rows)
+        lines.append(f"{bold(side + ':')} {detail if length(detail) <= 320 else _tally(rows)}")
+    return small("\n".join(lines))
+
+
+def heading(board: Board) -> str:
+    if board.phase == "over":
+        state = f"won by {board.winner}" if board.winner else "over"
+    else:
+        state = "gathering" if board.phase == "setup" else f"round {board.round}" + ", paused" * board.paused
+    return f"### {plain(f'{board.title}: {state}')}"
+
+
+def full_rows(board: Board) -> list[str]:
+    lines = []
+    for place, row in enumerate(board.rows, 1):
+        badge = "💨" if row.gone else "💤" if row.down else _BADGES[row.severity]
+        lines.append(f"{place}. {badge} {bold(row.name)} ({plain(row.side)}): {state_of(row)}{' ⏳' * row.awaited}")
+    return lines
+
+
+def text_board(board: Board, footer: str) -> str:
+    """One message. It is shortened step by step until it fits."""
+    brief = [f"{plain(row.name)}: {state_of(row, brief=True)}{' ⏳' * row.awaited}" for row in board.rows]
+    players = [line for line, row in zip(brief, board.rows, strict=True) if row.player is not None]
+    tallies = [f"{bold(side + ':')} {_tally(rows)}" for side, rows in list(_sides(board).items())[:4]]
+    more = small("/fight status lists everyone.")
+    for lines in (full_rows(board), brief, [*players, *tallies, more], [*tallies, more]):
+        if length(text := "\n".join([heading(board), *lines, footer]).strip()) <= ROOM:
+            return text
+    return f"{heading(board)}\n{more}"

@@ -1,0 +1,79 @@
+"""Facts about the table rather than the game. They are stored like the rules' own events."""
+
+from rules.events import Event
+
+
+class Founded(Event):
+    name: str
+    game: str
+    gm: int
+
+
+class Opened(Event):
+    name: str
+    pace: str
+    deadline: int | None
+    gm: int
+
+
+class Sealed(Event):
+    """The SHA-256 of the seed from which the fight's dice will come."""
+
+    hash: str
+
+
+class Unsealed(Event):
+    seed: str
+    rolls: int
+
+
+class Enrolled(Event):
+    who: str
+    player: int
+    summary: str
+
+
+class Retired(Event):
+    who: str
+
+
+class HandedOver(Event):
+    who: str
+    player: int
+
+
+class Announced(Event):
+    """A change to the campaign, in plain text. `about` is a member who is mentioned first."""
+
+    text: str
+    about: int | None = None
+
+
+class Said(Event):
+    text: str
+
+
+class Undone(Event):
+    label: str
+
+
+class Rewound(Event):
+    who: str
+    round: int
+
+
+class Reminded(Event):
+    pass
+
+
+class WentAway(Event):
+    player: int
+    until: int | None
+    # "asked", "gm", "missed" or "left".
+    cause: str
+    # The names of her characters in this fight, by id.
+    characters: dict[str, str] = {}
+
+
+class CameBack(Event):
+    player: int

@@ -1,0 +1,118 @@
+"""Discord's markdown: the one place where what users typed is made harmless, and where posts are cut to size."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rules.names import listed
+
+MESSAGE = 2000
+# Leaves room for the mark by which a post is found again.
+ROOM = 1960
+_BREAK = "\u200b"
+
+_MARKS = re.compile(r"[\\*_~|`\[\]]")
+_OPENERS = re.compile(r"^(\s*)([#>+-])|^(\s*\d+)([.)])(?=\s)", re.MULTILINE)
+# An invisible break stops mentions, timestamps, links and invitations, which a backslash does not always do.
+_LIVE = re.compile(r"<(?=\S)|@(?=\w)|:(?=//)|\bwww(?=\.)|\bdiscord(?:app)?(?=\.\w)|(?<=\w)\.(?=\w+/)", re.IGNORECASE)
+_STEERING = re.compile("[\u202a-\u202e\u2066-\u2069\u200e\u200f\u061c]")
+_EMPHASIS = re.compile(
+    r"(?<![*\\])(\*{1,3})(?![\s*])((?:[^*]|(?<=\s)\*{1,2}[^*\s](?:[^*]*[^*\s])?\*{1,2}(?=[^*]))+?)(?<![\s\\])\1(?!\*)"
+    r"|(?<![\w\\])_(?![\s_])([^_]+?)(?<![\s\\])_(?!\w)"
+)
+
+
+def _inline(text: str) -> str:
+    return _LIVE.sub(lambda live: live[0] + _BREAK, _MARKS.sub(r"\\\g<0>", _STEERING.sub("", text)))
+
+
+def _no_openers(text: str) -> str:
+    return _OPENERS.sub(lambda m: f"{m[1]}\\{m[2]}" if m[2] else f"{m[3]}\\{m[4]}", text)
+
+
+@lru_cache(maxsize=2048)
+def plain(text: str) -> str:
+    """Text that shows exactly as typed."""
+    return _no_openers(_inline(text))
+
+
+def bold(text: str) -> str:
+    return f"**{plain(text)}**"
+
+
+def names(texts: Iterable[str], last: str = "and", most: int = 12) -> str:
+    return listed(map(plain, texts), last, most)
+
+
+def _emphasised(text: str) -> str:
+    parts, done = [], 0
+    for span in _EMPHASIS.finditer(text):
+        stars = span[1] or "*"
+        parts += [_inline(text[done : span.start()]), stars, _emphasised(span[2] or span[3]), stars]
+        done = span.end()
+    return "".join([*parts, _inline(text[done:])])
+
+
+def prose(text: str) -> str:
+    """A quotation that keeps its italics and bold, and nothing else."""
+    lines: list[str] = []
+    for paragraph in filter(str.strip, text.splitlines()):
+        shown = _emphasised(paragraph)
+        lines += [shown] if length(shown) < ROOM - 10 else map(_emphasised, textwrap.wrap(paragraph, 450))
+    return "\n".join(f"> {_no_openers(line)}" for line in lines)
+
+
+def without_prose(text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if not line.startswith("> "))
+
+
+def small(text: str) -> str:
+    return "\n".join(f"-# {line}" for line in text.splitlines() if line)
+
+
+def mention(user: int) -> str:
+    return f"<@{user}>"
+
+
+def when(moment: int) -> str:
+    """Discord shows this in each reader's own time."""
+    return f"<t:{moment}:f> (<t:{moment}:R>)"
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter of the ways that a limit can be counted."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clipped(text: str, most: int) -> str:
+    """For labels, which take no markdown."""
+    if length(text) <= most:
+        return text
+    while length(text) >= most:
+        text = text[: min(len(text) - 1, most)]
+    return text + "…"
+
+
+def pages(passages: Iterable[str], between: str = "\n\n", room: int = ROOM) -> list[str]:
+    """As few messages as will hold the passages. One is cut only if it cannot fit in a message of its own."""
+    done: list[str] = []
+    for passage in filter(None, passages):
+        for piece in _cut(passage, room):
+            if done and length(done[-1]) + len(between) + length(piece) <= room:
+                done[-1] += between + piece
+            else:
+                done.append(piece)
+    return done
+
+
+def _cut(passage: str, room: int) -> list[str]:
+    if length(passage) <= room:
+        return [passage]
+    if "\n" in passage:
+        return pages(passage.split("\n"), "\n", room)
+    lead = next((lead for lead in ("-# ", "> ") if passage.startswith(lead)), "")
+    body = passage.removeprefix(lead)
+    if " " in body:
+        return [lead + _no_openers(piece) for piece in pages(body.split(" "), " ", room - len(lead) - 1)]
+    return [lead + piece for piece in pages(re.findall(r"\\?.", body), "", room - len(lead))]

@@ -1,0 +1,98 @@
+"""What the bot sends, as plain data."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.view import Board
+
+Style = Literal["primary", "secondary", "success", "danger"]
+
+
+class Tap(Struct, frozen=True):
+    """What a button, menu or form means. All of it is in the custom id, so it works after a restart."""
+
+    action: str
+    fight: str = ""
+    moment: str = ""
+    args: tuple[str, ...] = ()
+
+    @property
+    def custom_id(self) -> str:
+        return ":".join((self.action, self.fight, self.moment, *self.args))
+
+    @classmethod
+    def read(cls, custom_id: str) -> "Tap":
+        action, fight, moment, *args = (custom_id.partition("#")[0] + ":" * max(0, 2 - custom_id.count(":"))).split(":")
+        return cls(action, fight, moment, tuple(args))
+
+    def then(self, action: str, *args: object) -> "Tap":
+        return Tap(action, self.fight, self.moment, tuple(map(str, args)))
+
+
+class Button(Struct, omit_defaults=True):
+    label: str
+    tap: Tap
+    style: Style = "secondary"
+
+
+class Post(Struct, omit_defaults=True):
+    """A message in the outbox."""
+
+    # Its nonce, and the mark by which it is found in the channel's history.
+    mark: str
+    text: str = ""
+    pings: list[int] = []
+    rows: list[list[Button]] = []
+    # Instead of any text, this fight's board as it is when sent.
+    board_of: str | None = None
+    # Find out whether those pinged are still on the server.
+    roll_call: bool = False
+
+
+@dataclass
+class Menu:
+    prompt: str
+    tap: Tap
+    # Labels by value. With none, it picks a member of the server.
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Box:
+    """One field of a form. With choices it is a menu."""
+
+    id: str
+    label: str
+    example: str = ""
+    required: bool = False
+    most: int = 100
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Form:
+    title: str
+    tap: Tap
+    boxes: list[Box]
+
+
+@dataclass
+class Reply:
+    """The private answer to whoever gave the command."""
+
+    text: str = ""
+    rows: list[list[Button]] = field(default_factory=list)
+    menu: Menu | None = None
+    form: Form | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    picture: Board | None = None
+    refused: bool = False
+    # Slow work, done once the transaction is closed. What it returns is sent instead.
+    later: "Callable[[], Awaitable[Reply]] | None" = None
+
+
+def in_rows(buttons: list[Button]) -> list[list[Button]]:
+    return [buttons[start : start + 5] for start in range(0, len(buttons), 5)]

@@ -1,0 +1,61 @@
+"""Choosing lines, and finding the teller for each kind of event."""
+
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from math import gcd
+from typing import Any, TypeVar
+from zlib import crc32
+
+from bot.voice.markup import plain
+from rules.dice import Roll
+from rules.events import Event
+
+E = TypeVar("E", bound=Event)
+Teller = Callable[[E, "Narrator"], str]
+TELLERS: dict[type[Event], Teller[Any]] = {}
+
+
+def tells(kind: type[E]) -> Callable[[Teller[E]], Teller[E]]:
+    def register(teller: Teller[E]) -> Teller[E]:
+        TELLERS[kind] = teller
+        return teller
+
+    return register
+
+
+@cache
+def decks(game: str) -> dict[str, list[str]]:
+    """A game's own deck replaces a shared one of the same name."""
+    found: dict[str, list[str]] = {}
+    for name in ("shared", game):
+        found |= tomllib.loads((files("bot.voice") / "lines" / f"{name}.toml").read_text(encoding="utf-8"))
+    return found
+
+
+class Narrator:
+    """Deals each deck right through before any line comes again. `dealt` counts the lines used, and is stored."""
+
+    def __init__(self, game: str, salt: str, dealt: dict[str, int]) -> None:
+        self._decks, self._salt, self._dealt = decks(game), salt, dealt
+
+    def line(self, deck: str, flavour: str = "", **names: str) -> str:
+        """Every other line comes from the deck's flavour, such as a weapon, for as long as that has fresh ones."""
+        special, dealt = f"{deck}.{flavour}", self._dealt
+        if dealt.get(special, 0) < min(len(self._decks.get(special, ())), dealt.get(deck, 0) + 1):
+            deck = special
+        lines, count = self._decks[deck], dealt.get(deck, 0)
+        dealt[deck] = count + 1
+        shuffle = crc32(f"{self._salt} {deck}".encode())
+        stride = next(step for step in range(shuffle % 97 + 1, 999) if gcd(step, len(lines)) == 1)
+        return lines[(shuffle + count * stride) % len(lines)].format(**{k: plain(v) for k, v in names.items()})
+
+    def tell(self, event: Event) -> str:
+        return TELLERS[type(event)](event, self)
+
+
+def unchecked(*rolls: Roll | None) -> str:
+    """A note for the end of a sum."""
+    made = [roll for roll in rolls if roll and roll.seed is None]
+    return "" if not made else " · scripted dice" if any(roll.scripted for roll in made) else " · not checkable"
