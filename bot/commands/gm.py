@@ -37,6 +37,16 @@ _DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", "difficulty"
     gone="Has left the fight, or is back",
     side=("Which side", "side"),
     tactic="For a player's character, any but manual is autopilot",
+    damage="SSKiller: the level of damage",
+    subdued="SSKiller: the level of subduing damage",
+    location=("SSKiller: where, for a Hero", "location"),
+    stunned="SSKiller: is stunned",
+    stuck="SSKiller: has a weapon stuck",
+    waiting="SSKiller: false ends a waiting action",
+    lives="SSKiller: charges in the ring, 0 to 9",
+    sips="SSKiller: sips of potion",
+    position="SSKiller: feet along the line",
+    protection="SSKiller: protected from this kind, or none",
 )
 def set_(
     desk: Desk,
@@ -55,11 +65,23 @@ def set_(
     gone: bool | None = None,
     side: str | None = None,
     tactic: Tactic | None = None,
+    damage: Literal["none", "W", "I", "K", "D"] | None = None,
+    subdued: Literal["none", "W", "I", "K"] | None = None,
+    location: str | None = None,
+    stunned: bool | None = None,
+    stuck: bool | None = None,
+    waiting: bool | None = None,
+    lives: int | None = None,
+    sips: int | None = None,
+    position: int | None = None,
+    protection: str | None = None,
 ) -> Reply:
     options = given(wound=wound, slaps=slaps, willpower=willpower, energy=energy, down=down, dead=dead)
     if care:
         options |= given(bandaged=care in ("bandaged", "treated"), treated=care == "treated", lasting=care == "lasting")
     options |= given(lingering=lingering, fresh_tries=fresh_tries, surprised=surprised, fleeing=fleeing)
+    options |= given(damage=damage, subdued=subdued, location=location, stunned=stunned, stuck=stuck, waiting=waiting)
+    options |= given(lives=lives, sips=sips, position=position, protection=protection)
     return desk_work.correct(desk, character, options, side, tactic, gone)
 
 
@@ -143,6 +165,9 @@ def change_pace(
     difficulty=_DIFFICULTY,
     dice="St. Trinians: dice to add, or with a minus to remove",
     skill=("St. Trinians: roll this skill instead", "skill"),
+    modifier="SSKiller: added to the skill",
+    multiplier="SSKiller: what the skill is multiplied by",
+    circumstance="SSKiller: each halves the skill",
     rolls="Which rolls; by default, any",
     once="For the next roll only",
     clear="Lift the earlier rulings",
@@ -153,11 +178,15 @@ def ruling(
     difficulty: str | None = None,
     dice: int | None = None,
     skill: str | None = None,
+    modifier: int | None = None,
+    multiplier: Literal["quarter", "half", "double", "four times"] | None = None,
+    circumstance: Literal["darkness", "underwater", "no gravity", "one-handed"] | None = None,
     rolls: Literal["any", "attack", "defence"] | None = None,
     once: bool | None = None,
     clear: bool | None = None,
 ) -> Reply:
     options = given(difficulty=difficulty_of(difficulty), dice=dice, skill=skill, rolls=rolls, once=once, clear=clear)
+    options |= given(modifier=modifier, multiplier=multiplier, circumstance=circumstance)
     return desk_work.ruling(desk, character, options)
 
 
@@ -186,13 +215,21 @@ def stunt(
     "hazard",
     "A wound from a fall, a fire or the like",
     result=("Left out, it is rolled", "result"),
-    modifier="Added to the roll",
+    modifier="Added to the roll; in SSKiller, to the row",
+    row="SSKiller: the row of the damage table to roll on",
+    location=("SSKiller: where a Hero is hit; left out, it is rolled", "location"),
     text="What happened",
 )
 def hazard(
-    desk: Desk, character: str, result: str | None = None, modifier: int | None = None, text: Prose | None = None
+    desk: Desk,
+    character: str,
+    result: str | None = None,
+    modifier: int | None = None,
+    row: int | None = None,
+    location: str | None = None,
+    text: Prose | None = None,
 ) -> Reply:
-    return desk_work.hazard(desk, character, text, given(result=result, modifier=modifier))
+    return desk_work.hazard(desk, character, text, given(result=result, modifier=modifier, row=row, location=location))
 
 
 @slash(gm, "say", "Speak as the Headmistress", text="What she says")

@@ -46,7 +46,7 @@ def declare_intent(
     "Attack someone",
     lean=True,
     subdue="SSKiller: strike to knock out",
-    move="SSKiller: feet to close by first",
+    move="SSKiller: feet to close by first, or with a minus to back away after",
 )
 def attack(
     desk: Desk,

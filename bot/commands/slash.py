@@ -70,7 +70,7 @@ def slash(
     """The function takes the desk, then the command's options. `as_` is spelled `as`, and `a_b` is spelled `a-b`."""
 
     def register(work: F) -> F:
-        label = f"/{parent.name} {name}" if parent else f"/{name}"
+        label = f"/{parent.qualified_name} {name}" if parent else f"/{name}"
 
         async def callback(interaction: discord.Interaction, **values: Any) -> None:
             reception = reception_of(interaction)

@@ -236,7 +236,9 @@ def use_at_once(scene: Scene, actor: Creature, target: Creature | None, order: O
         return
     power = powers.power_of(scene, order)
     if order.action == "cast" and not powers.defined(scene, order):
-        raise Refused(f"{power.name} is new to this campaign. Ask the GM to define it with /gm spell, then cast it.")
+        raise Refused(
+            f"{power.name} is new to this campaign. Ask the GM to define it with /gm sskiller spell, then cast it."
+        )
     if power.hostile or power.name in kit.SECOND_ATTACK or "move" in order.options:
         raise Refused("That needs a fight. A GM opens one with /fight start; join it, and then give the order.")
     blows.use_power(scene, actor, target or (actor if power.effect in ("heal", "protect") else None), order)

@@ -48,6 +48,8 @@ INSTEAD = {
     "defend": "There is no defence roll here: the attacker's check decides, and armour lowers the damage. "
     "To be ready for a foe, use /wait-for.",
     "goad": "Nobody pays to start a fight here. Just /attack: whoever calls an action first goes first.",
+    "gm willpower": "There is no Willpower here. /gm ruling grants a modifier, and /gm set changes lives.",
+    "gm path": "Everyone stands on one line here. Use /gm sskiller place.",
     "ritual": "Spells need no Magical Energy here. Use /cast.",
 }
 

@@ -148,7 +148,7 @@ def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
         options.pop("effect", None)
         options.pop("row", None)
     elif sheet.is_npc:
-        raise Refused(f"{name} is not defined yet. Say what it does with /gm spell, then cast it.")
+        raise Refused(f"{name} is not defined yet. Say what it does with /gm sskiller spell, then cast it.")
     elif {"effect", "row"} & set(options):
         options["effect"] = powers.read_effect(options)[0]
 

@@ -21,12 +21,8 @@ def is_unruled(scene: Scene, caster: Brawler, step: Order) -> bool:
 
 def _spell_ask(caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
     """Her order is private until its turn, so until then the question does not name the spell."""
-    if public:
-        question = (
-            f"{caster.name} would {words.step(step)}; say how hard this new spell is, or define it with /gm spell"
-        )
-    else:
-        question = f"{caster.name} has a new spell for you to rate; /gm view shows it, and /gm spell defines it in full"
+    wish = f"would {words.step(step)}" if public else "has a spell in mind, which /gm view shows"
+    question = f"{caster.name} {wish}; it is new, so say how hard it is, or define it with /gm sskiller spell"
     choices = _RATINGS | {"no": "Not allowed"}
     return Ask(kind="spell", key=_spell_key(serial, step), who=caster.id, gm=True, question=question, choices=choices)
 

@@ -172,11 +172,11 @@ def describe(creature: Creature) -> dict[str, str]:
         f"made of {creature.made_of}": creature.made_of != "flesh",
         "left-handed": creature.left_handed,
     }
-    armour = {"worn": creature.armour, "hide": creature.hide}
+    armour = {"armour": creature.armour, "hide": creature.hide}
     parts = {
-        "Nature": ", ".join(trait for trait, applies in traits.items() if trait and applies),
         "Weapons": ", ".join(map(weapon_in_words, creature.weapons)),
-        "Armour": levels({name: rows for name, rows in armour.items() if rows}) or "none",
+        "Armour": levels({name: rows for name, rows in armour.items() if rows}) or "no armour",
+        "Nature": ", ".join(trait for trait, applies in traits.items() if trait and applies),
         "Skills": levels(creature.skills | ({kit.MAGIC: creature.magic} if creature.magic else {})),
         "Hero skills": levels(creature.hero_skills),
         "Spells": levels(creature.spells),

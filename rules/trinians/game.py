@@ -31,6 +31,8 @@ INSTEAD = {
     "cast": "Use /attack weapon:magic, or /heal method:magic.",
     "move": "Nobody counts feet here. Use /flee to leave, or /declare-intent action:other for a manoeuvre.",
     "wait-for": "A quick girl cannot wait to see how things turn out. Use /declare-intent.",
+    "watch": "Use /declare-intent action:hold.",
+    "gm sskiller": "Use /gm ruling, /gm stunt or /gm hazard.",
     "combo": "Use /declare-intent action:other, and the GM will judge it.",
 }
 ACTIONS = ("attack", "heal", "flee", "hold", "surrender", "other")

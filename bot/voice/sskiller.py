@@ -1,0 +1,238 @@
+"""How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
+
+from bot.voice.markup import bold, plain, small
+from bot.voice.narrator import Narrator, tells, unchecked
+from rules.dice import Roll
+from rules.sskiller import damage, events, kit, mishaps
+from rules.sskiller.events import Check, Injury, Mending
+
+_FRACTIONS = {"1/2": "½", "1/4": "¼"}
+_OUTCOMES = {
+    "exceptional": "exceptional success",
+    "success": "success",
+    "failure": "failure",
+    "mishap": "exceptional failure",
+}
+_OCCASIONS = {"second": "Second attack", "return": "Return blow", "mishap": "Mishap", "waited": "Waiting action"}
+_KNACKS = {
+    "run": ("twice the speed", "the usual speed"),
+    "again": ("a second attack", "no second attack"),
+    "edge": ("one row better", "no better"),
+    "avert": ("the waiting action is averted", "the waiting action goes ahead"),
+}
+_STRIDES = {"close": "closed on {other}", "past": "ran on past {other}", "back": "backed away", "move": "moved"}
+
+
+def _dice(roll: Roll) -> str:
+    return f"{' '.join(map(str, roll.faces))} = **{roll.total}**"
+
+
+def sum_of(check: Check) -> str:
+    """An NPC's skill is not in the check, so only what changed it is shown."""
+    terms = [f"{value:+} {plain(cause)}" for cause, value in check.flat.items()]
+    terms += [f"×{_FRACTIONS.get(factor, factor)} {plain(cause)}" for cause, factor in check.factors.items()]
+    name = "skill" if check.skill == kit.NAMELESS else plain(check.skill)
+    if check.base is None:
+        skill = f"{name} ({', '.join(terms)})" if terms else name
+    else:
+        skill = f"{name} {check.base}" + (f" ({', '.join(terms)}) = {check.needed}" if terms else "")
+    return f"{skill}: rolled {_dice(check.roll)}, {_OUTCOMES[check.outcome]}"
+
+
+def _damage(injury: Injury | None) -> list[str]:
+    if injury is None:
+        return []
+    parts = []
+    if injury.roll:
+        row = "its row" if injury.weapon_row is None else f"row {injury.weapon_row}"
+        row += f" {injury.bonus:+}" * bool(injury.bonus)
+        row += " less any armour" if injury.armour is None else f" less {injury.armour} armour" * bool(injury.armour)
+        row += f" = {injury.row}" * (injury.row is not None and injury.row != injury.weapon_row)
+        parts.append(f"damage on {row}: {_dice(injury.roll)}, {injury.result}{' (subduing)' * injury.subduing}")
+    if injury.location_roll:
+        parts.append(f"location: {_dice(injury.location_roll)}, {injury.location}")
+    return parts
+
+
+def _footnote(*parts: str, check: Check | None = None, injury: Injury | None = None) -> str:
+    rolls = [check.roll if check else None, *((injury.roll, injury.location_roll) if injury else ())]
+    sums = [*parts, sum_of(check) if check else "", *_damage(injury)]
+    return small(" · ".join(filter(None, sums)) + unchecked(*rolls))
+
+
+def _state(injury: Injury) -> str:
+    if injury.result in "NS":
+        return "hit, but unharmed" if injury.result == "N" else "Stunned"
+    if injury.upshot == "stump":
+        return f"unharmed, having no {injury.location} to hit"
+    if injury.upshot == "saved":
+        left = "" if injury.lives is None else f", with {injury.lives} left"
+        return f"killed by a blow to the {injury.location}, but carried to safety by the Ring of Nine Lives{left}"
+    if injury.upshot == "severed":
+        return f"{injury.location} severed"
+    temporary = " (subdued)" * injury.subduing
+    if injury.location:
+        level = "Wounded" if injury.level == "W" else f"at {injury.level}"
+        return f"{injury.location} {level}{temporary}" + (f", and {injury.upshot}" if injury.upshot else "")
+    if injury.level == "K" and injury.upshot != "dead":
+        return "knocked out"
+    again = f"{damage.RESULTS[injury.result].capitalize()} again, and so " * (injury.level != injury.result)
+    return again + damage.RESULTS[injury.level].capitalize() + temporary
+
+
+def _deck(injury: Injury | None) -> tuple[str, str]:
+    if injury is None or injury.result == "N" or injury.upshot == "stump":
+        return "unhurt", "bounced" if injury else "missed"
+    if injury.result == "S":
+        return "hurt", "stunned"
+    return "hurt", "subdued" if injury.subduing else injury.upshot or "wounded"
+
+
+def _result(who: str, injury: Injury, voice: Narrator) -> str:
+    unmasked = f" {voice.line('unmasked', who=who)} {bold(f'{who}: a Hero!')}" if injury.unmasked else ""
+    return bold(f"{who}: {_state(injury)}.") + unmasked
+
+
+def _blow(attacker: str, target: str, check: Check, injury: Injury | None, occasion: str, voice: Narrator) -> str:
+    # Her lines are for two people, and a mishap has had its own.
+    line = "" if attacker == target else voice.line(*_deck(injury), attacker=attacker, target=target) + " "
+    result = _result(target, injury, voice) if injury else bold("A miss.")
+    return f"{line}{result}\n{_footnote(_OCCASIONS.get(occasion, ''), check=check, injury=injury)}"
+
+
+def _mended(patient: str, mending: Mending) -> str:
+    change = f"{mending.was} to {'well' if mending.now == 'none' else mending.now}"
+    return bold(f"{patient}: {mending.location or 'healed'} from {change}{', and up again' * mending.roused}.")
+
+
+@tells(events.Struck)
+def _struck(event: events.Struck, voice: Narrator) -> str:
+    return _blow(event.attacker, event.target, event.check, event.injury, event.occasion, voice)
+
+
+@tells(events.PowerUsed)
+def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
+    if event.injury and event.target:
+        return _blow(event.who, event.target, event.check, event.injury, event.occasion, voice)
+    if event.mending and event.target:
+        said = f"{voice.line('cured', patient=event.target)} {_mended(event.target, event.mending)}"
+    else:
+        on = f" on {event.target}" if event.target else ""
+        result = f"{event.power[0].upper()}{event.power[1:]}{on} {'works' if event.check.succeeded else 'fails'}."
+        if event.against:
+            result = f"{event.target}: protected from {event.against}."
+        said = f"{voice.line('power_works' if event.check.succeeded else 'power_fails', who=event.who)} {bold(result)}"
+        said += " The GM will say how." * (event.check.succeeded and event.effect == "narrated")
+    return f"{said}\n{_footnote(_OCCASIONS.get(event.occasion, ''), check=event.check)}"
+
+
+@tells(events.KnackTried)
+def _knack_tried(event: events.KnackTried, voice: Narrator) -> str:
+    result = _KNACKS[event.purpose][not event.check.succeeded]
+    return f"{plain(event.who)} tried {plain(event.check.skill)}: {bold(f'{result}.')}\n{_footnote(check=event.check)}"
+
+
+@tells(events.MishapRolled)
+def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> str:
+    return small(f"Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}{unchecked(event.roll)}")
+
+
+@tells(events.Mishapped)
+def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
+    deck, result = {
+        "stuck": ("dazed", "dazed, and loses a turn") if event.spell else ("stuck", "weapon stuck, for a turn"),
+        "ally": ("astray", f"it flies at {event.victim}"),
+        "self": ("backfire", "it turns on its owner"),
+        "nothing": ("reprieve", "nothing comes of it"),
+    }[event.mishap]
+    if event.roll:
+        source = f"Mishap die: {event.roll.total}{unchecked(event.roll)} · a GM can replace it with /gm sskiller mishap"
+    else:
+        source = "The GM's choice" + ", in place of the last mishap, which is taken back" * event.replaces
+    line = voice.line(deck, who=event.who, victim=event.victim or "")
+    return f"{line} {bold(f'Mishap for {event.who}: {result}.')}\n{small(source)}"
+
+
+@tells(events.Moved)
+def _moved(event: events.Moved, voice: Narrator) -> str:
+    feet = f"{abs(event.end - event.start)} ft"
+    if event.stride == "flee":
+        return f"{voice.line('bolted', who=event.who)} {bold(f'{event.who}: fled {feet}, to {event.end} ft.')}"
+    stride = _STRIDES[event.stride].format(other=plain(event.other or ""))
+    return f"{plain(event.who)} {stride}: {feet}, to {event.end} ft."
+
+
+@tells(events.FellShort)
+def _fell_short(event: events.FellShort, voice: Narrator) -> str:
+    return bold(f"{event.who}: still {event.feet} ft from {event.target}, and out of reach.")
+
+
+@tells(events.Reeled)
+def _reeled(event: events.Reeled, voice: Narrator) -> str:
+    cause = "surprise" if event.surprised else "the stun"
+    return f"{voice.line('reeled', who=event.who)} {bold(f'{event.who}: turn lost to {cause}.')}"
+
+
+@tells(events.Unstuck)
+def _unstuck(event: events.Unstuck, voice: Narrator) -> str:
+    return f"{voice.line('unstuck', who=event.who)} {bold(f'{event.who}: turn spent getting unstuck.')}"
+
+
+@tells(events.Watched)
+def _watched(event: events.Watched, voice: Narrator) -> str:
+    whom = f" {event.target}" if event.target else ""
+    return f"{voice.line('watched', who=event.who)} {bold(f'{event.who}: watching{whom}.')}"
+
+
+@tells(events.LayInWait)
+def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> str:
+    if event.still:
+        return small(f"{plain(event.who)}: still waiting.")
+    if not event.plan:
+        return f"{voice.line('waits', who=event.who)} {bold(f'{event.who}: waiting for something.')}"
+    hint = small("Hold to go on waiting; any other order ends it.")
+    return f"{voice.line('waits', who=event.who)} {bold(f'{event.who} will {event.plan}.')}\n{hint}"
+
+
+@tells(events.WaitSprung)
+def _wait_sprung(event: events.WaitSprung, voice: Narrator) -> str:
+    return f"{bold(f'The trigger is met: {event.trigger}.')} {voice.line('sprung', who=event.who)}"
+
+
+@tells(events.WaitDropped)
+def _wait_dropped(event: events.WaitDropped, voice: Narrator) -> str:
+    return f"{plain(event.who)} gave up waiting."
+
+
+@tells(events.ChainBegun)
+def _chain_begun(event: events.ChainBegun, voice: Narrator) -> str:
+    return voice.line("chain", who=event.who)
+
+
+@tells(events.StepSkipped)
+def _step_skipped(event: events.StepSkipped, voice: Narrator) -> str:
+    return small(f"So no chance to {plain(event.step)}.")
+
+
+@tells(events.BlowWaived)
+def _blow_waived(event: events.BlowWaived, voice: Narrator) -> str:
+    return small(f"The GM waives the return blow of {plain(event.who)} at {plain(event.runner)}.")
+
+
+@tells(events.Sipped)
+def _sipped(event: events.Sipped, voice: Narrator) -> str:
+    left = "" if event.sips is None else f" · {event.sips} left"
+    source = small(f"A sip from {plain(event.medic)}{left}")
+    return f"{voice.line('sipped', patient=event.patient)} {_mended(event.patient, event.mending)}\n{source}"
+
+
+@tells(events.Checked)
+def _checked(event: events.Checked, voice: Narrator) -> str:
+    line = voice.line("check_works" if event.check.succeeded else "check_fails", who=event.who)
+    return f"{line} {bold(_OUTCOMES[event.check.outcome].capitalize() + '.')}\n{_footnote(check=event.check)}"
+
+
+@tells(events.Imperilled)
+def _imperilled(event: events.Imperilled, voice: Narrator) -> str:
+    result = _result(event.who, event.injury, voice)
+    return f"{voice.line('peril', who=event.who)} {result}\n{_footnote('A hazard', injury=event.injury)}"
