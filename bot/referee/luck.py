@@ -14,11 +14,12 @@ _FAIR = 252
 
 
 class Seed(Struct, omit_defaults=True):
-    """A fight's secret, in hex, and the number of rolls drawn from it."""
+    """A fight's secret, in hex, and how many rolls and dice have been drawn from it. docs/dice.md has the method."""
 
     secret: str
     rolls: int = 0
     shown: bool = False
+    dice: int = 0
 
     @property
     def hash(self) -> str:
@@ -29,9 +30,10 @@ class Seed(Struct, omit_defaults=True):
         return self.hash[:12]
 
     def faces(self, counter: int, count: int) -> list[int]:
+        """The count is hashed too, or a roll would still check with its last dice cut off."""
         faces: list[int] = []
         for block in counting():
-            digest = hmac.digest(self.secret.encode(), f"{counter}:{block}".encode(), "sha256")
+            digest = hmac.digest(self.secret.encode(), f"{counter}:{count}:{block}".encode(), "sha256")
             faces += [byte % 6 + 1 for byte in digest if byte < _FAIR]
             if len(faces) >= count:
                 break
@@ -70,6 +72,7 @@ class Cup:
         if self.seed and not scripted:
             roll = Roll(self.seed.faces(self.seed.rolls, count), self.seed.id, self.seed.rolls)
             self.seed.rolls += 1
+            self.seed.dice += count
         else:
             rest = [self.pick(6) + 1 for _ in range(count - len(scripted))]
             roll = Roll(scripted + rest, scripted=bool(scripted))
