@@ -2,8 +2,13 @@
 
 import typer
 
+from bot.cli.backup import backup, copy_to_postgres, restore
+from bot.cli.doctor import doctor
+from bot.cli.health import health
 from bot.cli.play import play
 from bot.cli.run import run
+from bot.cli.version import options
+from bot.cli.verify import verify
 
 app = typer.Typer(
     help="A Discord bot that referees play-by-post tabletop fights.",
@@ -13,3 +18,10 @@ app = typer.Typer(
 )
 app.command()(run)
 app.command()(play)
+app.command()(doctor)
+app.command()(health)
+app.command()(backup)
+app.command()(restore)
+app.command()(copy_to_postgres)
+app.callback()(options)
+app.command()(verify)

@@ -1,0 +1,1 @@
+"""A whole fight, written out to be kept."""

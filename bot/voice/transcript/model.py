@@ -1,0 +1,83 @@
+"""An exported fight. This is the JSON format of docs/records.md: a change that breaks readers raises VERSION."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from rules.view import Board
+
+FORMAT = "headmistress-fight"
+VERSION = 1
+# JavaScript rounds whole numbers from here up.
+_EXACT = 2**53
+
+
+class Seal(Struct, kw_only=True):
+    hash: str
+    # None until it has been posted.
+    seed: str | None
+    rolls: int
+    dice: int
+
+
+class Part(Struct, kw_only=True):
+    """One of the cast."""
+
+    name: str
+    side: str
+    player: int | None
+    removed: bool
+    sheet: dict[str, str]
+
+
+class Entry(Struct, kw_only=True):
+    at: datetime
+    round: int
+    user: int | None
+    undone: bool
+    text: str
+    markdown: str
+    event: dict[str, Any]
+
+    @property
+    def kind(self) -> str:
+        return str(self.event.get("event"))
+
+    @property
+    def speaker(self) -> str:
+        """Whose prose it quotes."""
+        return str(self.event.get("who") or "The GM")
+
+
+class Transcript(Struct, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    id: str
+    campaign: str
+    ruleset: str
+    exported_at: datetime
+    secrets: bool
+    cast: list[Part]
+    board: Board
+    seals: list[Seal]
+    # How many times a roll that cannot be checked is shown.
+    unchecked: int
+    entries: list[Entry]
+
+
+def _portable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _portable(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_portable(part) for part in value]
+    return str(value) if isinstance(value, int) and abs(value) >= _EXACT else value
+
+
+def as_json(transcript: Transcript) -> bytes:
+    """An entry to a line, which is small and still easy to search."""
+    document = _portable(msgspec.to_builtins(transcript))
+    entries = b",\n".join(b"    " + msgspec.json.encode(entry) for entry in document.pop("entries"))
+    head = msgspec.json.format(msgspec.json.encode(document)).removesuffix(b"\n}")
+    return head + b',\n  "entries": [\n' + entries + b"\n  ]\n}\n"

@@ -1,0 +1,72 @@
+"""Finding the rolls inside events."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+
+from bot.voice.tellers import TELLERS
+from bot.voice.transcript.model import Entry
+from rules.dice import Roll
+from rules.events import Event
+
+_KINDS = {kind.__name__: kind for kind in TELLERS}
+# Fields whose names say nothing of what a roll was for.
+_DULL = ("roll", "rolls", "test", "tests", "check")
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A roll where an event shows it. One roll may be shown again later."""
+
+    roll: Roll
+    event: Event
+    # The event's own field that holds it.
+    field: str
+    about: str
+
+    @property
+    def is_checkable(self) -> bool:
+        return self.roll.seed is not None or self.roll.counter is not None
+
+    def may_repeat(self, first: "Showing") -> bool:
+        """Whether the rules show this roll again here: an attack now answered, a standing defence, a mishap allowed."""
+        if self.field != first.field:
+            return False
+        kinds = type(first.event).__name__, type(self.event).__name__
+        standing = self.field == "defence" and getattr(self.event, "defence_stands", False)
+        return standing or kinds in (("Swung", "Attacked"), ("MishapRolled", "Mishapped"))
+
+
+def event_of(entry: Entry) -> Event:
+    """Raises ValidationError. It is lax because large ids are exported as strings."""
+    if entry.kind not in _KINDS:
+        raise msgspec.ValidationError(f"Unknown kind of event {entry.kind[:40]!r}")
+    return msgspec.convert(entry.event, _KINDS[entry.kind], strict=False)
+
+
+def showings(event: Event) -> list[Showing]:
+    """In the order of the event's fields, which is the order in which they were rolled."""
+    return [Showing(roll, event, path[0], _about(event, path, owner)) for roll, path, owner in _within(event, (), "")]
+
+
+def _within(thing: object, path: tuple[str, ...], owner: str) -> Iterator[tuple[Roll, tuple[str, ...], str]]:
+    if isinstance(thing, Roll):
+        yield thing, path, owner
+    elif isinstance(thing, Struct):
+        for field in thing.__struct_fields__:
+            yield from _within(getattr(thing, field), (*path, field), owner)
+    elif isinstance(thing, list | tuple):
+        named = thing[0] if isinstance(thing, tuple) and isinstance(thing[0], str) else owner
+        for part in thing:
+            yield from _within(part, path, named)
+
+
+def _about(event: Event, path: Sequence[str], owner: str) -> str:
+    names = [getattr(event, field, None) for field in ("attacker", "who", "medic", "target", "patient")]
+    kind = re.sub(r"(?<=.)(?=[A-Z])", " ", type(event).__name__).lower().removesuffix(" rolled")
+    telling = [field.removesuffix("_roll") for field in path if field not in _DULL]
+    skill = getattr(getattr(event, path[0]), "skill", kind)
+    return f"{owner or ' on '.join(filter(None, names))}: {telling[-1] if telling else skill}"
