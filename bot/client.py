@@ -1,13 +1,16 @@
 """The bot: its parts, started and stopped in order."""
 
+import asyncio
 import logging
+from functools import partial
 
 import discord
 
+from bot import logs
 from bot.commands.presses import on_press
 from bot.commands.reception import Reception
 from bot.commands.tree import Tree
-from bot.delivery.access import INVITE_PERMISSIONS
+from bot.delivery import access
 from bot.delivery.courier import Courier
 from bot.referee.luck import Luck
 from bot.referee.outcome import Observer
@@ -17,6 +20,10 @@ from bot.settings import Settings
 from bot.store import notes
 from bot.store.database import Database
 from bot.store.shards import Shards
+from bot.tasks import Tasks
+
+RETRY = 60
+RETRY_SYNC = 900
 
 log = logging.getLogger(__name__)
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -46,15 +53,26 @@ class Headmistress(discord.AutoShardedClient):
         self.referee.observers += [observer] if observer else []
         self.timer = Timer(self.referee)
         self.courier = Courier(self, self.referee)
-        self.reception = Reception(self.referee, self.courier, settings.flood_limit)
+        self.reception = Reception(self.referee, self.courier, self.timer, settings.flood_limit)
         self._always_sync = always_sync
+        self._database_is_open = False
+        self._chores = Tasks()
+        self._stopping: asyncio.Task[None] | None = None
 
     @property
     def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=discord.Permissions(INVITE_PERMISSIONS))
+        return discord.utils.oauth_url(
+            self.application_id or 0, permissions=discord.Permissions(access.INVITE_PERMISSIONS)
+        )
+
+    async def open_database(self) -> None:
+        if not self._database_is_open:
+            await self.database.open()
+            self._database_is_open = True
 
     async def setup_hook(self) -> None:
-        await self.database.open()
+        await self.open_database()
+        log.info("Logged in as %s", self.user)
         await self.courier.recall(Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards())
         if not self.shard_ids or 0 in self.shard_ids:
             await self._sync()
@@ -65,13 +83,19 @@ class Headmistress(discord.AutoShardedClient):
         async with self.database.reading() as connection:
             if await notes.get(connection, key) == fingerprint and not self._always_sync:
                 return
-        log.info("Synced %d commands", len(await self.tree.sync()))
+        try:
+            log.info("Synced %d commands", len(await self.tree.sync()))
+        except access.FAULTS as error:
+            # The fights can go on with the commands that Discord has.
+            log.error("The commands could not be synced, and will be tried again: %s", logs.cause(error))
+            self._chores.later("sync", max(RETRY_SYNC, getattr(error, "retry_after", 0)), self._sync)
+            return
         async with self.database.writing() as connection:
             await notes.put(connection, key, fingerprint)
 
-    async def on_shard_ready(self, shard: int) -> None:
+    async def on_shard_connect(self, shard: int) -> None:
+        # Not at `ready`, which comes after the first commands, and even after a connection that has since dropped.
         await self.timer.connect(shard, self.shard_count)
-        await self.courier.resume(Shards(self.shard_count, (shard,)))
 
     async def on_shard_resumed(self, shard: int) -> None:
         await self.timer.connect(shard, self.shard_count)
@@ -79,13 +103,43 @@ class Headmistress(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         await self.timer.disconnect(shard)
 
+    async def on_shard_ready(self, shard: int) -> None:
+        try:
+            await self.courier.resume(Shards(self.shard_count, (shard,)))
+        except Exception as error:
+            logs.failed(log, "The waiting posts could not be read, and will be tried again", error)
+            self._chores.later(shard, RETRY, partial(self.on_shard_ready, shard))
+
+    # Each of these may be the mending of a stuck channel.
+
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        self.courier.try_again(channel.guild.id)
+
+    async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
+        self.courier.try_again(role.guild.id)
+
+    async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
+        self.courier.try_again(thread.guild_id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.courier.try_again(guild.id)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await on_press(interaction)
 
     async def close(self) -> None:
-        await self.reception.close()
-        await self.timer.stop()
-        await self.courier.stop()
-        await super().close()
-        await self.database.close()
+        """discord.py calls this too, so it may be under way already."""
+        self._stopping = self._stopping or asyncio.create_task(self._stop())
+        await asyncio.shield(self._stopping)
+
+    async def _stop(self) -> None:
+        """The graces come to less than the ten seconds that Docker allows."""
+        try:
+            await self._chores.stop(grace=0)
+            await self.reception.close(grace=3)
+            await self.timer.stop(grace=1)
+            await self.courier.stop(grace=3)
+            await super().close()
+        finally:
+            await self.database.close()

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
+from bot import logs
+
 Job = Callable[[], Coroutine[Any, Any, None]]
 
 log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ class Tasks:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("Background work failed", exc_info=error)
+            logs.failed(log, "Background work failed", error)
 
     def later(self, name: Hashable, seconds: float, job: Job) -> None:
         """This replaces any timer of the same name."""
@@ -45,7 +47,7 @@ class Tasks:
         if timer := self._timers.pop(name, None):
             timer.cancel()
 
-    async def stop(self, grace: float = 3) -> None:
+    async def stop(self, grace: float) -> None:
         self.stopping = True
         for name in list(self._timers):
             self.cancel(name)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import signal
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -12,37 +13,90 @@ from bot.cli.support import fail, read_settings
 from bot.store.errors import StoreError
 
 if TYPE_CHECKING:
+    from bot.client import Headmistress
     from bot.settings import Settings
 
-_WHERE = "Copy one from Bot > Reset Token at https://discord.com/developers/applications"
+_GET_ONE = (
+    "Copy one from Bot > Reset Token at https://discord.com/developers/applications, "
+    "and set DISCORD_TOKEN to it, in the environment or in .env."
+)
+_REJECTED = f"Discord rejected the token. {_GET_ONE}"
+_CLOSED = {
+    4004: _REJECTED,
+    4010: "Discord refused the shards. Check HEADMISTRESS_SHARD_COUNT and HEADMISTRESS_SHARD_IDS.",
+    4011: "Discord wants more shards for this many servers. Raise HEADMISTRESS_SHARD_COUNT, or leave it unset.",
+    4014: "Discord refused the bot's intents (4014), though she asks only for the unprivileged guilds intent. "
+    "Check her application's Bot page at https://discord.com/developers/applications.",
+}
+
+log = logging.getLogger(__name__)
 
 
 def run() -> None:
     """Run the bot on Discord. Settings come from the environment or a .env file."""
-    import aiohttp
-    import discord
+    from bot import logs
 
     settings = read_settings()
-    if settings.token is None:
-        fail(f"There is no token. {_WHERE}, and set DISCORD_TOKEN to it, in the environment or in .env.")
-    logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    token = settings.token.get_secret_value().strip() if settings.token else ""
+    if not token:
+        fail(f"There is no token. {_GET_ONE}")
+    if not re.fullmatch(r"[!-~]+", token):
+        fail(f"The token has a space or a strange character in it. {_GET_ONE}")
+    logs.start(settings.log_level, token)
     try:
-        asyncio.run(_serve(settings, settings.token.get_secret_value().strip()))
-    except discord.LoginFailure:
-        fail(f"Discord rejected the token. {_WHERE}, and set DISCORD_TOKEN to it.")
-    except StoreError as error:
-        fail(str(error))
-    except (aiohttp.ClientError, OSError) as error:
-        fail(f"Discord cannot be reached: {error}")
+        asyncio.run(_serve(settings, token))
+    except Exception as error:
+        if (message := _explain(error)) is None:
+            log.critical("An unexpected error", exc_info=error)
+        fail(logs.without_secrets(message or "The bot has stopped on an unexpected error, shown above.", token))
+
+
+def _explain(error: Exception) -> str | None:
+    import discord
+
+    from bot import logs
+    from bot.delivery import access
+
+    match error:
+        case StoreError():
+            return str(error)
+        case discord.LoginFailure():
+            return _REJECTED
+        case discord.PrivilegedIntentsRequired():
+            return _CLOSED[4014]
+        case discord.ConnectionClosed(code=code):
+            return _CLOSED.get(code, f"Discord closed the connection for good, with code {code}.")
+    if isinstance(error, (*access.FAULTS, discord.GatewayNotFound)):
+        return f"Discord cannot be reached just now ({logs.cause(error)}). Check the network, and try again."
+    if isinstance(error, logs.STORE_FAULTS):
+        return f"The database failed: {logs.cause(error)}"
+    return None
 
 
 async def _serve(settings: "Settings", token: str) -> None:
     from bot.client import Headmistress
 
+    told_to_stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
     async with Headmistress(settings) as bot:
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):
-                asyncio.get_running_loop().add_signal_handler(stop, lambda: asyncio.ensure_future(bot.close()))
-        await bot.login(token)
-        typer.echo(f"Invite her to a server: {bot.invite_link}")
-        await bot.connect()
+        await bot.open_database()
+        attending, waiting = asyncio.create_task(_attend(bot, token)), asyncio.create_task(told_to_stop.wait())
+        try:
+            await asyncio.wait([attending, waiting], return_when=asyncio.FIRST_COMPLETED)
+            if attending.done():
+                attending.result()
+            log.info("Stopping")
+        finally:
+            # First, since it may be logging in or reconnecting. The shards that are up go on being heard.
+            attending.cancel()
+            await asyncio.wait([attending])
+            await bot.close()
+    log.info("Stopped")
+
+
+async def _attend(bot: "Headmistress", token: str) -> None:
+    await bot.login(token)
+    typer.echo(f"Invite her to a server: {bot.invite_link}")
+    await bot.connect()

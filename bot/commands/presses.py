@@ -5,7 +5,8 @@ from typing import Any, cast
 
 import discord
 
-from bot.commands.reception import call_of, is_on_private_message, reception_of
+from bot.commands.answers import is_on_private_message
+from bot.commands.reception import call_of, reception_of
 from bot.referee.buttons import ROUTES
 from bot.referee.desk import STALE, Desk
 from bot.referee.outcome import Call
@@ -23,11 +24,12 @@ def _answers(component: dict[str, Any]) -> Iterator[tuple[str, str]]:
 async def on_press(interaction: discord.Interaction) -> None:
     data, reception = cast(dict[str, Any], interaction.data), reception_of(interaction)
     tap = Tap.read(data["custom_id"])
+    route = ROUTES.get(tap.action)
     is_form = interaction.type is discord.InteractionType.modal_submit
     answers = dict(_answers(data)) if is_form else {"choice": data["values"][0]} if data.get("values") else {}
 
     async def job(call: Call) -> Reply:
-        if (route := ROUTES.get(tap.action)) is None:
+        if route is None:
             raise Refused(STALE)
         if any(user.get("bot") for user in data.get("resolved", {}).get("users", {}).values()):
             raise Refused("That is a bot. Choose a person.")
@@ -42,6 +44,7 @@ async def on_press(interaction: discord.Interaction) -> None:
     # A private button works once, so the two clicks of a double click share a key.
     once = is_on_private_message(interaction) and not is_form
     key = f"{interaction.message.id} {tap.custom_id}" if once and interaction.message else None
-    await reception.serve(
-        interaction, call_of(interaction, f"the {tap.action} button", key), job, answers.get("text", "")
-    )
+    call = call_of(interaction, f"the {tap.action} button", key)
+    # A form cannot follow a defer, and it is the buttons that only read that open one.
+    patient = route is not None and route.reads
+    await reception.serve(interaction, call, job, answers.get("text", ""), patient=patient)

@@ -1,22 +1,26 @@
 """Every interaction comes through here, and gets a private answer in time."""
 
 import asyncio
-import io
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Any, cast
 
 import discord
-from sqlalchemy.exc import DBAPIError
 
+from bot import logs
+from bot.commands import answers
 from bot.commands.flood import Floodgate
-from bot.delivery import access, widgets
+from bot.delivery import access
 from bot.delivery.courier import Courier
-from bot.referee.outcome import Call
+from bot.delivery.easel import Picture
+from bot.referee.outcome import Call, Outcome
 from bot.referee.referee import Referee
+from bot.referee.timer import Timer
+from bot.store import deliveries
 from bot.store.errors import StoreError
-from bot.voice.markup import pages, plain, prose
+from bot.voice.markup import plain, prose
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
@@ -24,8 +28,11 @@ from rules.refusal import Refused
 PATIENCE = 1.0
 # With this many commands ahead of it, a command is deferred at once.
 CROWD = 40
-MOST_PAGES = 4
 _WORTH_RETURNING = 200
+
+_DONE = "What you asked for was done, so do not repeat it."
+_NOT_DONE = "That was not done."
+_UNSURE = "I could not finish. Look at /fight status before you try again."
 
 log = logging.getLogger(__name__)
 Job = Callable[[Call], Awaitable[Reply]]
@@ -45,117 +52,139 @@ def call_of(interaction: discord.Interaction, label: str = "", key: str | None =
     )
 
 
-def is_on_private_message(interaction: discord.Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
+@dataclass
+class _Visit:
+    interaction: discord.Interaction
+    call: Call
+    words: str
+    # Whether the referee has finished anything for it, which a failure afterwards does not take back.
+    heard: bool = False
+    tried_to_defer: bool = False
 
 
 class Reception:
-    def __init__(self, referee: Referee, courier: Courier, flood_limit: int) -> None:
-        self.referee, self._courier, self._floodgate = referee, courier, Floodgate(flood_limit)
+    def __init__(self, referee: Referee, courier: Courier, timer: Timer, flood_limit: int) -> None:
+        self.referee, self._courier, self._timer = referee, courier, timer
+        self._floodgate, self._easel = Floodgate(flood_limit), courier.boards.easel
         self._open: set[asyncio.Task[Any]] = set()
+        # By the identity of their calls, since a repeat has an equal one.
+        self._visits: dict[int, _Visit] = {}
         self._closing = False
+        # First, in case another observer fails.
+        referee.observers.insert(0, self._notice)
 
-    async def close(self, grace: float = 5) -> None:
-        """Take no more, and let those already taken finish."""
+    def _notice(self, outcome: Outcome) -> None:
+        if not outcome.refused and (visit := self._visits.get(id(outcome.call))):
+            visit.heard = True
+
+    async def close(self, grace: float) -> None:
+        """Take no more, and let those already taken finish. One that cannot is rolled back."""
         self._closing = True
         if self._open:
-            await asyncio.wait(self._open, timeout=grace)
+            _, late = await asyncio.wait(self._open, timeout=grace)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
 
-    async def serve(self, interaction: discord.Interaction, call: Call, job: Job, words: str = "") -> None:
-        """`words` is the caller's prose, which is handed back if the command fails."""
-        task = asyncio.current_task()
+    async def serve(
+        self, interaction: discord.Interaction, call: Call, job: Job, words: str = "", *, patient: bool = False
+    ) -> None:
+        """`words` is the caller's prose, handed back if the command fails. A crowd defers all but the `patient`."""
+        task, visit = asyncio.current_task(), _Visit(interaction, call, words)
         assert task is not None
         self._open.add(task)
+        self._visits[id(call)] = visit
+        self._easel.crowded = crowded = len(self._open) >= CROWD
+        work = asyncio.create_task(self._work(visit, job))
         try:
-            work = asyncio.create_task(self._work(interaction, call, job))
-            if len(self._open) < CROWD:
-                await asyncio.wait([work], timeout=PATIENCE)
+            # Even no wait at all is long enough for a flood to be refused.
+            await asyncio.wait([work], timeout=0 if crowded and not patient else PATIENCE)
             if not work.done():
-                await self._defer(interaction)
-            reply, files = await work
-            if reply.refused and len(words) > _WORTH_RETURNING:
-                reply.text += f"\nYour words, so that they are not lost:\n{prose(words)}"
-            await self._answer(interaction, reply, files)
+                await self._defer(visit)
+            await self._answer(visit, *await work)
         except access.FAULTS as error:
             # Whatever was committed still reaches the channel.
-            log.warning("The reply to %s did not get through: %s", call.label, error)
+            log.warning("The reply to %s did not get through: %s", call.label, logs.cause(error))
         finally:
+            work.cancel()
             self._open.discard(task)
+            del self._visits[id(call)]
+            self._easel.crowded = len(self._open) >= CROWD
 
-    async def _work(self, interaction: discord.Interaction, call: Call, job: Job) -> tuple[Reply, list[discord.File]]:
+    async def _work(self, visit: _Visit, job: Job) -> tuple[Reply, Picture | None]:
+        interaction, call = visit.interaction, visit.call
+        picture = None
         try:
             if interaction.guild_id is None:
                 raise Refused("I referee only in a server's channels. Use that command where your fight is.")
             if self._closing:
                 raise Refused("I am just stepping out, so that was not done. Try again in a minute.")
             with self._floodgate.admit(interaction.user.id, self.referee.clock()):
+                await self._timer.caught_up()
                 reply = await job(call)
                 if reply.later:
                     reply = await reply.later()
-                return reply, await self._files(interaction, reply)
+                if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
+                    raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
+                if reply.picture and interaction.app_permissions.attach_files:
+                    picture = await self._easel.draw(reply.picture)
         except Refused as refused:
-            return self.referee.refuse(call, refused), []
+            reply = self.referee.refuse(call, refused)
         except Exception as error:
-            return self._apologise(call, error), []
+            reply = await self._apologise(visit, error)
+        fate = "refused" if reply.refused else "done"
+        log.debug("Interaction %s %s: %s by %s in %s", interaction.id, fate, call.label, call.user, call.channel)
+        if reply.refused and len(visit.words) > _WORTH_RETURNING:
+            reply.text += f"\nYour words, so that they are not lost:\n{prose(visit.words)}"
+        return reply, picture
 
-    def _apologise(self, call: Call, error: Exception) -> Reply:
-        reference = secrets.token_hex(4)
-        if isinstance(error, DBAPIError | StoreError):
-            log.error("Error %s in %s: the database failed: %s", reference, call.label, getattr(error, "orig", error))
-            said = (
-                str(error)
-                if isinstance(error, StoreError)
-                else "I cannot write in my register just now: the disk may be full."
-            )
-        else:
-            log.error("Error %s in %s", reference, call.label, exc_info=error)
-            said = "I do apologise: something has gone wrong in the office."
-        return Reply(f"{plain(said)} That was not done. Tell whoever hosts me, and quote `{reference}`.", refused=True)
+    async def _apologise(self, visit: _Visit, error: Exception) -> Reply:
+        call, reference = visit.call, secrets.token_hex(4)
+        logs.failed(log, f"Error {reference} in {call.label}, in channel {call.channel}", error)
+        said = "I do apologise: something has gone wrong in the office."
+        if isinstance(error, StoreError):
+            said = plain(str(error))
+        elif isinstance(error, logs.STORE_FAULTS):
+            said = "I cannot write in my register just now: its disk may be full or read-only, or its database down."
+        return Reply(f"{said} {await self._fate(visit)} Tell whoever hosts me, and quote `{reference}`.", refused=True)
 
-    async def _files(self, interaction: discord.Interaction, reply: Reply) -> list[discord.File]:
-        if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
-            raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
-        files = [discord.File(io.BytesIO(data), name) for name, data in reply.files.items()]
-        if reply.picture and interaction.app_permissions.attach_files:
-            files.append(await widgets.picture_of(reply.picture))
-        return files
-
-    async def _defer(self, interaction: discord.Interaction) -> None:
+    async def _fate(self, visit: _Visit) -> str:
+        """The database is asked, since even a commit that raised may have gone through."""
         try:
-            await interaction.response.defer(ephemeral=True, thinking=not is_on_private_message(interaction))
-        except access.FAULTS as error:
-            log.warning("An interaction could not be deferred: %s", error)
+            async with self.referee.database.reading() as connection:
+                if await deliveries.is_recorded(connection, visit.call.key):
+                    return _DONE
+        except Exception:
+            return _UNSURE
+        return _UNSURE if visit.heard else _NOT_DONE
 
-    def _trouble(self, interaction: discord.Interaction) -> str:
+    async def _defer(self, visit: _Visit) -> None:
+        visit.tried_to_defer = True
+        try:
+            await answers.defer(visit.interaction)
+        except access.FAULTS as error:
+            log.warning("%s could not be deferred: %s", visit.call.label, logs.cause(error))
+
+    def _warning(self, interaction: discord.Interaction) -> str:
         in_thread = isinstance(interaction.channel, discord.Thread)
         if interaction.guild_id and (lacking := access.missing(interaction.app_permissions, in_thread=in_thread)):
-            return f"**I cannot post here.** {access.remedy(0, lacking)} Nothing is lost: my posts will wait."
-        return self._courier.trouble.get(interaction.channel_id or 0, "")
+            return f"**I cannot post here.** {access.ask_for(lacking)} Nothing is lost: my posts will wait."
+        return self._courier.advice(interaction.channel_id or 0)
 
-    async def _answer(self, interaction: discord.Interaction, reply: Reply, files: list[discord.File]) -> None:
-        response, deferred = interaction.response, interaction.response.is_done()
-        if reply.form and not deferred:
-            await response.send_modal(widgets.modal_of(reply.form))
-            return
-        if reply.form:
-            reply = Reply("I was too busy to open the form in time. Do press it again.", refused=True)
-        texts = pages([reply.text, self._trouble(interaction)]) or ["Done."]
-        if len(texts) > MOST_PAGES:
-            files.append(discord.File(io.BytesIO(reply.text.encode()), "in-full.md"))
-            texts = [texts[0], "That is too long for Discord, so the whole of it is attached."]
-        # A private message's button turns that message into its answer, but a refusal leaves it to be tried again.
-        in_place = is_on_private_message(interaction) and not reply.refused
-        for number, text in enumerate(texts, 1):
-            last = number == len(texts)
-            view = widgets.view_of(reply.rows, reply.menu) if last and (reply.rows or reply.menu) else None
-            body: dict[str, Any] = {"content": text, "allowed_mentions": discord.AllowedMentions.none()}
-            edit = {**body, "view": view, "attachments": files if last else []}
-            body |= ({"view": view} if view else {}) | ({"files": files} if last and files else {})
-            if number == 1 and deferred and (in_place or not is_on_private_message(interaction)):
-                await interaction.edit_original_response(**edit)
-            elif number > 1 or deferred:
-                await interaction.followup.send(ephemeral=True, **body)
-            elif in_place:
-                await response.edit_message(**edit)
-            else:
-                await response.send_message(ephemeral=True, **body)
+    async def _answer(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
+        try:
+            await self._send(visit, reply, picture)
+        except Exception as error:
+            if isinstance(error, access.FAULTS) and not access.refuses_body(error):
+                raise
+            await self._send(visit, await self._apologise(visit, error), None)
+
+    async def _send(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
+        interaction, warning = visit.interaction, self._warning(visit.interaction)
+        try:
+            await answers.answer(interaction, reply, picture, warning, deferred=interaction.response.is_done())
+        except discord.HTTPException as error:
+            if error.code != access.ANSWERED_ALREADY or not visit.tried_to_defer:
+                raise
+            # The defer got through after all, and only its receipt was lost.
+            await answers.answer(interaction, reply, picture, warning, deferred=True)

@@ -8,9 +8,10 @@ INVITE_PERMISSIONS = 2252109051448320
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
 GONE = (10003, 10004)
-NO_ACCESS = (50001, 50013, 160005)
-BODY_REFUSED = (50035, 200000, 200001, 240000)
+AUTOMOD = (200000, 200001, 240000)
 ARCHIVED = 50083
+LOCKED = 160005
+ANSWERED_ALREADY = 40060
 
 # All that a request can raise through no fault of ours.
 FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError, TimeoutError)
@@ -18,6 +19,18 @@ FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSErr
 
 def code_of(error: BaseException) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+def refuses_body(error: BaseException) -> bool:
+    """Whether other words, or fewer files or buttons, might get through."""
+    return isinstance(error, discord.HTTPException) and (
+        error.code in AUTOMOD or (error.status in (400, 413) and error.code not in (ARCHIVED, LOCKED, ANSWERED_ALREADY))
+    )
+
+
+def needs_mending(error: BaseException) -> bool:
+    """Whether waiting will not help until somebody on the server does something."""
+    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
 
 
 def missing(permissions: discord.Permissions, *, in_thread: bool) -> list[str]:
@@ -37,9 +50,20 @@ def permissions_in(client: discord.Client, guild_id: int, home: int) -> discord.
     return channel.permissions_for(guild.me) if guild and guild.me and channel else None
 
 
-def remedy(code: int, lacking: list[str]) -> str:
+def ask_for(lacking: list[str]) -> str:
+    return f"Please give me {' and '.join(lacking)} there."
+
+
+def remedy(code: int, lacking: list[str], *, in_thread: bool) -> str:
     if code in GONE:
-        return "The channel is gone. The fight is kept, paused: use /fight move in another channel of the campaign."
-    if code == 160005:
+        return (
+            "It is gone, and any fight in it is paused. To carry on, use /fight move in another channel "
+            "(after /campaign link, if that one is not in the campaign)."
+        )
+    if code in (LOCKED, ARCHIVED):
         return "The thread is locked. Unlock it, or use /fight move in another."
-    return f"Please give me {' and '.join(lacking or ['View Channel', 'Send Messages (in Threads, too)'])} there."
+    if lacking:
+        return ask_for(lacking)
+    private = " If the thread is private, add me to it." * in_thread
+    everything = " and ".join(missing(discord.Permissions.none(), in_thread=in_thread))
+    return f"Please see that I have {everything} there.{private} Or use /fight move in another channel."

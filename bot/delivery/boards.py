@@ -1,5 +1,6 @@
 """Keeping each fight's pinned board current."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +8,14 @@ from functools import partial
 
 import discord
 
-from bot.delivery import access, widgets
+from bot import logs
+from bot.delivery import access
+from bot.delivery.easel import Easel, Picture
 from bot.referee import clock, views
 from bot.referee.bout import open_row
 from bot.referee.documents import encode
 from bot.referee.referee import Referee
-from bot.store import games, outbox
+from bot.store import deliveries, games, outbox
 from bot.store.games import AnyRow
 from bot.tasks import Tasks
 from bot.voice.boards import text_board
@@ -25,6 +28,8 @@ from rules.view import Board
 # An edit that would change only who is awaited waits this long for company.
 LAZY = 120
 RETRY = 600
+# Only so many are read, drawn and held in memory at a time.
+AT_ONCE = 16
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +46,8 @@ class Boards:
         self._client, self._referee, self._tasks, self._wake = client, referee, tasks, wake
         # Whether each board being edited must be edited again.
         self._editing: dict[str, bool] = {}
+        self._room = asyncio.Semaphore(AT_ONCE)
+        self.easel = Easel()
 
     async def drawn(self, fight: str) -> Drawn | None:
         async with self._referee.database.reading() as connection:
@@ -54,9 +61,9 @@ class Boards:
         footer = pages(views.footer(game, staff, bout), "\n", room=900)
         return Drawn(row, board, text_board(board, footer[0] if footer else ""))
 
-    async def files(self, drawn: Drawn) -> list[discord.File]:
+    async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
-        return [await widgets.picture_of(drawn.board)] if allowed and allowed.attach_files else []
+        return await self.easel.draw(drawn.board, patient=patient) if allowed and allowed.attach_files else None
 
     def want(self, fight: str, *, urgent: bool) -> None:
         if fight in self._editing:
@@ -77,9 +84,14 @@ class Boards:
     async def _keep_current(self, fight: str) -> None:
         try:
             while self._editing[fight]:
-                self._editing[fight] = False
-                if (drawn := await self.drawn(fight)) and drawn.row.board_id:
-                    await self._refresh(drawn)
+                async with self._room:
+                    await self.easel.lull()
+                    self._editing[fight] = False
+                    if (drawn := await self.drawn(fight)) and drawn.row.board_id:
+                        await self._refresh(drawn)
+        except Exception as error:
+            logs.failed(log, f"The board of fight {fight} failed, and will be tried again", error)
+            self._later(fight, RETRY)
         finally:
             del self._editing[fight]
 
@@ -88,23 +100,26 @@ class Boards:
         message = self._client.get_partial_messageable(row.channel_id).get_partial_message(row.board_id)
         try:
             if row.board_wanted != row.board_shown:
-                files = await self.files(drawn)
+                picture = await self.picture(drawn, patient=True)
+                files = [picture.file()] if picture else []
                 await message.edit(
                     content=drawn.text, attachments=files, allowed_mentions=discord.AllowedMentions.none()
                 )
             pinned = await self._pin(message, row)
         except access.FAULTS as error:
-            code = access.code_of(error)
-            if code == access.UNKNOWN_MESSAGE:
+            if access.code_of(error) == access.UNKNOWN_MESSAGE:
                 await self._post_again(row)
-            elif code not in (*access.GONE, *access.NO_ACCESS, *access.BODY_REFUSED, access.ARCHIVED):
-                log.warning("The board of fight %s could not be edited, and will be tried again: %s", row.id, error)
-                self._later(row.id, RETRY)
-            # Otherwise the next post to get through brings another try.
+                return
+            log.warning("The board of fight %s could not be edited: %s", row.id, logs.cause(error))
+            # After a refusal, the next post to get through brings another try.
+            if not access.needs_mending(error):
+                self._later(row.id, max(RETRY, getattr(error, "retry_after", 0)))
             return
         if (row.board_shown, row.board_pinned) != (row.board_wanted, pinned):
             async with self._referee.database.writing() as connection:
-                await games.update_fight(connection, row.id, board_shown=row.board_wanted, board_pinned=pinned)
+                await deliveries.amend_board(
+                    connection, row.id, row.board_id, board_shown=row.board_wanted, board_pinned=pinned
+                )
 
     async def _pin(self, message: discord.PartialMessage, row: AnyRow) -> bool:
         """A finished fight's board is unpinned, since a channel holds only so many. Returns whether it is pinned."""
@@ -114,7 +129,7 @@ class Boards:
         try:
             await (message.pin() if row.live else message.unpin())
         except discord.HTTPException as error:
-            if error.status >= 500 or error.code == access.UNKNOWN_MESSAGE:
+            if not access.needs_mending(error) or error.code in (access.UNKNOWN_MESSAGE, access.ARCHIVED):
                 raise
             log.warning("The board of fight %s could not be pinned or unpinned: %s", row.id, error)
         return bool(row.live)
@@ -123,8 +138,8 @@ class Boards:
         post = Post(f"b{row.board_id:x}", board_of=row.id)
         async with self._referee.database.writing() as connection:
             await games.lock_campaign(connection, row.campaign)
-            await games.update_fight(connection, row.id, board_id=None, board_pinned=False)
-            if row.live:
+            current = await deliveries.amend_board(connection, row.id, row.board_id, board_id=None, board_pinned=False)
+            if current and row.live:
                 await outbox.add(
                     connection, row.campaign, row.guild_id, row.channel_id, self._referee.now, [encode(post)]
                 )

@@ -3,16 +3,11 @@
 Every view is stopped at once, so that the library keeps nothing in memory: presses are routed by id.
 """
 
-import asyncio
-import io
-
 import discord
 from discord import ui
 
 from bot.voice.markup import clipped
 from bot.voice.messages import Box, Button, Form, Menu
-from bot.voice.picture import alt_text, draw
-from rules.view import Board
 
 
 def _options(choices: dict[str, str]) -> list[discord.SelectOption]:
@@ -57,8 +52,3 @@ def modal_of(form: Form) -> ui.Modal:
         modal.add_item(ui.Label(text=clipped(box.label, 45), component=_field(box)))
     modal.stop()
     return modal
-
-
-async def picture_of(board: Board) -> discord.File:
-    png = await asyncio.to_thread(draw, board)
-    return discord.File(io.BytesIO(png), "register.png", description=alt_text(board))

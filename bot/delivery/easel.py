@@ -1,0 +1,62 @@
+"""Board pictures, one at a time. Drawing holds the interpreter, so it gives way to commands."""
+
+import asyncio
+import io
+import logging
+from dataclasses import dataclass
+
+import discord
+
+from bot.voice.picture import alt_text, draw
+from rules.view import Board
+
+# With this many pictures wanted by people who are waiting, the next person gets the text alone.
+QUEUE = 4
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    description: str
+
+    def file(self) -> discord.File:
+        """A file can be sent only once."""
+        return discord.File(io.BytesIO(self.png), "register.png", description=self.description)
+
+
+class Easel:
+    def __init__(self) -> None:
+        # Set while a crowd of commands is waiting for its answers.
+        self.crowded = False
+        self._turn = asyncio.Lock()
+        # The patient queue here first, so that only one of them is ever ahead of a person.
+        self._back_of_queue = asyncio.Lock()
+        self._hurried = 0
+
+    async def lull(self) -> None:
+        while self.crowded:  # noqa: ASYNC110
+            await asyncio.sleep(0.5)
+
+    async def draw(self, board: Board, *, patient: bool = False) -> Picture | None:
+        """None if it would take too long, or fails: the text says all that the picture does."""
+        if patient:
+            async with self._back_of_queue:
+                await self.lull()
+                return await self._draw(board)
+        if self.crowded or self._hurried >= QUEUE:
+            return None
+        self._hurried += 1
+        try:
+            return await self._draw(board)
+        finally:
+            self._hurried -= 1
+
+    async def _draw(self, board: Board) -> Picture | None:
+        try:
+            async with self._turn:
+                return Picture(await asyncio.to_thread(draw, board), alt_text(board))
+        except Exception:
+            log.exception("A board's picture could not be drawn")
+            return None
