@@ -1,0 +1,1 @@
+"""Pace and load benchmarks. docs/performance.md has the method; `python -m benchmarks` runs them."""

@@ -1,0 +1,104 @@
+"""Each benchmark runs, at a tiny size. Nothing here judges a timing."""
+
+import sqlite3
+import sys
+from contextlib import closing
+from itertools import pairwise
+
+import pytest
+from typer.testing import CliRunner
+
+from benchmarks import __main__ as runner
+from benchmarks import baseline, burst, crowd, growth, memory, pace, throughput, traffic
+from benchmarks.figures import Figure, at_most, percentile
+from benchmarks.looks import Looks
+from benchmarks.party import referee_on
+from bot.durations import DAY, HOUR
+
+
+def ask(path, query):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(query).fetchone()
+
+
+def test_a_person_looks_four_times_a_day_and_sleeps_for_eight_hours():
+    looks, times = Looks("someone", 0), [0]
+    while times[-1] < 1000 * DAY:
+        times.append(looks.after(times[-1]))
+    assert len(times) / 1000 == pytest.approx(4, abs=0.15)
+    clock = sorted(time % DAY for time in times[1:])
+    night = max(later - earlier for earlier, later in pairwise([*clock, clock[0] + DAY]))
+    assert night / HOUR == pytest.approx(8, abs=0.1)
+
+
+async def test_brisk_pace_meets_the_limit_and_standing_orders_beat_it(tmp_path):
+    figures = {figure.name: figure for figure in await pace.measure(tmp_path, fights=3)}
+    assert [figure.target.met for figure in figures.values() if figure.target] == [True] * 4
+    assert figures["Hours a round, book"].value > 2 * figures["Hours a round, brisk"].value
+
+
+async def test_copies_of_a_fight_are_played_to_their_end_by_its_orders(tmp_path):
+    path = tmp_path / "copies.db"
+    copies = await crowd.fill(path, crowd.any_moments(await crowd.rehearse(tmp_path, 1), 3))
+    assert ask(path, "SELECT sum(live), count(DISTINCT campaign_id) FROM fights") == (3, 3)
+    async with referee_on(path) as referee:
+        for copy, order in crowd.in_turn(copies):
+            await copy.give(referee, order)
+        assert ask(path, "SELECT sum(live) FROM fights") == (0,)
+        with pytest.raises(RuntimeError, match="refused"):
+            await copies[0].give(referee, copies[0].to_come[0])
+
+
+async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path):
+    async with referee_on(tmp_path / "bot.db") as referee:
+        settings = await baseline.settings_of(referee.database)
+    assert {"PRAGMA journal_mode=wal", "PRAGMA synchronous=2"} <= set(settings)
+    async with baseline.bare(tmp_path / "bare.db", settings) as bare:
+        await bare.transact(1)
+    with baseline.raw(tmp_path / "raw.db", settings) as raw:
+        raw.transact(0)
+        raw.transact(1)
+    changed = "SELECT count(*), min(length(body)), (SELECT count(*) FROM notes) FROM states WHERE body LIKE '1%'"
+    assert ask(tmp_path / "bare.db", changed) == ask(tmp_path / "raw.db", changed) == (2, 3000, 8)
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "size", "targets"),
+    [
+        (throughput, {"fights": 1, "delivered": 1, "models": 1}, 1),
+        (growth, {"few": 2, "many": 4, "early": 2, "late": 6, "pairs": 1, "models": 1}, 2),
+        (burst, {"commands": 4, "bursts": 1, "models": 1}, 2),
+        (traffic, {"fights": 1}, 2),
+        pytest.param(
+            memory,
+            {"few": 1, "many": 2, "commands": 2, "models": 1},
+            1,
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc."),
+        ),
+    ],
+    ids=["throughput", "growth", "burst", "requests", "memory"],
+)
+async def test_a_load_benchmark_measures_its_figures(tmp_path, benchmark, size, targets):
+    figures = await benchmark.measure(tmp_path, **size)
+    assert all(figure.value > 0 for figure in figures)
+    assert sum(figure.target is not None for figure in figures) == targets
+
+
+def test_percentiles_are_by_nearest_rank():
+    assert [percentile(range(200, 0, -1), share) for share in (0.5, 0.99, 1)] == [100, 198, 200]
+
+
+@pytest.mark.parametrize(("seconds", "verdict", "status"), [(3, "yes", 0), (4.5, "**no**", 1)])
+def test_the_table_and_the_exit_status_say_whether_a_target_was_met(tmp_path, monkeypatch, seconds, verdict, status):
+    async def measure(folder):
+        return [Figure("Lunch", seconds, "s", 1.5, "tea", at_most(3, seconds, "s"))]
+
+    monkeypatch.setitem(runner.BENCHMARKS, "lunch", measure)
+    result = CliRunner().invoke(runner.app, ["lunch", "--folder", str(tmp_path)])
+    assert f" s | 1.50 s (tea) | {seconds / 1.5:.2f} | ≤ 3 s | {verdict} |" in result.stdout
+    assert (result.exit_code, list(tmp_path.iterdir())) == (status, [])
+
+
+def test_an_unknown_benchmark_is_refused_with_the_names():
+    result = CliRunner().invoke(runner.app, ["lunch"])
+    assert result.exit_code == 2 and "throughput" in result.output
