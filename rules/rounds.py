@@ -52,9 +52,6 @@ def advance(scene: Scene) -> None:
             fight.gated = False
         if fight.paused or fight.gated or not _step(scene):
             break
-        # Two whole rounds in one breath would be a fight running away by itself.
-        if fight.round > first_round + 1 and not any(c.acted or c.declared for c in fight.present):
-            fight.gated = not _has_somebody_to_ask(scene, npcs=False)
     fight.asks = asks.open_asks(scene)
 
 
@@ -91,13 +88,12 @@ def _open_round(scene: Scene) -> None:
         scene.tell(events.Paused(deserted=True))
 
 
-def _has_somebody_to_ask(scene: Scene, *, npcs: bool = True) -> bool:
+def _has_somebody_to_ask(scene: Scene) -> bool:
     """A player's fresh order counts: it is her answer, given early."""
     fight = scene.live
     return fight.hold_rounds or any(
         asks.needs_order(scene, c) or (c.order is not None and (c.tactic == "manual" or not c.sheet.is_npc))
         for c in fight.combatants
-        if npcs or not c.sheet.is_npc
     )
 
 

@@ -44,7 +44,7 @@ def _damage(injury: Injury | None) -> list[str]:
         return []
     parts = []
     if injury.roll:
-        row = "its row" if injury.weapon_row is None else f"row {injury.weapon_row}"
+        row = "a hidden row" if injury.weapon_row is None else f"row {injury.weapon_row}"
         row += f" {injury.bonus:+}" * bool(injury.bonus)
         row += " less any armour" if injury.armour is None else f" less {injury.armour} armour" * bool(injury.armour)
         row += f" = {injury.row}" * (injury.row is not None and injury.row != injury.weapon_row)
@@ -164,7 +164,7 @@ def _moved(event: events.Moved, voice: Narrator) -> str:
 
 @tells(events.FellShort)
 def _fell_short(event: events.FellShort, voice: Narrator) -> str:
-    return bold(f"{event.who}: still {event.feet} ft from {event.target}, and out of reach.")
+    return small(f"{plain(event.who)}: still {event.feet} ft from {plain(event.target)}, and out of reach.")
 
 
 @tells(events.Reeled)

@@ -19,7 +19,7 @@ def shown_skill(creature: Creature, skill: str) -> str:
 
 def try_knack(scene: Scene, creature: Creature, skill: str, purpose: events.Purpose) -> bool:
     """A ruling for one roll is left for the action that this one serves."""
-    found = modifiers.from_state(creature)
+    found = modifiers.gather(scene, creature, lasting_only=True)
     check, secret = modifiers.roll(scene, creature, shown_skill(creature, skill), creature.hero_skills[skill], found)
     scene.tell(events.KnackTried(creature.name, purpose, check, secret=secret))
     return check.succeeded

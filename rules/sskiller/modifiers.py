@@ -63,10 +63,13 @@ def gather(
     weapon: Weapon | None = None,
     target: Brawler | None = None,
     full_run: bool = False,
+    lasting_only: bool = False,
 ) -> Modifiers:
     """All that would bear on her next check. It changes nothing."""
     found = from_state(creature, weapon=weapon, target=target, full_run=full_run)
     for ruling in rulings_on(scene, creature, attack=target is not None):
+        if ruling.once and lasting_only:
+            continue
         if ruling.modifier:
             found.flat["GM"] = found.flat.get("GM", 0) + ruling.modifier
         if ruling.multiplier:

@@ -77,6 +77,9 @@ def _single(scene: Scene, actor: Brawler, order: Order, *, later: bool = False) 
             raise Refused("No attacking oneself, dear. Choose another target.")
         if target.gone or target.sheet.dead:
             raise Refused(f"{target.name} {'has left the fight' if target.gone else 'is dead'}. Choose another target.")
+        repeated = order.serial or "whom" in order.options
+        if repeated and not (scene.is_up(target) or order.on_the_fallen):
+            raise Refused(f"{target.name} is down now. Give the order afresh, with the target that you want.")
         order.on_the_fallen = not scene.is_up(target)
 
 

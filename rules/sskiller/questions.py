@@ -19,10 +19,11 @@ def is_unruled(scene: Scene, caster: Brawler, step: Order) -> bool:
     return fold(str(step.options["spell"])) not in caster.spell_rulings
 
 
-def _spell_ask(caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
+def _spell_ask(scene: Scene, caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
     """Her order is private until its turn, so until then the question does not name the spell."""
-    wish = f"would {words.step(step)}" if public else "has a spell in mind, which /gm view shows"
-    question = f"{caster.name} {wish}; it is new, so say how hard it is, or define it with /gm sskiller spell"
+    target = outing_of(scene).get(step.target)
+    wish = words.intent(step, target.name if target else None) if public else "cast it soon, and /gm view shows it"
+    question = f"a new spell! {caster.name} would {wish}. Rate it, or define it with /gm sskiller spell"
     choices = _RATINGS | {"no": "Not allowed"}
     return Ask(kind="spell", key=_spell_key(serial, step), who=caster.id, gm=True, question=question, choices=choices)
 
@@ -33,13 +34,13 @@ def _spell_key(serial: int, step: Order) -> str:
 
 def _unruled_spells(scene: Scene) -> list[tuple[Ask, Order]]:
     outing = outing_of(scene)
-    plans = [(outing[deed.who], deed.serial, deed.steps, True) for deed in outing.deeds]
+    plans = [(outing[d.who], d.serial, d.steps, not outing[d.who].sheet.is_npc) for d in outing.deeds]
     for c in outing.present:
         for order in (c.waiting, c.order):
             if order and scene.is_up(c):
                 plans.append((c, order.serial, order.steps or [order], order is c.waiting and not c.sheet.is_npc))
     return [
-        (_spell_ask(caster, serial, step, public=public), step)
+        (_spell_ask(scene, caster, serial, step, public=public), step)
         for caster, serial, steps, public in plans
         for step in steps
         if is_unruled(scene, caster, step)
@@ -64,7 +65,7 @@ def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
     if beat.answer is not None:
         return None
     if beat.kind == "mishap" and beat.fumble and beat.fumble.rolled:
-        question = f"choose {actor.name}'s mishap; the die says {mishaps.CHOICES[beat.fumble.rolled].lower()}"
+        question = f"choose the mishap for {actor.name} (the die says “{mishaps.CHOICES[beat.fumble.rolled]}”)"
         choices = mishaps.CHOICES
     elif beat.kind == "return" and scene.house("return-blow") == "ask" and not actor.waived:
         foe = outing[deed.steps[beat.step].target]

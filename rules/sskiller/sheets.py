@@ -6,7 +6,7 @@ from rules import limits
 from rules.names import clean_name, fold, listed, pick, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
-from rules.sskiller import damage, kit, powers
+from rules.sskiller import damage, kit, powers, words
 from rules.sskiller.damage import HEAD, LOCATIONS, TOP_ROW, TORSO
 from rules.sskiller.state import (
     MOST_LIVES,
@@ -70,7 +70,7 @@ def edit(creature: Creature, options: Options) -> list[str]:
         changes.append(set_skill(creature, named[0], str(options[named[0]]), number(options, "level", 0, MOST_SKILL)))
     rest = {name: value for name, value in options.items() if name not in named}
     if any(name in rest for name in (*_OF_A_WEAPON, "usual")):
-        changes.append(f"weapon: {weapon_in_words(_arm(creature, rest))}")
+        changes.append(f"armed with {weapon_in_words(_arm(creature, rest))}")
     if "drop-weapon" in options:
         dropped = pick(str(options["drop-weapon"]), creature.weapons, lambda weapon: weapon.name, "weapon on the sheet")
         if len(creature.weapons) == 1:
@@ -175,7 +175,7 @@ def describe(creature: Creature) -> dict[str, str]:
     armour = {"armour": creature.armour, "hide": creature.hide}
     parts = {
         "Weapons": ", ".join(map(weapon_in_words, creature.weapons)),
-        "Armour": levels({name: rows for name, rows in armour.items() if rows}) or "no armour",
+        "Defences": levels({name: rows for name, rows in armour.items() if rows}) or "no armour",
         "Nature": ", ".join(trait for trait, applies in traits.items() if trait and applies),
         "Skills": levels(creature.skills | ({kit.MAGIC: creature.magic} if creature.magic else {})),
         "Hero skills": levels(creature.hero_skills),
@@ -213,6 +213,8 @@ def row(creature: Creature, brawler: Brawler | None, *, secrets: bool) -> Row:
     if brawler and not (brawler.gone or creature.down):
         marks |= {"surprised": brawler.surprised, "stunned": brawler.stun > 0, "stuck": brawler.stuck}
         marks |= {"fleeing": brawler.fleeing, "waiting": brawler.waiting is not None}
+        if secrets and brawler.waiting and creature.is_npc:
+            marks |= {"waiting": False, f"will {words.step(brawler.waiting)}": True}
     gauges = ({"lives": creature.lives} if hero else {}) | ({"sips": creature.sips} if creature.sips else {})
     return Row(
         name=creature.name,

@@ -1,13 +1,14 @@
-"""Reading the steps of a complex or waiting action, such as "Stun Bolt on Olg" (K15, K16)."""
+"""What she could do: offered in menus, and read from words such as "Stun Bolt on Olg" (K15, K16)."""
 
 import re
+from collections.abc import Sequence
 
 from rules.names import clean_name, fold, listed, matches, visible
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.sskiller import kit, powers
-from rules.sskiller.state import Creature
-from rules.state import Order
+from rules.sskiller import kit, moving, powers
+from rules.sskiller.state import Brawler, Creature, foes_of
+from rules.state import Combatant, Order
 
 _PLAIN = {
     "attack": Order(action="attack"),
@@ -17,6 +18,7 @@ _PLAIN = {
     "sip": Order(action="heal", options={"method": "potion"}),
     "flee": Order(action="flee"),
 }
+_NEAREST = 3
 _CLAUSE = re.compile(r"\s+(with|on|at|against)\s+", re.IGNORECASE)
 _MOVE = re.compile(r"move\s+(to\s+)?([+-]?\d{1,6})(?:\s*(?:ft|feet))?", re.IGNORECASE)
 _VERB = re.compile(r"(cast|use)\s+", re.IGNORECASE)
@@ -34,6 +36,31 @@ def offered(scene: Scene, creature: Creature) -> list[str]:
     seconds = [name for name in kit.SECOND_ATTACK if name in creature.hero_skills]
     plain = ["attack", *weapons, "punch", "run past", "subdue", *["sip"] * bool(creature.sips)]
     return [*plain, *seconds, *castable(scene, creature), "move 15", "move -15", "flee"]
+
+
+def kinds_among(foes: Sequence[Combatant]) -> list[str]:
+    """By name alone, since a species is on the sheet."""
+    return list(dict.fromkeys(foe.name.rstrip("0123456789 ") or foe.name for foe in foes))
+
+
+def ready_orders(scene: Scene, actor: Brawler) -> list[Order]:
+    foes = sorted(foes_of(scene, actor), key=lambda foe: moving.gap(actor, foe))[:_NEAREST]
+    friends = [c for c in scene.live.present if c.side == actor.side and not c.gone]
+    found = [Order(action="wait-for", options={"trigger": trigger}) for trigger in ("attacks", "arrives")]
+    for name in castable(scene, actor.sheet):
+        action = "feat" if name in actor.sheet.hero_skills else "cast"
+        power = powers.power_of(scene, Order(action=action, options={"spell": name}))
+        if power.effect == "protect":
+            found += [Order(action=action, options={"spell": name, "against": kind}) for kind in kinds_among(foes)]
+        elif power.hostile or power.effect == "heal":
+            targets = foes if power.hostile else friends
+            found += [Order(action=action, target=c.id, options={"spell": name}) for c in targets]
+        else:
+            found.append(Order(action=action, options={"spell": name}))
+    found += [Order(action="move", target=foe.id) for foe in foes if moving.shortfall(actor, foe)]
+    found += [Order(action="combo", target=foe.id, options={"first": "run past"}) for foe in foes]
+    found += [Order(action="attack", target=foe.id, options={"subdue": True}) for foe in foes]
+    return [*found, Order(action="watch")]
 
 
 def read(scene: Scene, creature: Creature, typed: str) -> Order:

@@ -1,6 +1,6 @@
 from rules import events as shared
 from rules.sskiller import events
-from tests.rules.sskiller.outings import HIT, MISS, dice, do, glance, needed, outing
+from tests.rules.sskiller.outings import HIT, MISS, dice, do, edit, glance, needed, outing
 
 SEATS = [3, 0, 1, 0]  # Ulg, Treebow, Olg, Fern
 
@@ -57,8 +57,7 @@ def test_k4_an_order_against_the_fallen_is_allowed_but_not_against_the_dead():
 
 def test_k4_an_order_whose_target_falls_later_is_turned_on_another():
     table = outing(friend=True)
-    edit_magic = {"magic": 10}
-    table.step(lambda scene: scene.game.edit(scene.find("Fern"), edit_magic))
+    edit(table, "Fern", magic=10)
     do(table, "Fern", "cast", "Olg", spell="Stun Bolt")
     table.attack("Treebow", "Olg", dice=dice(HIT, 10, MISS))
     assert table.one(events.PowerUsed).target == table.one(shared.Redirected).now == "Ulg"
@@ -88,3 +87,13 @@ def test_k17_surprise_that_comes_after_her_turn_costs_her_no_later_one():
     table.set("Treebow", surprised=True)
     table.hold("Fern")
     assert needed(table) == 11
+
+
+def test_k7_after_a_round_lost_to_stuns_the_gm_is_asked_for_her_npc_and_nobody_to_carry_on():
+    table = outing(olg={"tactic": "manual"}, begin=False)
+    table.npc("Elg", skill=10, row=6)
+    table.begin("Treebow,Olg")
+    table.hold("Treebow")
+    table.attack("Treebow", "Olg")
+    table.hold("Olg", dice=dice(MISS, HIT, 3, HIT, 6))
+    assert (table.fight.round, table.asked) == (3, [("order", "Olg")])

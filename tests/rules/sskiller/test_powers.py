@@ -1,6 +1,7 @@
 import pytest
 
 from rules import events as shared
+from rules import orders
 from rules.sskiller import desk, events
 from rules.state import Order
 from tests.rules.harness import Table
@@ -172,3 +173,20 @@ def test_k14_hero_skills_ignore_difficulty_unless_the_gm_defines_one():
     define(table, "Bellow", "hero-skills", effect="stun", difficulty="hard")
     cast(table, "Bellow", "Olg", dice(6))
     assert needed(table) == 6 and table.one(events.Reeled).who == "Olg"
+
+
+def test_k14_a_lasting_ruling_bears_on_a_hero_skill_and_one_for_a_single_check_waits_for_the_attack():
+    table = outing(hero={"weapon": "axe"}, olg={"made_of": "wood"})
+    teach(table, "Treebow", "Axeman")
+    table.rule(circumstance="darkness")
+    table.rule(modifier=5, once=True)
+    table.attack("Treebow", "Olg", dice=dice(MISS, MISS))
+    assert (table.one(events.KnackTried).check.needed, table.one(events.Struck).check.needed) == (6, 8)
+
+
+def test_k4_a_spell_is_not_repeated_on_a_foe_who_has_since_fallen():
+    table = outing(hero=MAGE)
+    cast(table, "Stun Bolt", "Olg", MISS)
+    table.set("Olg", damage="I")
+    again = table.combatant("Treebow").last_order
+    assert "afresh" in table.refused(table.step, lambda s: orders.give(s, s.find_combatant("Treebow"), again))

@@ -1,0 +1,27 @@
+"""The rules page keeps up with the code."""
+
+import re
+from pathlib import Path
+
+from rules.games import GAMES
+from rules.sskiller import damage
+from tests.rules.sskiller.moves import RULES
+
+PAGE = (Path(__file__).parents[3] / "docs" / "sskiller.md").read_text(encoding="utf-8")
+
+
+def test_the_page_has_every_rule_in_order():
+    assert re.findall(r"^### (K\d+) ", PAGE, re.MULTILINE) == RULES
+
+
+def test_the_page_gives_each_house_rule_with_its_default():
+    listed = dict(re.findall(r"^\| `([a-z-]+)` \| `(\w+)` \|", PAGE, re.MULTILINE))
+    assert listed == {name: str(rule.default).lower() for name, rule in GAMES["sskiller"].house_rules.items()}
+
+
+def test_the_page_gives_the_lowest_roll_for_each_result_on_each_row():
+    def lowest(row, result):
+        return next((str(total) for total in range(3, 19) if damage.look_up(row, total) == result), "–")
+
+    for row in range(21):
+        assert f"| {row} | {' | '.join(lowest(row, result) for result in 'NSWIKD')} |" in PAGE
