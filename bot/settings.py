@@ -17,7 +17,7 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias=AliasChoices("DISCORD_TOKEN", "HEADMISTRESS_TOKEN"))
-    database_url: str = "sqlite+aiosqlite:///headmistress.db"
+    database_url: str = Field(default="headmistress.db", repr=False)
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     # Commands that one person may give in ten seconds. 0 lifts the limit.
@@ -28,6 +28,11 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("shard_ids")
+    @classmethod
+    def _each_once(cls, value: list[int] | None) -> list[int] | None:
+        return sorted(set(value)) if value else None
 
     @field_validator("log_level", mode="before")
     @classmethod

@@ -7,8 +7,8 @@ from bot.cli.doctor import doctor
 from bot.cli.health import health
 from bot.cli.play import play
 from bot.cli.run import run
-from bot.cli.version import options
 from bot.cli.verify import verify
+from bot.cli.version import options
 
 app = typer.Typer(
     help="A Discord bot that referees play-by-post tabletop fights.",

@@ -1,112 +1,137 @@
 """Opening the database, and its transactions."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from sqlalchemy import URL, Connection, event, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from filelock import BaseFileLock
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import notes
-from bot.store.errors import StoreError
-from bot.store.schema import migrate
+from bot.store import engines, faults, notes, schema, snapshots, tenancy
+from bot.store.address import read_url, shown
+from bot.store.errors import StoreError, Unavailable
+from bot.store.journal import Journal
 
 __all__ = ["Database", "StoreError", "last_heartbeat", "read_url"]
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
-
-
-def read_url(text: str) -> URL:
-    """A SQLite or PostgreSQL URL with any driver or none, or the path of a SQLite file."""
-    try:
-        url = make_url(text) if "://" in text else URL.create("sqlite", database=text)
-        return url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError):
-        raise StoreError("The database URL must be a file's path, sqlite:///PATH or postgresql://...") from None
+log = logging.getLogger(__name__)
 
 
 class Database:
+    """A bot opens it. Tools that work beside a running bot only read it, and close it."""
+
     def __init__(self, url: str) -> None:
         self.url = read_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._readers = self._engine("BEGIN", 4)
-        self._writers = self._engine("BEGIN IMMEDIATE", 1) if self.is_sqlite else self._engine("", 10)
+        self._readers = engines.for_reading(self.url)
+        self._writers = engines.for_writing(self.url)
+        self._journal = Journal(self.path, self._writers) if self.is_sqlite else None
+        self._claim: BaseFileLock | None = None
         # SQLite has one writer. A fair queue here is quicker than its own busy-waiting, and never times out.
         self._turn = asyncio.Lock()
+
+    def __str__(self) -> str:
+        return shown(self.url)
 
     @property
     def path(self) -> Path:
         return Path(self.url.database or "")
 
-    def _engine(self, begin: str, size: int) -> AsyncEngine:
-        if not self.is_sqlite:
-            return create_async_engine(self.url, pool_size=size, max_overflow=0, pool_timeout=600, pool_pre_ping=True)
-        engine = create_async_engine(
-            self.url, pool_size=size, max_overflow=0, pool_timeout=600, pool_reset_on_return=None
-        )
-
-        @event.listens_for(engine.sync_engine, "connect")
-        def prepare(connection: Any, _: object) -> None:
-            # The driver would begin only at the first write, leaving the read outside the transaction.
-            connection.isolation_level = None
-            cursor = connection.cursor()
-            for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
-                cursor.execute(f"PRAGMA {pragma}")
-            cursor.close()
-
-        @event.listens_for(engine.sync_engine, "begin")
-        def start(connection: Connection) -> None:
-            connection.exec_driver_sql(begin)
-
-        return engine
-
     async def open(self) -> Self:
-        """Create or migrate it."""
+        """Claim it, and create or migrate it."""
         try:
-            if self.is_sqlite:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            async with self.writing() as connection:
-                await connection.run_sync(migrate)
-        except (DBAPIError, OSError) as error:
-            await self.close()
-            raise StoreError(f"The database {self.url} cannot be opened: {getattr(error, 'orig', error)}") from error
-        except StoreError:
+            with faults.explained(f"The database {self} cannot be opened"):
+                if self.is_sqlite and self._claim is None:
+                    self._claim = tenancy.claim(self.path)
+                if (revision := await self.revision()) not in (None, newest := schema.revisions()[0]):
+                    self._keep_a_copy(newest)
+                    log.info("Upgrading the database from schema %s to %s", revision, newest)
+                async with self.migrating():
+                    pass
+        except BaseException:
             await self.close()
             raise
         return self
 
+    def _keep_a_copy(self, newest: str) -> None:
+        if self.is_sqlite:
+            # One name for each schema, so that an upgrade that fails again and again cannot fill the disk.
+            backup = snapshots.folder_for(self.path) / f"{self.path.stem}-before-{newest}.db"
+            with faults.explained(f"The database was not upgraded, because it could not be backed up to {backup}"):
+                snapshots.take(self.path, backup)
+            log.info("Backed up the database to %s", backup)
+
     async def close(self) -> None:
-        await self._readers.dispose()
-        await self._writers.dispose()
+        try:
+            await self._readers.dispose()
+            await self._writers.dispose()
+        finally:
+            if self._claim:
+                self._claim.release()
+                self._claim = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def revision(self) -> str | None:
+        """Its schema, or None if it has yet to be created. Asking creates and changes nothing."""
+        with faults.explained(f"The database {self} cannot be read"):
+            if self.is_sqlite and not self.path.is_file():
+                return None
+            async with self.reading() as connection:
+                return await connection.run_sync(schema.revision_of)
+
+    @asynccontextmanager
+    async def migrating(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction that begins by bringing the schema up to date. Only one process has it at a time."""
+        engine = engines.for_migrating(self.url)
+        try:
+            async with engine.begin() as connection:
+                await connection.run_sync(schema.migrate)
+                yield connection
+        finally:
+            await engine.dispose()
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncConnection]:
-        if self.is_sqlite:
-            async with self._turn, self._writers.begin() as connection:
-                yield connection
-        else:
-            async with self._writers.begin() as connection:
-                yield connection
+        try:
+            if self._journal:
+                async with self._turn:
+                    async with self._writers.begin() as connection:
+                        yield connection
+                    await self._journal.tidy()
+            else:
+                async with self._writers.begin() as connection:
+                    yield connection
+        except (DBAPIError, ConnectionError) as error:
+            self._blame(error)
+            raise
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[AsyncConnection]:
-        async with self._readers.connect() as connection:
-            yield connection
+        try:
+            async with self._readers.connect() as connection:
+                yield connection
+        except (DBAPIError, ConnectionError) as error:
+            self._blame(error)
+            raise
+
+    def _blame(self, error: Exception) -> None:
+        if reason := faults.reason_for(error):
+            raise Unavailable(reason, faults.original(error)) from error
 
 
 async def last_heartbeat(url: str) -> float | None:
-    database = Database(url)
-    try:
-        if database.is_sqlite and not database.path.exists():
+    async with Database(url) as database:
+        if await database.revision() is None:
             return None
-        async with database.reading() as connection:
-            if not await connection.run_sync(lambda sync: inspect(sync).has_table("notes")):
-                return None
-            return max((await notes.heartbeats(connection)).values(), default=None)
-    except DBAPIError as error:
-        raise StoreError(f"The database {database.url} cannot be read: {error.orig}") from error
-    finally:
-        await database.close()
+        with faults.explained(f"The database {database} cannot be read"):
+            async with database.reading() as connection:
+                return max((await notes.heartbeats(connection)).values(), default=None)

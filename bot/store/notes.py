@@ -1,6 +1,6 @@
 """What the bot notes about itself: heartbeats, and the commands last synced."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -19,6 +19,11 @@ async def put(connection: AsyncConnection, key: str, value: str) -> None:
     await connection.execute(
         insert.values(key=key, value=value).on_conflict_do_update(index_elements=["key"], set_={"value": value})
     )
+
+
+async def forget_commands(connection: AsyncConnection) -> None:
+    """Discord's commands may have changed since a copy was made, so the next start must send them again."""
+    await connection.execute(delete(notes).where(notes.c.key.startswith("commands ")))
 
 
 async def heartbeats(connection: AsyncConnection) -> dict[str, int]:

@@ -6,21 +6,54 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, false, func, inspect, select, update
 
 from bot.store.errors import StoreError
+from bot.store.tables import notes
 
 _BOT = Path(__file__).resolve().parents[1]
 # A wheel carries the migrations inside the package; a checkout has them beside it.
 MIGRATIONS = _BOT / "migrations" if (_BOT / "migrations").is_dir() else _BOT.parent / "migrations"
+# A pair of numbers cannot collide with the locks on servers, which are single numbers.
+_TURN = select(func.pg_advisory_xact_lock(0x48454144, 1))
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def revisions() -> list[str]:
+    """The newest first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for a new database. One that this version must not touch is refused."""
+    heads = MigrationContext.configure(connection).get_current_heads()
+    if len(heads) == 1 and heads[0] in revisions():
+        return heads[0]
+    tables = set(inspect(connection).get_table_names())
+    if heads and "campaigns" in tables:
+        raise StoreError("The database was written by a newer Headmistress. Upgrade her, or restore a backup.")
+    if heads or (tables and connection.dialect.name == "sqlite"):
+        raise StoreError("The database belongs to another program. Give the Headmistress one of her own.")
+    return None
 
 
 def migrate(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise StoreError("The database was written by a newer Headmistress. Upgrade her, or restore a backup.")
-    if current != known[0]:
-        command.upgrade(config, "head")
+    """In the caller's transaction, so that a failure changes nothing."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    if not is_sqlite:
+        connection.execute(_TURN)
+    if revision_of(connection) != revisions()[0]:
+        command.upgrade(_config(connection), "head")
+        if is_sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise StoreError("Upgrading the database would leave rows without a campaign, so it was not upgraded.")
+    prove_writable(connection)
+
+
+def prove_writable(connection: Connection) -> None:
+    """A read-only database opens, and even begins a transaction, without complaint."""
+    connection.execute(update(notes).where(false()).values(value=""))

@@ -1,0 +1,85 @@
+"""Connections to SQLite and to PostgreSQL."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from sqlalchemy import URL, Connection, Dialect, event
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.store import faults, journal
+from bot.store.errors import StoreError, Unavailable
+
+_POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
+_DURABLE = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    # FAST would leave the long texts of an erased campaign in the free pages.
+    "secure_delete=ON",
+    f"journal_size_limit={journal.LIMIT}",
+)
+
+
+def for_reading(url: URL) -> AsyncEngine:
+    """Each transaction sees the database as it was at one moment."""
+    if url.get_backend_name() == "sqlite":
+        return _sqlite(url, 4, "BEGIN", "query_only=ON")
+    return _postgres(url, 4, "REPEATABLE READ")
+
+
+def for_writing(url: URL) -> AsyncEngine:
+    if url.get_backend_name() == "sqlite":
+        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=ON")
+    # Having waited for a campaign's lock, a command must see what was committed meanwhile.
+    return _postgres(url, 10, "READ COMMITTED")
+
+
+def for_migrating(url: URL) -> AsyncEngine:
+    if url.get_backend_name() == "sqlite":
+        # SQLite alters a table by dropping and remaking it, which with foreign keys on would empty its children.
+        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=OFF")
+    return _postgres(url, 1, "READ COMMITTED")
+
+
+def _sqlite(url: URL, size: int, begin: str, *pragmas: str) -> AsyncEngine:
+    engine = create_async_engine(url, pool_size=size, pool_reset_on_return=None, **_POOL)
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        # The driver would begin only at the first write, leaving the read outside the transaction.
+        connection.isolation_level = None
+        try:
+            cursor = connection.cursor()
+            for pragma in pragmas:
+                cursor.execute(f"PRAGMA {pragma}")
+            cursor.close()
+        except Exception:
+            connection.close()
+            raise
+
+    @event.listens_for(engine.sync_engine, "begin")
+    def start(connection: Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+    return engine
+
+
+def _postgres(url: URL, size: int, isolation: str) -> AsyncEngine:
+    if find_spec("asyncpg") is None:
+        raise StoreError(
+            'PostgreSQL needs the "postgres" extra. In the project\'s folder: uv tool install ".[postgres]"'
+        )
+    engine = create_async_engine(
+        url, pool_size=size, pool_pre_ping=True, isolation_level=isolation, connect_args={"timeout": 10}, **_POOL
+    )
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def connect(dialect: Dialect, _: object, arguments: list[Any], options: dict[str, Any]) -> Any:
+        try:
+            return dialect.connect(*arguments, **options)
+        except (TypeError, ValueError) as error:
+            raise Unavailable("an option in the database URL is not understood", error) from error
+        except Exception as error:
+            reason = None if isinstance(error, OSError) else faults.reason_for(error)
+            raise Unavailable(reason or faults.UNREACHABLE, error) from error
+
+    return engine
