@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from rules.columns import Layout
+from rules.chances import Odds, Question
 from rules.events import Need
 from rules.house import HouseRule
 from rules.options import Options, Value, only
@@ -31,6 +33,8 @@ class RuleSet(ABC, Generic[S, C]):
     title: str
     # Whether a round has a declaring step. Without one, an order may also be called before the fight begins.
     declares: bool
+    # Whether the enemy can get the jump, in `Opening`.
+    has_jump = True
     player_side: str
     npc_side: str
     sheet_type: type[S]
@@ -49,6 +53,10 @@ class RuleSet(ABC, Generic[S, C]):
     # The options of `make` for each ready-made character and enemy, by name.
     ready_characters: Mapping[str, Options]
     ready_enemies: Mapping[str, Options]
+    # How a character can come out of a fight, from the best to the worst.
+    fates: Sequence[str]
+    # Its columns in /character import and export.
+    layout: Layout[S]
 
     # Sheets
 
@@ -90,9 +98,26 @@ class RuleSet(ABC, Generic[S, C]):
     def suggest(self, scene: Scene, sheet: S | None, option: str) -> Sequence[str]:
         """What autocomplete offers for an option such as `weapon` or `skill`."""
 
+    def ready_orders(self, scene: Scene, actor: C) -> list[Order]:
+        """The game's own orders that she could pick from a menu, the likeliest first. They are not yet checked."""
+        return []
+
     def spare_willpower(self, sheet: S) -> int | None:
         """How much she could spend on one roll, or None in a game without Willpower."""
         return None
+
+    # Chances
+
+    @abstractmethod
+    def odds(self, scene: Scene, question: Question) -> Odds:
+        """`/odds`. It changes nothing, and rolls none of the scene's dice."""
+
+    @abstractmethod
+    def fate(self, before: S, after: S) -> str:
+        """One of `fates`, from her sheet before and after a fight."""
+
+    def economise(self, sheet: S) -> None:
+        """Drop whatever she has set aside to spend, apart from her standing orders, for a rehearsal."""
 
     # A fight
 

@@ -5,11 +5,11 @@ from operator import or_
 
 import msgspec
 
-from bot.voice import shared, sskiller, trinians
+from bot.voice import imports, shared, sskiller, trinians
 from bot.voice.narrator import TELLERS
 from rules.events import Event
 
-__all__ = ["decode_events", "shared", "sskiller", "trinians"]
+__all__ = ["decode_events", "imports", "shared", "sskiller", "trinians"]
 
 _EVENT = reduce(or_, TELLERS)
 _DECODER: msgspec.json.Decoder[list[Event]] = msgspec.json.Decoder(list[_EVENT])  # type: ignore[valid-type]

@@ -5,13 +5,15 @@ from typing import Any, cast
 
 from rules import events as shared
 from rules import rounds
+from rules.chances import Odds, Question
 from rules.house import HouseRule
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
 from rules.scene import Scene
 from rules.state import Ask, Fight, Order, Span
-from rules.trinians import combat, desk, events, healing, kit, opening, pools, sheets
+from rules.trinians import combat, desk, events, healing, kit, odds, opening, pools, sheets
+from rules.trinians.columns import GirlLayout
 from rules.trinians.state import TITLE, Fighter, Girl, Match, match_of
 from rules.view import Row
 
@@ -55,6 +57,8 @@ class Trinians(RuleSet[Girl, Fighter]):
     form = sheets.FORM
     ready_characters = sheets.READY_CHARACTERS
     ready_enemies = sheets.READY_ENEMIES
+    fates = odds.FATES
+    layout = GirlLayout()
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Girl:
         return sheets.make(sheet_id, name, player, options)
@@ -100,6 +104,15 @@ class Trinians(RuleSet[Girl, Fighter]):
 
     def spare_willpower(self, sheet: Girl) -> int:
         return pools.spare_willpower(sheet)
+
+    def odds(self, scene: Scene, question: Question) -> Odds:
+        return odds.odds(scene, question)
+
+    def fate(self, before: Girl, after: Girl) -> str:
+        return odds.fate(after)
+
+    def economise(self, sheet: Girl) -> None:
+        sheet.defence_willpower = 0
 
     def set_up(self, fight: Fight[Any], options: Options) -> None:
         only(options, ("single-defence",), TITLE)

@@ -1,0 +1,1 @@
+"""Characters as JSON and CSV. Each game says what its columns are."""

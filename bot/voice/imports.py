@@ -1,0 +1,44 @@
+"""The announcement of an import."""
+
+from msgspec import Struct
+
+from bot.voice.markup import bold, mention, plain, small
+from bot.voice.narrator import Narrator, tells
+from rules.events import Event
+from rules.names import listed
+
+# Beyond this many, the post gives names and players alone.
+_IN_DETAIL = 12
+
+
+class Arrival(Struct, omit_defaults=True):
+    who: str
+    player: int
+    summary: str
+    condition: str
+    # What differs, if she was on the register already.
+    changed: list[str] = []
+
+
+class Imported(Event):
+    by: int
+    arrivals: list[Arrival]
+    # Saved NPCs, whose names are the GM's own business.
+    templates: int = 0
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@tells(Imported)
+def _imported(event: Imported, voice: Narrator) -> str:
+    arrivals = event.arrivals
+    what = [count(n, noun) for n, noun in ((len(arrivals), "character"), (event.templates, "NPC template")) if n]
+    lines = [f"The papers are in order. {mention(event.by)} has imported {listed(what)}."]
+    for one in arrivals:
+        news = f"changed {plain(listed(one.changed))}" if one.changed else "new"
+        lines.append(f"- {bold(one.who)} ({mention(one.player)}): {news}")
+        if len(arrivals) <= _IN_DETAIL:
+            lines.append(small(plain(f"{one.summary} · {one.condition}")))
+    return "\n".join(lines)
