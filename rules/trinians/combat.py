@@ -80,6 +80,7 @@ def attack(scene: Scene, actor: Fighter, order: Order) -> None:
             return
         actor.sheet.energy -= 1
     rounds.note_attack(actor, target)
+    actor.seen_weapon = weapon.kind
     test = pools.roll(scene, actor.sheet, kit.KINDS[weapon.kind].skill, "attack", order.willpower or 0)
     match.blow = Blow(attacker=actor.id, target=target.id, weapon=weapon, attack=test, serial=match.next_serial())
     land(scene)
@@ -136,6 +137,8 @@ def _roll_defence(scene: Scene, target: Fighter, blow: Blow) -> events.Test:
     girl.defence_willpower = 0
     test = pools.roll(scene, girl, allowed[how], "defence", chosen.willpower)
     test.how = how
+    if not target.fleeing:
+        target.seen_defences[kit.KINDS[blow.weapon.kind].skill] = allowed[how]
     if match_of(scene).single_defence:
         target.only_defence = test
     return test

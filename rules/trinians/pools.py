@@ -1,13 +1,14 @@
 """Dice pools and Willpower (T1 to T4)."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.trinians import kit
 from rules.trinians.events import Test
-from rules.trinians.state import Girl, Purpose, Ruling, fighter_of, match_of
+from rules.trinians.state import Fighter, Girl, Purpose, Ruling, fighter_of, match_of
 
 DIFFICULTY = 5
 MOST_ON_A_ROLL = 3
@@ -72,6 +73,15 @@ def pool(
     return Pool(skill, dice, difficulty, willpower, changes)
 
 
+def _note_level(scene: Scene, npc: Fighter, skill: str, purpose: Purpose, rolled: Pool) -> None:
+    """Narrow down its skill as anyone watching could, who cannot tell WP from skill. If none fits, start again."""
+    for low, high in (npc.seen_levels.get(rolled.skill, (0, 10)), (0, 10)):
+        sheets = {level: replace(npc.sheet, skills={rolled.skill: level}) for level in range(low, high + 1)}
+        if fits := [level for level, sheet in sheets.items() if pool(scene, sheet, skill, purpose).dice == rolled.dice]:
+            npc.seen_levels[rolled.skill] = (fits[0], fits[-1])
+            return
+
+
 def roll(
     scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", willpower: int = 0, difficulty: int | None = None
 ) -> Test:
@@ -79,7 +89,8 @@ def roll(
     rolled = pool(scene, girl, skill, purpose, willpower, difficulty)
     girl.willpower -= rolled.willpower
     if fighter := fighter_of(scene, girl):
-        fighter.seen[rolled.skill] = rolled.dice - rolled.willpower
+        if girl.is_npc:
+            _note_level(scene, fighter, skill, purpose, rolled)
         for ruling in rulings_for(scene, girl, purpose):
             if ruling.once:
                 match_of(scene).rulings.remove(ruling)

@@ -75,8 +75,11 @@ class Fighter(Combatant, kw_only=True):
     in_path: list[str] = []
     # T15: the one defence roll that stands for the whole fight.
     only_defence: Test | None = None
-    # The pools that everyone has seen her roll, before WP, by skill.
-    seen: dict[str, int] = {}
+    # The least and most that each of an NPC's skills can be, from the dice that everyone has seen.
+    seen_levels: dict[str, tuple[int, int]] = {}
+    # The skill that she last defended with, by the skill of the attack, and the kind of weapon that she last used.
+    seen_defences: dict[str, str] = {}
+    seen_weapon: str | None = None
 
 
 class Ruling(Data, kw_only=True):
