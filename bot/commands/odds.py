@@ -1,0 +1,79 @@
+"""/odds and /fight fair."""
+
+from discord.app_commands import Range
+
+from bot.commands.fights import fight
+from bot.commands.playing import Method, difficulty_of
+from bot.commands.slash import slash
+from bot.referee import fairness, odds
+from bot.referee.desk import Desk
+from bot.voice.messages import Reply
+from rules import limits
+from rules.chances import Matter
+from rules.options import given
+
+Pool = Range[int, 1, limits.DICE]
+
+
+@slash(
+    None,
+    "odds",
+    "Your exact chances, privately",
+    reads=True,
+    target=("Whom you would attack or heal, or who would attack you", "character"),
+    of="By default, whichever suits the moment",
+    weapon=("The attacker's weapon; by default, the usual one", "weapon"),
+    skill=("For a plain roll: which skill", "skill"),
+    difficulty=("For a plain roll: if the GM has named one", "difficulty"),
+    method="For a heal: how",
+    their_dice="St. Trinians: suppose that the other rolls this many dice",
+    spell=("SSKiller: a spell or Hero skill to use", "spell"),
+    subdue="SSKiller: strike to knock out",
+    move="SSKiller: feet to close by first",
+    modifier="SSKiller: added to the skill of a plain roll",
+    their_armour="SSKiller: suppose that the target has this armour",
+    their_skill="SSKiller: suppose that your attacker has this skill",
+    their_row="SSKiller: suppose that your attacker's weapon has this row",
+)
+def ask_odds(
+    desk: Desk,
+    target: str | None = None,
+    of: Matter | None = None,
+    weapon: str | None = None,
+    skill: str | None = None,
+    difficulty: str | None = None,
+    method: Method | None = None,
+    their_dice: Pool | None = None,
+    spell: str | None = None,
+    subdue: bool | None = None,
+    move: int | None = None,
+    modifier: int | None = None,
+    their_armour: int | None = None,
+    their_skill: int | None = None,
+    their_row: int | None = None,
+    as_: str | None = None,
+) -> Reply:
+    options = given(weapon=weapon, skill=skill, difficulty=difficulty_of(difficulty), method=method, spell=spell)
+    options |= given(subdue=subdue, move=move, modifier=modifier)
+    options |= given(their_dice=their_dice, their_armour=their_armour, their_skill=their_skill, their_row=their_row)
+    return odds.ask(desk, as_, target, of, options)
+
+
+@slash(
+    fight,
+    "fair",
+    "GM: play the set-up a thousand times, to see who is likely to win",
+    reads=True,
+    started_by=("Who would start it; by default, the enemy", "combatant"),
+    jump="The enemy would get the jump, and go first",
+    surprised=("Who would be surprised, with commas between", "combatant,"),
+    order=("The order of play, with commas between", "combatant,"),
+)
+def ask_if_fair(
+    desk: Desk,
+    started_by: str | None = None,
+    jump: bool = False,
+    surprised: str | None = None,
+    order: str | None = None,
+) -> Reply:
+    return fairness.ask(desk, started_by, jump, surprised, order)

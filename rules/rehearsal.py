@@ -1,0 +1,94 @@
+"""Playing a set-up to its end with nobody at the table, to see whether it is fair."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from msgspec import Struct
+
+from rules import orders, rounds
+from rules.ruleset import Opening
+from rules.scene import Scene
+from rules.state import Standing, Tactic, copied
+
+MOST_ROUNDS = 50
+# What autopilot does: hit back at the last attacker, or else go for the first foe.
+SENSIBLE: Tactic = "grudge"
+
+
+class Start(Struct):
+    """An opening by ids, so that it suits every copy of the fight."""
+
+    started_by: str | None = None
+    jump: bool = False
+    surprised: list[str] = []
+    order: list[str] = []
+
+    def opening(self, scene: Scene) -> Opening:
+        fight = scene.live
+        surprised, order = ([fight[who] for who in ids] for ids in (self.surprised, self.order))
+        return Opening(fight.get(self.started_by), self.jump, surprised, order)
+
+
+class Tally(Struct):
+    played: int = 0
+    # By side; a fight that left nobody standing is under "".
+    wins: dict[str, int] = {}
+    # How many ended in each round. The rest were stopped after MOST_ROUNDS.
+    lengths: dict[int, int] = {}
+    # How each player's character came out of it, by her id.
+    fates: dict[str, dict[str, int]] = {}
+
+    @property
+    def endless(self) -> int:
+        return self.played - sum(self.lengths.values())
+
+
+def _leave_to_the_bot(scene: Scene) -> None:
+    fight = scene.live
+    fight.pace, fight.hold_rounds, fight.paused = "brisk", False, False
+    for combatant in fight.combatants:
+        combatant.order = combatant.next_order = None
+        if combatant.tactic in (None, "manual") or not combatant.sheet.is_npc:
+            combatant.tactic = SENSIBLE
+        if not combatant.sheet.is_npc:
+            combatant.sheet.standing = Standing()
+            scene.game.economise(combatant.sheet)
+
+
+def _play(scene: Scene, start: Start, has_time: Callable[[], bool]) -> bool:
+    """Returns False if the time ran out first."""
+    fight = scene.live
+    rounds.begin(scene, start.opening(scene))
+    while fight.under_way and fight.round <= MOST_ROUNDS:
+        if not has_time():
+            return False
+        # Otherwise it would be paused as deserted.
+        fight.heard = True
+        rounds.advance(scene)
+        scene.events.clear()
+        for ask in fight.asks:
+            orders.answer(scene, ask, None)
+    return True
+
+
+def rehearse(scene: Scene, start: Start, times: int, has_time: Callable[[], bool] = lambda: True) -> Tally:
+    """It uses the scene's dice, and changes nothing else in it."""
+    ready = replace(scene, fight=copied(scene.live), absent=frozenset(), before_action=lambda _: None)
+    _leave_to_the_bot(ready)
+    players = [c for c in ready.live.present if not c.sheet.is_npc]
+    wins, lengths = Counter[str](), Counter[int]()
+    fates = {c.id: Counter[str]() for c in players}
+    played = 0
+    while played < times:
+        fight = copied(ready.live)
+        if not _play(replace(ready, fight=fight, cast={}, events=[]), start, has_time):
+            break
+        played += 1
+        if fight.phase == "over":
+            wins[fight.winner or ""] += 1
+            lengths[fight.round] += 1
+        for before in players:
+            fates[before.id][scene.game.fate(before.sheet, fight[before.id].sheet)] += 1
+    in_order = {who: {fate: seen[fate] for fate in scene.game.fates if seen[fate]} for who, seen in fates.items()}
+    return Tally(played, dict(wins), dict(lengths), in_order)
