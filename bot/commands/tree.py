@@ -7,14 +7,27 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands import campaigns, characters, fights, files, gm, playing, records, sskiller, trinians
+from bot.commands import campaigns, characters, fights, files, gm, helping, odds, playing, records, sskiller, trinians
 from bot.commands.reception import call_of, reception_of
 from bot.commands.slash import TOP_LEVEL
 from bot.referee.outcome import Call
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
-__all__ = ["Tree", "campaigns", "characters", "fights", "files", "gm", "playing", "records", "sskiller", "trinians"]
+__all__ = [
+    "Tree",
+    "campaigns",
+    "characters",
+    "fights",
+    "files",
+    "gm",
+    "helping",
+    "odds",
+    "playing",
+    "records",
+    "sskiller",
+    "trinians",
+]
 
 
 class Tree(app_commands.CommandTree[Any]):

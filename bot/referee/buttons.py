@@ -1,6 +1,6 @@
 """The remaining buttons. Importing this registers them all."""
 
-from bot.referee import campaigns, characters, gm, lobby, pickers, playing, undo, views
+from bot.referee import campaigns, characters, fairness, gm, lobby, pickers, playing, undo, views
 from bot.referee.desk import STALE, Desk
 from bot.referee.taps import ROUTES, Answers, on_tap
 from bot.voice.markup import bold
@@ -9,7 +9,7 @@ from rules import events
 from rules.refusal import Refused
 from rules.state import Combatant
 
-__all__ = ["ROUTES", "lobby", "pickers"]
+__all__ = ["ROUTES", "fairness", "lobby", "pickers"]
 
 
 def _require_live(desk: Desk, tap: Tap) -> None:

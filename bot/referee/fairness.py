@@ -20,7 +20,7 @@ from rules.refusal import Refused
 from rules.rehearsal import Start, Tally
 
 TIMES = 1000
-CPU_SECONDS = 10.0
+CPU_SECONDS = 20.0
 SECONDS = 60.0
 AT_ONCE = 2
 # Time to start and to finish a round, after which a worker is taken to be stuck.

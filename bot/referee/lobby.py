@@ -106,6 +106,7 @@ def offer_enemies(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     count = len(fight.combatants)
     buttons = [Button(name, tap.then("foe", digest(name), count)) for name in [*models, *desk.campaign.templates][:20]]
     more = [Button("Make my own", tap.then("form", "foemade")), Button("Begin", tap.then("begin"), "primary")]
+    more.insert(1, Button("Is it fair?", tap.then("fair")))
     npcs = [c.name for c in fight.present if c.sheet.is_npc]
     lines = [
         "Each press adds one. One for each player makes a fair first fight.",
@@ -114,7 +115,7 @@ def offer_enemies(desk: Desk, tap: Tap, answers: Answers) -> Reply:
         small(f"{desk.game.npc_command} has every option."),
     ]
     buttons = list({button.tap: button for button in buttons}.values())
-    return Reply("\n".join(lines), [*in_rows(buttons), more[: 1 if fight.under_way else 2]])
+    return Reply("\n".join(lines), [*in_rows(buttons), more[:1] if fight.under_way else more])
 
 
 @on_tap("foe")
@@ -147,11 +148,11 @@ def ask_who_started(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     players = [c for c in scene.live.present if not c.sheet.is_npc and scene.is_up(c)]
     buttons = [Button(f"{c.name} started it", tap.then("started", c.id)) for c in players[:20]]
     enemy = [Button("The enemy started it", tap.then("started"), "primary")]
-    enemy += [Button("The enemy got the jump", tap.then("started", "", "jump"))]
+    enemy += [Button("The enemy got the jump", tap.then("started", "", "jump"))] * desk.game.has_jump
     # Nothing is filed here, so a trial beginning finds any refusal before the question is put.
     rounds.begin(replace(scene, dice=Cup(Luck(0))), Opening())
     hint = small("/fight begin can also surprise someone, or set the order.")
-    return Reply(f"Who started it?\n{hint}", [enemy, *in_rows(buttons)])
+    return Reply(f"Who started it?\n{hint}", [[*enemy, Button("Is it fair?", tap.then("fair"))], *in_rows(buttons)])
 
 
 @on_tap("started")

@@ -99,9 +99,13 @@ def _results(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour
     return results
 
 
+def _changed(scene: Scene, **fields: object) -> Scene:
+    return replace(scene, fight=structs.replace(scene.live, **fields))
+
+
 def _alone(scene: Scene, actor: Brawler, target: Brawler) -> Scene:
     """A fight of just these two, which is quick to make."""
-    return replace(scene, fight=structs.replace(outing_of(scene), combatants=[actor, target], deeds=[]))
+    return _changed(scene, combatants=[actor, target], deeds=[])
 
 
 def _blow(
@@ -128,7 +132,7 @@ def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: 
     weapon = kit.held(actor.sheet, order.weapon)
     again = _knack(scene, actor.sheet, kit.second_attack_skill(actor.sheet, weapon) if order.weapon else None)
     # The first blow uses up the rulings that were for one roll.
-    later = replace(scene, fight=structs.replace(outing_of(scene), rulings=list(outing_of(scene).rulings)))
+    later = _changed(scene, rulings=list(outing_of(scene).rulings))
     modifiers.spend_rulings(later, actor.sheet, attack=True)
     for arrives, full_run, luck in _approaches(scene, actor, target, order):
         if not arrives:

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from rules import events as shared
 from rules import rounds
+from rules.chances import Odds, Question
 from rules.dice import shuffled
 from rules.house import HouseRule
 from rules.names import fold
@@ -21,6 +22,7 @@ from rules.sskiller import (
     healing,
     kit,
     moving,
+    odds,
     plans,
     powers,
     questions,
@@ -30,6 +32,7 @@ from rules.sskiller import (
     words,
     wounds,
 )
+from rules.sskiller.columns import CreatureLayout
 from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, outing_of
 from rules.state import Ask, Fight, Order, Span, copied
 from rules.view import Row
@@ -58,6 +61,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
     key = "sskiller"
     title = TITLE
     declares = False
+    has_jump = False
     player_side = "Heroes"
     npc_side = "Monsters"
     sheet_type = Creature
@@ -71,6 +75,8 @@ class SSKiller(RuleSet[Creature, Brawler]):
     form = sheets.FORM
     ready_characters = sheets.READY_CHARACTERS
     ready_enemies = sheets.READY_ENEMIES
+    fates = odds.FATES
+    layout = CreatureLayout()
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Creature:
         return sheets.make(sheet_id, name, player, options)
@@ -103,13 +109,13 @@ class SSKiller(RuleSet[Creature, Brawler]):
         return sheets.glance(sheet, combatant)
 
     def suggest(self, scene: Scene, sheet: Creature | None, option: str) -> Sequence[str]:
-        foes = [c.sheet for c in scene.live.present if c.sheet.is_npc] if scene.has_live_fight else []
+        foes = [c for c in scene.live.present if c.sheet.is_npc] if scene.has_live_fight else []
         known: dict[str, Sequence[str]] = {
             "difficulty": list(checks.DIFFICULTIES),
             "result": list(damage.RESULTS.values())[1:],
             "location": damage.LOCATIONS,
             "trigger": waiting.TRIGGERS,
-            "against": [foe.name.rstrip("0123456789 ") or foe.name for foe in foes],
+            "against": steps.kinds_among(foes),
             "any-spell": [power.name for power in powers.known(scene, "spells").values()],
             "hero-skill": [*kit.HERO_SKILLS, *(power.name for power in powers.known(scene, "hero-skills").values())],
         }
@@ -125,6 +131,15 @@ class SSKiller(RuleSet[Creature, Brawler]):
                 "hero-skill": [*sheet.hero_skills, *known["hero-skill"]],
             }
         return list({fold(name): name for name in known.get(option, ())}.values())
+
+    def ready_orders(self, scene: Scene, actor: Brawler) -> list[Order]:
+        return steps.ready_orders(scene, actor)
+
+    def odds(self, scene: Scene, question: Question) -> Odds:
+        return odds.odds(scene, question)
+
+    def fate(self, before: Creature, after: Creature) -> str:
+        return odds.fate(before, after)
 
     def enlist(self, scene: Scene, combatant: Brawler) -> None:
         combatant.sheet.surrendered = False
@@ -265,5 +280,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         return False
 
     def need(self, scene: Scene, sheet: Creature) -> shared.Need | None:
+        if sheet.is_npc:
+            return None
         condition = ", ".join(sheets.condition(sheet, by_location=sheet.known_hero))
         return healing.need(sheet, condition, cast(list[Creature], scene.everyone()))
