@@ -53,6 +53,11 @@ def begin(
     return fights.begin(desk, started_by, jump, surprised, order)
 
 
+@slash(fight, "leave", "Think better of it, before the fight begins")
+def leave(desk: Desk, as_: str | None = None) -> Reply:
+    return fights.leave(desk, as_)
+
+
 @slash(fight, "status", "The board, and who is awaited", reads=True)
 def status(desk: Desk) -> Reply:
     return views.status(desk)

@@ -95,7 +95,7 @@ def slash(
             if not isinstance(told, str):
                 app_commands.autocomplete(**{option: _completer(told[1])})(callback)
         command: app_commands.Command[Any, ..., None] = app_commands.Command(
-            name=name, description=about, callback=callback
+            name=name, description=about, callback=callback, extras={"work": work, "reads": reads, "lean": lean}
         )
         parent.add_command(command) if parent else TOP_LEVEL.append(command)
         return work

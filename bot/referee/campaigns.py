@@ -30,8 +30,11 @@ async def on_server(desk: Desk) -> dict[str, tuple[Campaign, Staff]]:
 
 
 async def run_by_caller(desk: Desk) -> dict[str, str]:
-    """The names of the campaigns on this server that she is a GM of, by id."""
-    return {key: campaign.name for key, (campaign, staff) in (await on_server(desk)).items() if desk.user in staff.gms}
+    """The names of her campaigns on this server, by id. A manager reaches all, even one whose channel is gone."""
+    found = (await on_server(desk)).items()
+    return {
+        key: campaign.name for key, (campaign, staff) in found if desk.user in staff.gms or desk.call.manages_server
+    }
 
 
 async def unused_name(desk: Desk, wanted: str) -> str:

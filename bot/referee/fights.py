@@ -43,16 +43,25 @@ async def start(desk: Desk, name: str | None, pace: Pace, deadline: str, options
 def join(desk: Desk, typed: str | None, side: str | None) -> Reply:
     scene = desk.scene
     own = [sheet for sheet in scene.everyone() if sheet.player == desk.user]
-    free = [sheet for sheet in own if scene.live.get(sheet.id) is None and sheet.id not in scene.busy]
+    free = [sheet for sheet in own if not scene.place_of(sheet) and sheet.id not in scene.busy]
     return enter(desk, free[0] if typed is None and len(free) == 1 else desk.character(typed), side)
 
 
 def enter(desk: Desk, sheet: Sheet, side: str | None = None) -> Reply:
-    if (earlier := desk.scene.live.get(sheet.id)) and earlier.removed and not desk.is_gm:
+    fight = desk.scene.live
+    if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not desk.is_gm:
         raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
     roster.join(desk.scene, sheet, side)
     desk.label = f"the joining of {sheet.name}"
     return Reply(f"{bold(sheet.name)} is in.")
+
+
+def leave(desk: Desk, typed: str | None) -> Reply:
+    combatant = desk.actor(typed)
+    if desk.scene.live.under_way:
+        raise Refused("The fight has begun, and nobody simply leaves. Use /flee, or /away if you cannot play.")
+    roster.remove(desk.scene, combatant)
+    return Reply(f"{bold(combatant.name)} is out of it.")
 
 
 def add_npcs(desk: Desk, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None) -> Reply:

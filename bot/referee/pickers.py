@@ -1,5 +1,6 @@
 """Giving an order with a tap or two."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.referee import playing, standing
@@ -150,7 +151,28 @@ def something_else(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     hints += ["Hang back to hear the others first; I shall ping you on your turn."] * ("hang" in labels)
     hints += ["/orders sets standing orders, /away excuses you, and /help has the rest."]
     buttons = [Button(label, tap.then(action, actor.id)) for action, label in labels.items()]
-    return Reply(f"What will {bold(actor.name)} do?\n" + small("\n".join(hints)), [buttons])
+    choices = {mark: label for mark, (label, _) in _ready_orders(desk, actor).items()}
+    menu = Menu("Or choose one of these", tap.then("pick", actor.id), choices) if choices else None
+    return Reply(f"What will {bold(actor.name)} do?\n" + small("\n".join(hints)), [buttons], menu)
+
+
+def _ready_orders(desk: Desk, actor: Combatant) -> dict[str, tuple[str, Order]]:
+    """Those of the game's own that she can give now, each with its words, by a mark that fits in a menu."""
+    found = {}
+    for order in desk.game.ready_orders(desk.scene, actor):
+        with suppress(Refused):
+            orders.check(desk.scene, actor, order)
+            label = orders.in_words(desk.scene, order)
+            found[digest(label)] = (label[0].upper() + label[1:], order)
+    return dict(list(found.items())[:25])
+
+
+@on_tap("pick", lean=True)
+def pick(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    actor = _actor(desk, tap)
+    if (chosen := _ready_orders(desk, actor).get(answers.get("choice", ""))) is None:
+        raise Refused(STALE)
+    return playing.give(desk, actor, chosen[1])
 
 
 @on_tap("hang", lean=True)
@@ -213,9 +235,8 @@ def heal(desk: Desk, tap: Tap, answers: Answers) -> Reply:
 
 @on_tap("tend", reads=True)
 def tend(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    desk.require_moment(tap)
     free = [sheet for sheet in desk.scene.everyone() if not (sheet.is_npc or desk.scene.is_fighting(sheet))]
-    return _offer_healing(desk, tap, [sheet for sheet in free if sheet.player == desk.user], free)
+    return _offer_healing(desk, desk.latest.at, [sheet for sheet in free if sheet.player == desk.user], free)
 
 
 @on_tap("treat")

@@ -8,6 +8,7 @@ from bot.store.games import AnyRow
 from bot.voice import events as table
 from bot.voice.markup import plain
 from bot.voice.messages import Reply
+from rules.asks import open_asks
 from rules.names import fold, pick
 from rules.refusal import Refused
 from rules.state import Order
@@ -42,6 +43,9 @@ async def undo(desk: Desk, only: str | None = None) -> Reply:
             desk.staff.presence.pop(player, None)
             desk.staff.presence.update({player: before} if before else {})
     desk.scene.absent = desk.staff.absent(desk.now)
+    if desk.scene.has_live_fight:
+        # People may have come and gone since. If that leaves nobody to ask, the old deadline's work is still to do.
+        desk.scene.live.asks = open_asks(desk.scene) or desk.scene.live.asks
     await log.amend(desk.connection, record.id, undo=None, struck_from=0)
     for struck, earlier in steps.strikes.items():
         await log.amend(desk.connection, struck, struck_from=earlier)

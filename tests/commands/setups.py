@@ -1,0 +1,21 @@
+"""Openings that many tests share."""
+
+
+def lobby(start="", thug="tactic:passive"):
+    return f"""
+        gm: /fight start {start}
+        alice: /character create name:Morag team-sports:3 weapon:"hockey stick"
+        bob: /character create name:Prudence marksman:1 biology:1 weapon:catapult
+        alice: /fight join
+        bob: /fight join
+        gm: /npc add name:Thug count:2 {thug}
+    """
+
+
+def fight(start="", thug="tactic:passive"):
+    """Morag attacks with 4 dice and Prudence with 2; a Thug has 1 for everything."""
+    return lobby(start, thug) + 'gm: /fight begin order:"Morag,Prudence,Thug 1,Thug 2"\n'
+
+
+HOLD = "/declare-intent action:hold"
+BOTH_HOLD = f"alice: {HOLD}\nbob: {HOLD}\n"

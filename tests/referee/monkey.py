@@ -1,0 +1,126 @@
+"""Gives the referee random commands from the real tree, presses its buttons, and lets its deadlines pass."""
+
+from functools import partial
+from types import SimpleNamespace
+
+from discord import AppCommandOptionType as Kind
+from discord import app_commands
+from sqlalchemy import select
+
+from bot.commands import tree  # noqa: F401  (registers the commands)
+from bot.commands.slash import TOP_LEVEL
+from bot.referee import characters, deadlines, fights
+from bot.referee.buttons import ROUTES
+from bot.referee.documents import decode
+from bot.referee.luck import Luck
+from bot.referee.outcome import Call
+from bot.referee.referee import Referee, own_call
+from bot.store import tables
+from bot.voice.messages import Post
+
+GM, GUILD, CHANNEL = 1, 7, 70
+PLAYERS = {2: "Morag", 3: "Prudence", 4: "Enid"}
+NAMES = [*PLAYERS.values(), "Thug 1", "Thug 2", "Boss"]
+WORDS = {
+    "name": [*NAMES, "Zoë *x*", "@everyone"],
+    "weapon": ["unarmed", "improvised", "large", "missile", "magic", "sword"],
+    "skill": ["biology", "team-sports", "sword", "running"],
+    "difficulty": ["3", "hard"],
+    "deadline": ["1h", "none"],
+    "for_": ["2h", "back"],
+    "side": ["Girls", "Enemies", "Third"],
+    "text": ["Take *that*!", "<@2> " + "_" * 1400],
+    "rule": ["morale", "stun-turns"],
+    "value": ["false", "2"],
+}
+COMMANDS = {
+    command.qualified_name: command
+    for entry in TOP_LEVEL
+    for command in (entry.walk_commands() if isinstance(entry, app_commands.Group) else [entry])
+    if isinstance(command, app_commands.Command)
+    and all(parameter.type is not Kind.attachment for parameter in command.parameters)
+}
+# Fights are mostly made of these.
+OFTEN = ["attack"] * 12 + ["declare-intent", "heal", "defend", "gm set", "gm skip", "gm resume", "gm rewind"] * 2
+OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template use"]
+
+
+class Monkey:
+    def __init__(self, database, random):
+        self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
+        self.referee = Referee(database, lambda: self.now, Luck(random.randrange(10**6)))
+        self.taps, self.posts, self.story = [], [], []
+
+    async def set_up(self, game):
+        await self.command(GM, "campaign create", name="Term", ruleset=game.key)
+        await self.command(GM, "fight start", pace=self.random.choice(["brisk", "book"]), deadline="1h")
+        for user, (name, options) in zip(
+            PLAYERS, zip(NAMES, game.ready_characters.values(), strict=False), strict=False
+        ):
+            await self.do(user, partial(characters.create, name=name, options=options))
+            await self.command(user, "fight join")
+        enemy = next(iter(game.ready_enemies.values()))
+        await self.do(GM, partial(fights.add_npcs, name="Thug", options=enemy, count=2, tactic=None, side=None))
+        await self.do(GM, partial(fights.add_npcs, name="Boss", options=enemy, count=1, tactic="manual", side=None))
+        await self.command(GM, "template save", npc="Boss")
+        if self.random.random() < 0.9:
+            await self.command(GM, "fight begin")
+
+    async def do(self, user, work, *, reads=False, lean=False):
+        self.calls += 1
+        call = Call(str(self.calls), GUILD, CHANNEL, CHANNEL, user) if user else own_call(GUILD, CHANNEL, CHANNEL)
+        reply = await (self.referee.read(call, work) if reads else self.referee.run(call, work, lean=lean))
+        async with self.database.writing() as connection:
+            bodies = await connection.scalars(select(tables.posts.c.body).order_by(tables.posts.c.id))
+            self.posts = [decode(body, Post) for body in bodies]
+            await connection.execute(tables.posts.delete())
+        rows = [row for shown in (*self.posts, reply) for row in shown.rows]
+        self.taps = [*self.taps, *((user, button.tap) for row in rows for button in row)][-14:]
+        return reply
+
+    async def command(self, user, command, /, **options):
+        self.story.append((user, command, options))
+        extras = COMMANDS[command].extras
+        return await self.do(user, partial(extras["work"], **options), reads=extras["reads"], lean=extras["lean"])
+
+    async def anything(self):
+        random = self.random
+        chance = random.random()
+        if chance < 0.08:
+            self.now += random.choice([1800, 3600, 7200])
+            self.story.append("time passes")
+            return await self.do(None, deadlines.fall_due, lean=True)
+        if chance < 0.35 and self.taps:
+            owner, tap = random.choice(self.taps)
+            user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), ROUTES[tap.action]
+            self.story.append((user, tap))
+            work = partial(route.handler, tap=tap, answers={})
+            return await self.do(user, work, reads=route.reads, lean=route.lean)
+        name = random.choice(OFTEN if chance < 0.7 else [name for name in COMMANDS if name != "gm undo"])
+        for_gm = name.split()[0] in ("gm", "npc", "monster", "campaign", "template") or name in (
+            "fight start",
+            "fight begin",
+        )
+        user = GM if random.random() < (0.95 if for_gm else 0.2) else random.choice(list(PLAYERS))
+        parameters = COMMANDS[name].parameters
+        optional = min(0.3, 1.2 / len(parameters)) if parameters else 0
+        options = {p.name: self.value(p) for p in parameters if p.required or random.random() < optional}
+        return await self.command(user, name, **options)
+
+    def value(self, parameter):
+        if parameter.choices:
+            return self.random.choice(parameter.choices).value
+        if parameter.type is Kind.integer:
+            return max(parameter.min_value or 0, self.random.randrange(4))
+        if parameter.type is Kind.boolean:
+            return self.random.random() < 0.6
+        if parameter.type is Kind.user:
+            return SimpleNamespace(id=self.random.choice([GM, *PLAYERS]))
+        return self.random.choice(WORDS.get(parameter.name, NAMES))
+
+    async def dump(self):
+        async with self.database.reading() as connection:
+            return {
+                name: sorted((await connection.execute(select(table))).all(), key=lambda row: row[0])
+                for name, table in tables.metadata.tables.items()
+            }

@@ -1,0 +1,103 @@
+"""Whatever people do, through the real commands and a real database, in every game."""
+
+import asyncio
+import json
+import random
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, note, settings
+from hypothesis import strategies as st
+
+from bot.referee.bout import Bout
+from bot.referee.documents import Enrolment, decode
+from bot.store.database import Database
+from bot.voice.markup import MESSAGE, length
+from rules.games import GAMES
+from tests.referee.monkey import Monkey
+
+STEPS = 45
+every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+several = settings(max_examples=max(1, settings().max_examples // 7))
+
+
+def play(game, seed, step):
+    async def run(folder):
+        database = await Database(str(Path(folder) / "game.db")).open()
+        monkey = Monkey(database, random.Random(seed))
+        try:
+            await monkey.set_up(game)
+            for _ in range(STEPS):
+                await step(monkey)
+        finally:
+            note(monkey.story[-12:])
+            await database.close()
+
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(run(folder))
+
+
+def the_game(dump):
+    """All that undo restores. Who is asked follows from it, and from who has looked in since."""
+    fights = {row.id: json.loads(row.state) for row in dump["fights"]}
+    for state in fights.values():
+        for derived in ("heard", "asks", "gated"):
+            state["fight"].pop(derived, None)
+    return [row.body for row in dump["campaigns"]], {row.id: row.body for row in dump["characters"]}, fights
+
+
+def check_valid(game, dump, posts):
+    fighting = {row.id for row in dump["characters"] if decode(row.body, Enrolment).fighting_in}
+    live = [(row, Bout.of(row, game)) for row in dump["fights"] if row.live]
+    assert len(live) <= 1
+    assert fighting == {c.id for _, bout in live for c in bout.fight.present if not c.sheet.is_npc}
+    for row, bout in live:
+        assert [seed.shown for seed in bout.office.seeds].count(False) == 1
+        if bout.fight.under_way and not bout.fight.paused:
+            assert bout.fight.asks, "a fight waits for something"
+            assert (row.due_at is not None) or bout.deadline is None, "and that has a deadline"
+    for post in posts:
+        ids = [button.tap.custom_id for row in post.rows for button in row]
+        assert length(post.text) <= MESSAGE - 30
+        assert len(post.rows) <= 5
+        assert all(0 < len(row) <= 5 for row in post.rows)
+        assert len(set(ids)) == len(ids)
+        assert all(len(custom_id) <= 85 for custom_id in ids)
+
+
+@every_game
+@several
+@given(seed=st.integers(0, 10**6))
+def test_the_state_stays_valid_and_a_refusal_changes_nothing(game, seed):
+    async def step(monkey):
+        before = await monkey.dump()
+        reply = await monkey.anything()
+        after = await monkey.dump()
+        check_valid(game, after, monkey.posts)
+        if reply.refused:
+            assert (after, monkey.posts) == (before, [])
+
+    play(game, seed, step)
+
+
+@every_game
+@several
+@given(seed=st.integers(0, 10**6))
+def test_any_command_followed_by_undo_gives_back_the_game_as_it_was(game, seed):
+    async def step(monkey):
+        before = await monkey.dump()
+        await monkey.anything()
+        after = await monkey.dump()
+        # Opening a fight is the floor for undo, erasing a campaign is final, and undo itself cannot be undone.
+        new = after["records"][len(before["records"]) :]
+        if len(after["fights"]) != len(before["fights"]) or any('"Undone"' in record.events for record in new):
+            return
+        if the_game(after) != the_game(before) and monkey.random.random() < 0.5:
+            gm = json.loads(after["campaigns"][0].staff)["gms"][0]
+            assert not (await monkey.command(gm, "gm undo")).refused
+            undone = await monkey.dump()
+            assert the_game(undone) == the_game(before)
+            check_valid(game, undone, monkey.posts)
+
+    play(game, seed, step)
