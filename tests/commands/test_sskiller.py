@@ -1,0 +1,241 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bot.voice.narrator import TELLERS, Narrator
+from rules.events import Event
+from rules.sskiller import events
+
+ROOT = Path(__file__).parents[2]
+COMPANY = """
+gm: /campaign create name:Outing ruleset:sskiller
+alice: /hero create name:Treebow skill:11 row:12 weapon:sword magic:10 potions:1
+gm: /fight start
+alice: /fight join
+"""
+FIGHT = f"""{COMPANY}
+gm: /monster add name:Olg skill:10 row:6 tactic:passive
+gm: /monster add name:Ulg skill:10 row:6 tactic:passive
+gm: /fight begin order:Treebow,Olg,Ulg
+"""
+
+
+async def offered(table, who, command, option, typed="", **filled):
+    return [choice.name for choice in await table.autocomplete(who, command, option, typed, **filled)]
+
+
+async def test_the_example_plays_a_whole_fight_with_a_spell_a_waiting_action_and_a_complex_action(table):
+    script = (ROOT / "examples" / "outing.play").read_text(encoding="utf-8")
+    scripted, told = None, ""
+    for line in (line for line in script.splitlines() if line and not line.startswith("#")):
+        step = await table.step(line)
+        if line.startswith("! dice"):
+            scripted = [int(face) for face in re.findall(r"\d", line)]
+            continue
+        assert not step.refused and step.dice == (scripted or []), line
+        scripted, told = None, told + step.public
+    for words in ("Wasp Cloud is normal", "no second attack", "trigger is met", "Return blow", "Troll: a Hero!"):
+        assert words in told
+    assert step.fight["phase"] == "over"
+    assert [step.characters["Troll"][field] for field in ("head", "down", "dead")] == ["K", True, False]
+
+
+async def test_nothing_that_a_player_can_see_tells_a_hidden_hero_from_a_monster(table):
+    async def seen_by_alice(hero):
+        await table.play(f"! server {hero}\n{COMPANY}")
+        seen = []
+        for line in [
+            f"gm: /monster add name:Olg skill:10 row:6 tactic:passive hero:{hero}" + " lives:3" * hero,
+            'gm: /hero hero-skill as:Olg name:"Sword Skill" level:9',
+            f"gm: /gm set character:Olg {'lives' if hero else 'sips'}:2",
+            "gm: /fight begin order:Treebow,Olg",
+            "gm: /attack as:Olg target:Treebow",
+            "! dice 6 6 5 | 6 6 5 | 6 6 5",
+            "alice: /attack target:Olg",
+            "! dice 3 3 3 | 1 1 1",
+            "alice: /attack target:Olg",
+            "alice: /fight status",
+            "alice: /character show name:Olg",
+            'alice: /heal target:Olg location:"left arm"',
+            "alice: /roll as:Olg skill:Sword",
+            "alice: [Attack]",
+            "alice: [Something else]",
+        ]:
+            step = await table.step(line)
+            for message in step.messages:
+                if message.reader in (None, "alice"):
+                    facts = re.findall(r"\*\*.+?\*\*.*|^-# (?!ref|The dice).*", message.text, re.MULTILINE)
+                    seen.append((message.text if message.private else facts, message.buttons, message.options))
+                    seen.append(message.files)
+        for command, option in (("heal", "location"), ("attack", "weapon"), ("cast", "spell"), ("roll", "skill")):
+            filled = {"target": "Olg"} if command == "heal" else {"as": "Olg"}
+            seen.append(await offered(table, "alice", command, option, **filled))
+        return [re.sub(r"<@\d+>|(?<=\)\.) .*?'", "", str(thing)) for thing in seen]
+
+    assert await seen_by_alice(True) == await seen_by_alice(False)
+
+
+async def test_a_heros_wounds_are_shown_by_location_once_one_is_rolled(table):
+    step = await table.play(f"""{COMPANY}
+        gm: /monster add name:Olg skill:10 row:6 tactic:passive hero:true lives:3
+        gm: /fight begin order:Treebow
+        ! dice 3 3 3 | 2 2 2 | 4 4 5
+        alice: /attack target:Olg
+    """)
+    assert "Olg: left arm Wounded" in step.public and "Olg: a Hero!" in step.public
+    shown = (await table.step("alice: /character show name:Olg")).private
+    assert "left arm W" in shown and "lives" not in shown
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("alice: /defend", "no defence roll"),
+        ("alice: /goad target:Olg text:Boo", "/attack"),
+        ("alice: /ritual start", "/cast"),
+        ("alice: /character create name:Morag", "/hero create"),
+        ("gm: /npc add name:Thug", "/monster add"),
+        ("gm: /gm willpower character:Treebow change:1", "/gm ruling"),
+        ("gm: /gm set character:Treebow wound:battered", "damage"),
+        ("gm: /character edit as:Treebow add-weapon:bat", "/hero weapon"),
+        ("alice: /attack target:Olg willpower:1", "no Willpower"),
+        ("alice: /gm sskiller place character:Olg position:90", "Only a GM"),
+        ("alice: /gm sskiller spell name:Doom row:20", "Only a GM"),
+        ("alice: /monster add name:Pet skill:9 row:9", "Only a GM"),
+        ("alice: /hero edit skill:40", "only a GM"),
+    ],
+)
+async def test_a_refusal_says_what_to_do_instead_and_changes_nothing(table, line, advice):
+    before = await table.play(FIGHT)
+    step = await table.step(line)
+    assert step.refused and advice in step.private and not step.public
+    assert (step.fight, step.characters) == (before.fight, before.characters)
+
+
+async def test_st_trinians_refuses_this_games_commands_with_advice(table):
+    await table.play("gm: /fight start")
+    for line, advice in {
+        "/hero create name:A skill:9 row:9": "/character create",
+        "/hero weapon name:A": "/character",
+        "/monster add name:A skill:9 row:9": "/npc add",
+        "/cast spell:A": "weapon:magic",
+        "/combo first:attack": "/declare-intent",
+        "/wait-for trigger:attacks": "/declare-intent",
+        "/move feet:5": "/flee",
+        "/watch": "hold",
+        "/gm sskiller mishap result:stuck": "/gm ruling",
+    }.items():
+        step = await table.step(f"gm: {line}")
+        assert step.refused and advice in step.private, line
+
+
+async def test_a_sheet_is_built_up_and_autocomplete_offers_what_is_on_it(table):
+    step = await table.play(f"""{COMPANY}
+        alice: /hero weapon name:Longbow skill:13 row:7 ranged:true two-handed:true
+        alice: /hero skill name:Climbing level:12
+        alice: /hero hero-skill name:"martial arts" level:9
+        alice: /hero spell name:Fog level:14
+        alice: /hero edit armour:2 sips:3
+        alice: /character show
+    """)
+    for words in ("Longbow (skill 13, row 7, ranged, two-handed)", "Climbing 12", "Martial Arts 9", "Fog 14", "3 sips"):
+        assert words in step.private
+    assert await offered(table, "alice", "attack", "weapon") == ["sword", "Longbow", "fists"]
+    assert await offered(table, "alice", "cast", "spell") == ["Fog", "Stun Bolt", "Cure Wound", "Protection"]
+    assert await offered(table, "alice", "combo", "second", "mar") == ["Martial Arts"]
+    assert await offered(table, "alice", "roll", "skill", "cl") == ["Climbing"]
+
+
+async def test_an_unknown_spell_is_one_question_for_the_gm_alone_with_a_deadline(table):
+    step = await table.play(f"{FIGHT}\nalice: /cast spell:Doom target:Olg row:20")
+    assert step.pings == ["gm"] and "Doom (damage, row 20) on Olg" in step.public
+    assert (await table.step("alice: [Easy]")).refused
+    step = await table.play("! restart\n! dice 3 3 3\n! wait 25h")
+    assert "Doom on Olg works" in step.public and step.characters["Olg"]["damage"] == "none"
+    assert "Doom" not in (await table.step("alice: /spells")).private
+
+
+async def test_undo_takes_back_a_spell_with_its_definition(table):
+    step = await table.play(f"{FIGHT}\nalice: /cast spell:Doom target:Olg row:20\n! dice 3 3 3 3 3 3\ngm: [Easy]")
+    assert step.characters["Olg"]["dead"] and "Doom" in (await table.step("alice: /spells")).private
+    step = await table.step("gm: /gm undo")
+    assert not step.characters["Olg"]["dead"] and "Doom" not in (await table.step("alice: /spells")).private
+    assert "not allow" in (await table.step("gm: [Not allowed]")).public
+
+
+async def test_the_gm_replaces_a_mishap_that_did_not_hold_the_round_up(table):
+    step = await table.play(f"{FIGHT}\n! dice 6 6 6 | 6 | 3 3 3 | 2 2 2 | 3 3 4\nalice: /attack target:Olg")
+    assert (step.characters["Treebow"]["torso"], step.fight["round"]) == ("W", 2)
+    step = await table.step("gm: /gm sskiller mishap result:nothing")
+    assert step.characters["Treebow"]["torso"] == "none" and "taken back" in step.public
+
+
+async def test_a_trigger_in_words_survives_a_missed_deadline_and_a_restart(table):
+    await table.play(f'{FIGHT}\nalice: /wait-for trigger:"the door opens" then:"Stun Bolt"\n! wait 25h\n! restart')
+    step = await table.play("! dice 3 3 3\ngm: /gm sskiller trigger character:Treebow cause:Ulg")
+    assert step.characters["Ulg"]["stunned"]
+
+
+async def test_standing_orders_and_the_fallback_play_for_someone_who_is_late(table):
+    await table.play(f"{FIGHT}\nalice: /orders fallback:attack target:Ulg")
+    step = await table.play("! dice 3 3 3 | 2 2 2\n! wait 25h")
+    assert step.characters["Ulg"]["damage"] == "W"
+    step = await table.play("! dice 3 3 3 | 2 2 2\nalice: /orders keep-attacking:Olg")
+    assert step.characters["Olg"]["damage"] == "W"
+
+
+async def test_a_spell_takes_two_taps_and_is_repeated_with_one(table):
+    await table.play(f"{FIGHT}\nalice: [Something else]\n! dice 6 6 5\nalice: <Cast Stun Bolt on Olg>")
+    step = await table.play("! dice 3 3 3\nalice: [Same again]")
+    assert "Olg: Stunned" in step.public
+
+
+async def test_a_first_outing_needs_only_buttons(table):
+    step = await table.play("""
+        gm: /campaign create name:Outing ruleset:sskiller
+        gm: /fight start
+        alice: [Make a character]
+        alice: [Make my own]
+        alice: {name:Treebow skill:11 row:9 armour:chain weapon:axe}
+        gm: [Add an enemy]
+        gm: [Troll]
+        gm: [Begin]
+    """)
+    assert "The enemy got the jump" not in step.messages[-1].buttons
+    step = await table.play("gm: [Treebow started it]\nalice: [Attack]\n! dice 1 1 1 | 6 6 6\nalice: [Troll]")
+    assert step.characters["Troll"]["dead"] and step.fight["phase"] == "over"
+
+
+async def test_the_gms_desk_sets_this_games_state(table):
+    step = await table.play(f"""{FIGHT}
+        gm: /gm set character:Treebow damage:W location:"right arm" lives:9
+        gm: /gm hazard character:Treebow result:wounded location:body
+        gm: /gm set character:Olg subdued:W position:20
+        gm: /gm ruling circumstance:darkness modifier:3
+        ! dice 6 6 5
+        alice: /attack target:Olg
+    """)
+    assert "sword 11 (-2 weapon arm wounded, +3 GM, ×½ body wounded, ×½ darkness) = 3" in step.public
+    assert (step.characters["Treebow"]["lives"], step.characters["Olg"]["damage"]) == (9, "W")
+
+
+async def test_what_a_player_types_stays_text(table):
+    step = await table.play(f'{FIGHT}\nalice: /wait-for trigger:"**@everyone** <@1>" then:"cast _x_ [a](b)"')
+    assert "**@everyone" not in step.public and "<@1>" not in step.public and " _x_ " not in step.public
+    assert r"\_x\_" in step.public
+
+
+def test_every_event_of_this_game_has_a_teller():
+    kinds = [kind for kind in Event.__subclasses__() if kind.__module__ == events.__name__]
+    assert len(kinds) > 10 and [kind for kind in kinds if kind not in TELLERS] == []
+
+
+def test_fifty_attacks_with_the_same_outcome_repeat_no_line():
+    decks = tomllib.loads((ROOT / "bot/voice/lines/sskiller.toml").read_text(encoding="utf-8"))
+    flavours = [name.split(".") for name in decks if "." in name]
+    assert len(flavours) > 5
+    for deck, flavour in flavours:
+        voice = Narrator("sskiller", "salt", {})
+        assert len({voice.line(deck, flavour, attacker="A", target="B") for _ in range(50)}) == 50, flavour
