@@ -32,7 +32,7 @@ def verify(
             data = stream.read(LARGEST + 1)
         if len(data) > LARGEST:
             raise Unreadable("It is far larger than any fight.")
-        transcript, words = read(data)
+        transcript, page = read(data)
     except (OSError, Unreadable) as error:
         why = f"{error.strerror}." if isinstance(error, OSError) else error
         fail(visible(f"{file} cannot be read. {why}"), UNREADABLE)
@@ -46,8 +46,8 @@ def verify(
     audit = Audit(transcript)
     try:
         audit.check()
-        if words is not None:
-            audit.check_words(words)
+        if page:
+            audit.check_page(page)
     except Fault as fault:
         _say(f"FAILED. {fault}")
         raise typer.Exit(FAULTY) from None
@@ -76,9 +76,8 @@ def _sum_up(audit: "Audit") -> int:
     undone = sum(sighting.entry.undone for sighting in proven)
     right = f"{counted(len(proven), 'roll')} checked and right" + f", {undone} of them undone" * bool(undone)
     if (last := audit.tallies[-1]).seal.seed is None:
-        _say(
-            f"NOT YET. The seed of seal {last.number} is still secret, with {counted(len(last.rolls), 'roll')} to check."
-        )
+        waiting = counted(len(last.rolls), "roll")
+        _say(f"NOT YET. The seed of seal {last.number} is still secret, with {waiting} to check.")
         _say(f"{right}. " * bool(proven) + "Export the fight again when it has ended.")
         return UNPROVEN
     if audit.unchecked and not proven:

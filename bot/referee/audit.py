@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bot.referee.luck import Seed
 from bot.voice import events as table
 from bot.voice.transcript.model import Entry, Seal, Transcript
+from bot.voice.transcript.reading import Page
 from bot.voice.transcript.rolls import Showing, event_of, showings
 from bot.voice.transcript.text import counted
 from rules import limits
@@ -81,9 +83,9 @@ class Audit:
                 f"It has {found} marked as not checkable, but had {self.transcript.unchecked} when made.{first}"
             )
 
-    def check_words(self, page: str) -> None:
+    def check_page(self, page: Page) -> None:
         """A page's dice must read as they do in the record that it carries."""
-        words, place = "".join(page.split()), 0
+        words, place = "".join("".join(page.words).split()), 0
         for number, (entry, event) in enumerate(zip(self.transcript.entries, self._events, strict=True), 1):
             if not (self._sightings[number - 1] or isinstance(event, table.Sealed | table.Unsealed)):
                 continue
@@ -91,6 +93,13 @@ class Audit:
             if (place := words.find(passage, place)) < 0:
                 raise Fault(f"The page was altered: entry {number}, in round {entry.round}, should read “{entry.text}”")
             place += len(passage)
+        listed = iter(page.faces)
+        for sighting in (*(sighting for tally in self.tallies for sighting in tally.rolls), *self.unchecked):
+            faces = sighting.shown.roll.faces
+            if list(islice(listed, len(faces))) != list(map(str, faces)):
+                raise Fault(f"The page was altered: its list of dice should have {spaced(faces)} ({sighting.where}).")
+        if next(listed, None) is not None:
+            raise Fault("The page was altered: its list of dice goes on past the last roll.")
 
     def _check_seals(self) -> None:
         listed: list[table.Sealed | table.Unsealed] = []

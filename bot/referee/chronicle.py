@@ -53,6 +53,8 @@ class Chronicle:
             told = zip(decode_events(record.events), decode(record.told, list[str]), strict=True)
             for index, (event, markdown) in enumerate(told):
                 undone = record.struck_from is not None and index >= record.struck_from
+                # No undo makes a seed secret again.
+                undone = undone and not isinstance(event, table.Sealed | table.Unsealed)
                 if isinstance(event, events.RoundOpened | table.Rewound):
                     passing, standing = event.round, standing if undone else event.round
                 found.append(Moment(record, event, markdown, passing if undone else standing, undone))

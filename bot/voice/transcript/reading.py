@@ -19,22 +19,31 @@ class Unreadable(Exception):
     pass
 
 
-class _Page(HTMLParser):
+class Page(HTMLParser):
+    """What a page carries, what it says, and the faces in its list of dice."""
+
     def __init__(self) -> None:
         super().__init__()
         self.record: str | None = None
         self.words: list[str] = []
+        self.faces: list[str] = []
+        self._in_die = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._in_die = tag == "kbd"
         if tag == "meta" and ("name", RECORD) in attrs:
             self.record = dict(attrs).get("content")
 
     def handle_data(self, data: str) -> None:
         self.words.append(data)
+        if self._in_die:
+            self.faces.append(data.strip())
+
+    def handle_endtag(self, tag: str) -> None:
+        self._in_die = False
 
 
-def read(data: bytes) -> tuple[Transcript, str | None]:
-    """The fight and, if it came from a page, the words on that page."""
+def read(data: bytes) -> tuple[Transcript, Page | None]:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -45,7 +54,7 @@ def read(data: bytes) -> tuple[Transcript, str | None]:
         raise Unreadable(f"It is empty. {_AGAIN}")
     if not text.startswith("<"):
         return _from_json(text), None
-    page = _Page()
+    page = Page()
     page.feed(text)
     page.close()
     if page.record is None:
@@ -54,7 +63,7 @@ def read(data: bytes) -> tuple[Transcript, str | None]:
         record = zlib.decompressobj().decompress(base64.b64decode(page.record), LARGEST).decode()
     except (ValueError, zlib.error):
         raise Unreadable(f"The record inside this page is damaged. {_AGAIN}") from None
-    return _from_json(record), "".join(page.words)
+    return _from_json(record), page
 
 
 def _from_json(text: str) -> Transcript:

@@ -7,10 +7,14 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
-from bot.voice.tellers import TELLERS
+from bot.voice import tellers
+from bot.voice.narrator import TELLERS
 from bot.voice.transcript.model import Entry
 from rules.dice import Roll
 from rules.events import Event
+
+# Importing the tellers registers every kind of event.
+__all__ = ["Showing", "event_of", "showings", "tellers"]
 
 _KINDS = {kind.__name__: kind for kind in TELLERS}
 # Fields whose names say nothing of what a roll was for.
