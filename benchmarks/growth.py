@@ -38,8 +38,9 @@ async def _play_round(party: Party, chance: random.Random) -> list[float]:
         player, target = chance.choice(party.sight.awaited), party.sight.any_foe(chance)
         seconds.append(await party.do(player, attack_on(target), lean=True))
     for row in party.sight.board.rows:
-        if row.severity or row.gone:
-            await party.do(party.place.gm, partial(gm.set_, character=row.name, wound="none", slaps=0, gone=False))
+        if row.severity or row.down or row.gone:
+            mend = partial(gm.set_, character=row.name, wound="none", slaps=0, willpower=3, gone=False)
+            await party.do(party.place.gm, mend)
     return seconds
 
 
