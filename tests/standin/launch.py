@@ -51,15 +51,14 @@ def point_at(port):
     ConnectionState.__init__ = impatient
 
 
-def main():
-    port, *args = sys.argv[1:]
+def main(port, *args):
     sys.addaudithook(only_loopback)
     point_at(int(port))
     from bot.cli import app
 
     sys.argv = ["headmistress", *args]
-    app(args, prog_name="headmistress")
+    app(list(args), prog_name="headmistress")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -1,0 +1,61 @@
+"""Holding the database and the channels to the promise, after a soak."""
+
+import json
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+
+def query(database, sql, *values):
+    with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
+        return connection.execute(sql, values).fetchall()
+
+
+def watch_the_outbox(database):
+    """A trigger copies every post as it is committed, so the bot has no say in what is expected of it."""
+    query(database, "CREATE TABLE promised (id INTEGER PRIMARY KEY, channel_id, body)")
+    copy = "INSERT INTO promised VALUES (new.id, new.channel_id, new.body)"
+    query(database, f"CREATE TRIGGER promise AFTER INSERT ON posts BEGIN {copy}; END")
+
+
+def mark_of(message):
+    # The nonce, which the stand-in keeps and the bot cannot read back.
+    return message.body["nonce"]
+
+
+def damage(database):
+    found = [row for row in query(database, "PRAGMA integrity_check") if row != ("ok",)]
+    return [f"database damaged: {row}" for row in found + query(database, "PRAGMA foreign_key_check")]
+
+
+def confirmed(asked, log):
+    """Those that were answered, less those that the log says were refused."""
+    refused = set(re.findall(r"Interaction (\d+) refused", log))
+    return [interaction for interaction in asked if interaction.replies and str(interaction.id) not in refused]
+
+
+def lost_commands(database, asked, log):
+    recorded = {key for (key,) in query(database, "SELECT key FROM records")}
+    return [f"command lost: {one.payload['data']}" for one in confirmed(asked, log) if str(one.id) not in recorded]
+
+
+def wrong_posts(database, channel):
+    rows = query(database, "SELECT body FROM promised WHERE channel_id = ? ORDER BY id", channel.id)
+    promised = [json.loads(body)["mark"] for (body,) in rows]
+    arrived = [mark_of(message) for message in channel.messages]
+    counts = Counter(arrived)
+    faults = [f"post missing: {mark}" for mark in promised if mark not in counts]
+    faults += [f"post doubled: {mark}" for mark, count in counts.items() if count > 1]
+    faults += [f"post never committed: {mark}" for mark in counts.keys() - set(promised)]
+    if not faults and arrived != promised:
+        faults.append(f"posts out of order in #{channel.name}")
+    return faults
+
+
+def wrong_remarks(channel, remarks, log):
+    """The same promise as a player sees it. `remarks` are the GM's /gm say interactions, by their numbers."""
+    counts = Counter(int(n) for message in channel.messages for n in re.findall(r"remark (\d+)", message.text))
+    sure = set(confirmed(remarks.values(), log))
+    faults = [f"remark {n} applied twice in #{channel.name}" for n, count in counts.items() if count > 1]
+    return faults + [f"remark {n} unseen in #{channel.name}" for n in remarks if remarks[n] in sure and not counts[n]]

@@ -1,0 +1,62 @@
+"""Two processes on one PostgreSQL database, with a shard each."""
+
+import asyncio
+import os
+
+import pytest
+
+from tests.process.school import School, bot_for, sql
+from tests.standin.records import until
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("HEADMISTRESS_TEST_POSTGRES"), reason="HEADMISTRESS_TEST_POSTGRES names no server."
+)
+MISSED = "Deadline missed"
+
+
+async def test_each_process_handles_only_the_posts_and_deadlines_of_its_own_shard(discord, tmp_path, database_url):
+    near, far = School(discord, shard=0), School(discord, shard=1)
+    first, second = (bot_for(discord, tmp_path, database_url, shard_count=2, shard_ids=shard) for shard in (0, 1))
+    # Both start at once on an empty database.
+    async with first, second:
+        await asyncio.gather(first.ready([0]), second.ready([1]))
+        await asyncio.gather(near.begin(), far.begin())
+        await asyncio.gather(*(school.say(f"remark {n}.") for n in range(10) for school in (near, far)))
+        for school in (near, far):
+            for n in range(10):
+                await school.sees(f"remark {n}.")
+        assert discord.syncs == 1
+
+        # The second dies with a post that is sent but not struck off, and another behind it.
+        slow = discord.fail("send", channel=far.gym, linger=600)
+        await far.say("in the air")
+        await until(lambda: slow.hits and far.having("in the air"))
+        await far.say("left behind")
+        await second.kill()
+        discord.expire_nonces()
+        await far.make_overdue(database_url)
+        left_due = await far.due_at(database_url)
+
+        assert await first.stop() == 0
+        await first.start()
+        await first.ready([0])
+        await near.say("back again")
+        await near.make_overdue(database_url)
+        await near.say("this sets the timer")
+        await near.sees(MISSED)
+        assert await far.due_at(database_url) == left_due
+        assert len(await sql(database_url, "SELECT * FROM posts WHERE channel_id = :far", far=far.gym.id)) == 2
+        assert not far.having("left behind")
+
+        await second.start()
+        await second.ready([1])
+        await far.sees("left behind")
+        assert await far.due_at(database_url) > left_due
+        await far.make_overdue(database_url)
+        await far.say("this sets the timer")
+        await far.sees(MISSED)
+        assert await asyncio.gather(first.stop(), second.stop()) == [0, 0]
+    assert len(far.having("in the air")) == 1
+    for school in (near, far):
+        assert [len(school.having(words)) for words in (MISSED, *(f"remark {n}." for n in range(10)))] == [1] * 11
+    assert "ERROR" not in first.all_output + second.all_output
