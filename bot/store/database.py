@@ -52,6 +52,8 @@ class Database:
                     log.info("Upgrading the database from schema %s to %s", revision, newest)
                 async with self.migrating():
                     pass
+                if self._journal and revision:
+                    await self._journal.catch_up()
         except BaseException:
             await self.close()
             raise

@@ -43,15 +43,12 @@ def _sequence(which: Table) -> ColumnElement[str]:
     return func.pg_get_serial_sequence(which.name, "id")
 
 
-async def _last_id(reader: AsyncConnection, which: Table) -> int | None:
+async def _last_id(reader: AsyncConnection, which: Table) -> int:
     """The last one given out, even if its row has gone."""
-    last: int | None
     if reader.dialect.name == "sqlite":
-        last = await reader.scalar(select(_SEQUENCES.c.seq).where(_SEQUENCES.c.name == which.name))
-    else:
-        sequence = await reader.scalar(select(_sequence(which)))
-        last = await reader.scalar(text(f"SELECT last_value FROM {sequence}"))
-    return last
+        return int(await reader.scalar(select(_SEQUENCES.c.seq).where(_SEQUENCES.c.name == which.name)) or 0)
+    sequence = await reader.scalar(select(_sequence(which)))
+    return int(await reader.scalar(text(f"SELECT last_value FROM {sequence}")) or 0)
 
 
 async def _count_on_from(writer: AsyncConnection, which: Table, last: int) -> None:
