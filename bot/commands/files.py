@@ -1,7 +1,6 @@
 """/character import and export, and /campaign export."""
 
 import asyncio
-from functools import partial
 from typing import Any, Literal, cast
 
 import discord
@@ -56,12 +55,11 @@ async def take_in(
             players = await members.find(named, interaction.guild, known)
         else:
             players = members.only_caller(named, interaction.user)
-        work = partial(transfers.take_in, reading=read, players=players, player=player and player.id, existing=existing)
 
         async def if_unchanged(desk: Desk) -> Reply:
             if desk.game is not game:
                 raise Refused(STALE)
-            return await work(desk)
+            return await transfers.take_in(desk, read, players, player.id if player else None, existing)
 
         return await reception.referee.run(call, if_unchanged)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import Any
 
 from rules.columns import Column
@@ -11,12 +12,15 @@ from rules.refusal import Refused
 _YES = ("yes", "y", "true", "on", "1", "x", "✓", "✔", "☑", "✅", "ja", "oui", "si", "wahr", "vrai", "verdadero")
 _NO = ("no", "n", "false", "off", "0", "none", "☐", "nein", "non", "falsch", "faux", "falso")
 _NOTHING = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
-# "1.000" is a thousand in some countries, so three noughts are not taken for none.
-_WHOLE = re.compile(r"([+-]?\d{1,9})(?:[.,](?:0{0,2}|0{4,}))?")
-_LEVEL = re.compile(r'\s*(?:"((?:[^"]|"")+)"|([^;,\n]+?))[\s:=(]+([+-]?\d+(?:\.\d+)?)\)?\s*(?:[;,\n]+|\.?$)')
+# "1.000" is a thousand in some countries, so exactly three decimals are not taken for a fraction.
+_NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,](?!\d{3}$)\d{0,20})?(?:e[+-]?\d{1,2})?", re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_LEVEL = re.compile(
+    r'\s*(?:"((?:[^"]|"")+)"|([^;,\n]+?))(?:\s[-–—]\s|[\s:=(]+)([+-]?\d+(?:\.\d+)?)\)?\s*(?:[;,\n]+|\.?$)'
+)
 _LONGEST = 10_000
 # A spreadsheet set to another separator starts a new cell after any of these.
-_FORMULA = r"""(?=[\s"']*[=+\-@＝＋－＠])"""
+_FORMULA = r"""(?=[\s"']{0,60}[=+\-@＝＋－＠])"""
 _UNSAFE, _GUARDED = re.compile(rf"(^|[;,|\t]){_FORMULA}"), re.compile(rf"(^|[;,|\t])'{_FORMULA}")
 
 
@@ -39,7 +43,7 @@ def read(column: Column, value: Any, heading: str) -> Any:
     if isinstance(value, str):
         if len(value) > _LONGEST:
             raise Refused(f"{heading} is far too long. Shorten it.")
-        value = value.strip()
+        value = _COLOUR.sub("", value).strip()
         if not value or (column.kind != "text" and _NOTHING.fullmatch(value)):
             return None
     if value is None:
@@ -51,9 +55,9 @@ def read(column: Column, value: Any, heading: str) -> Any:
     if column.kind == "text":
         return str(value)
     typed = unicodedata.normalize("NFKC", visible(str(value)))
-    word, whole = fold(typed).rstrip(".\ufe0f"), _WHOLE.fullmatch(typed)
+    word, whole = fold(typed).rstrip(".\ufe0f"), _whole(typed)
     if column.kind == "flag":
-        word = whole[1] if whole else word
+        word = word if whole is None else str(whole)
         if word not in (*_YES, *_NO):
             raise Refused(f"{heading} must be yes or no, not {shown(value)}.")
         return word in _YES
@@ -62,9 +66,20 @@ def read(column: Column, value: Any, heading: str) -> Any:
     if column.kind == "word":
         words = listed(dict.fromkeys(map(str, column.words.values())), "or")
         raise Refused(f"{heading} must be {words}, not {shown(value)}.")
-    if not (whole and column.low <= int(whole[1]) <= column.high):
-        raise Refused(f"{heading} must be a whole number from {column.low} to {column.high}, not {shown(value)}.")
-    return int(whole[1])
+    if whole is None:
+        words = f", or {listed(column.words, 'or')}" * bool(column.words)
+        raise Refused(f"{heading} must be a whole number{words}, not {shown(value)}.")
+    if not column.low <= whole <= column.high:
+        limit = f"less than {column.low}" if whole < column.low else f"more than {column.high}"
+        raise Refused(f"{heading} is never {limit}, and here it is {shown(value)}.")
+    return whole
+
+
+def _whole(typed: str) -> int | None:
+    if not _NUMBER.fullmatch(typed):
+        return None
+    number = Decimal(typed.replace(",", "."))
+    return int(number) if number == int(number) else None
 
 
 def _levels(column: Column, value: Any, heading: str) -> dict[str, int]:
@@ -107,4 +122,4 @@ def write(value: object) -> str:
 
 
 def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""')) if re.search(r'[;,"]|[:=(]$', name) else name
+    return '"{}"'.format(name.replace('"', '""')) if re.search(r'[;,"]|[-–—:=(]$', name) else name

@@ -8,10 +8,14 @@ from bot.files.records import Reading
 from rules.names import fold
 from rules.ruleset import RuleSet
 
+# What a chat message leaves round a file that was copied out of it.
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+
 
 def read(name: str, data: bytes, game: RuleSet[Any, Any], encoding: str | None = None) -> Reading:
     text, guessed = decoding.decode(data, encoding)
-    reading = (single if single.looks_like(name, text) else spreadsheet).read(text, game)
+    text = _FENCE.sub("", text)
+    reading = single.read(text, game) if single.looks_like(name, text) else spreadsheet.read(text, game)
     reading.notes += [decoding.GUESSED] * guessed
     return reading
 

@@ -4,18 +4,17 @@ import json
 import re
 from typing import Any
 
+from bot.files import cells
 from bot.files.cells import shown
-from bot.files.records import FORMAT, NPC, VERSION, Faults, Headings, Reading, key_of, left_out
+from bot.files.records import FORMAT, NPC, STAMPS, VERSION, Faults, Headings, Reading, key_of, left_out
 from rules import limits
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
 from rules.state import Sheet
 
-_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
-
 
 def looks_like(name: str, text: str) -> bool:
-    return name.lower().endswith(".json") or bool(re.match(r'\s*(```\w*\s*)?(\[\s*)?\{\s*["}]', text))
+    return name.lower().endswith(".json") or bool(re.match(r'\s*(\[\s*)?\{\s*["}]', text))
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -29,7 +28,7 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(_FENCE.sub("", text).replace("\u00a0", " "), object_pairs_hook=_once, strict=False)
+        return json.loads(text.replace("\u00a0", " "), object_pairs_hook=_once, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         raise Refused(
@@ -53,7 +52,8 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
         with faults.at(place):
             if not isinstance(thing, dict) or len(thing) > 200:
                 raise Refused('A character looks like {"name": "Morag"}. /character export gives a file to copy.')
-            headings.check_stamps({"format": next((str(v) for k, v in thing.items() if key_of(k) == "format"), None)})
+            stamps = {c.key: cells.read(c, v, k) for k, v in thing.items() for c in STAMPS if key_of(k) == c.key}
+            headings.check_stamps(stamps)
             slots = headings.settle(list(thing))
             reading.entries.append(headings.entry(place, slots, list(thing), list(thing.values())))
             unused += [key for key, slot in zip(thing, slots, strict=True) if slot is None]

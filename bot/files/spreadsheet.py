@@ -16,8 +16,8 @@ from rules.ruleset import RuleSet
 from rules.state import Sheet
 
 _SEPARATORS = ",;\t|"
-# How many filled rows may come before the headings, and how many columns are looked at.
-_PREAMBLE, _WIDEST = 30, 500
+# How many filled rows may come before the headings and after them, and how many columns are looked at.
+_PREAMBLE, _LONGEST, _WIDEST = 30, limits.CAST * 2, 500
 _END = "\0"
 _RULE = re.compile(r"[-=_:*–— ]*")
 Row = tuple[int, list[str]]
@@ -30,8 +30,11 @@ def _rows(text: str, separator: str) -> list[Row]:
     number = 0
     try:
         for number, row in enumerate(lines, 1):
-            if not _RULE.fullmatch(joined := "".join(row).strip()) and visible(joined) + joined.count(_END) * _END:
+            joined = "".join(row)
+            if _END in joined or not _RULE.fullmatch(visible(joined)):
                 found.append((number, row))
+            if len(found) > _PREAMBLE + _LONGEST + 1:
+                break
     except csv.Error:
         found.append((number + 1, ["", _END]))
     return found[:-1] if found[-1][1] == [_END] else found
@@ -60,8 +63,8 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
         header = header[:_WIDEST]
         slots = headings.settle(header)
     faults.check()
-    if len(rows) > limits.CAST * 2:
-        raise Refused(f"That file has {len(rows):,} rows, and a campaign holds {limits.CAST} characters at most.")
+    if len(rows) > _LONGEST:
+        raise Refused(f"That file has over {_LONGEST} rows, and a campaign holds {limits.CAST} characters at most.")
     named = next(index for index, slot in enumerate(slots) if slot and slot.column is NAME)
     stamped = any(slot and slot.column.key == "version" for slot in slots)
     unused, passed = [], []

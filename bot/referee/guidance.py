@@ -16,8 +16,6 @@ _MORE = small("`/help topic:` looks up any rule or command.")
 
 def advise(desk: Desk) -> Reply:
     reply = _advice(desk)
-    if desk.has_campaign and desk.user in desk.scene.absent and absence.is_marked(desk):
-        reply.text = f"You were marked away, and now you are back. I shall ask for your orders again.\n{reply.text}"
     reply.text += f"\n{_MORE}"
     reply.rows = [row for row in reply.rows if row][:5]
     return reply
@@ -26,8 +24,8 @@ def advise(desk: Desk) -> Reply:
 def _advice(desk: Desk) -> Reply:
     if not desk.has_campaign:
         return _nowhere(desk)
-    if desk.user in desk.scene.absent and not absence.is_marked(desk):
-        return _away(desk)
+    if desk.user in desk.scene.absent:
+        return _back(desk) if absence.is_marked(desk) else _away(desk)
     own = [sheet for sheet in desk.scene.everyone() if sheet.player == desk.user]
     if not desk.scene.has_live_fight:
         return _between_fights(desk, own)
@@ -85,6 +83,15 @@ def _nowhere(desk: Desk) -> Reply:
     return Reply("\n".join(lines), [lookup.buttons(desk, "start", "campaigns")])
 
 
+def _back(desk: Desk) -> Reply:
+    """This very command ends her absence, and the fight may then ask her for something."""
+    lines = [
+        "**You were marked away, and now you are back.** I shall ping you when you are wanted.",
+        "`/fight log` says what you missed. Next time, `/away` and `/orders` let the game go on without you.",
+    ]
+    return Reply("\n".join(lines), [lookup.buttons(desk, "catching-up", "deadlines")])
+
+
 def _away(desk: Desk) -> Reply:
     until = desk.staff.presence[desk.user].until or desk.now
     lines = [
@@ -106,10 +113,12 @@ def _between_fights(desk: Desk, own: list[Sheet]) -> Reply:
         )
     if desk.is_gm:
         lines += ["`/gm pass-time` lets wounds heal."] * bool(needs)
-        lines.append("`/fight start` opens a fight" + (", and `/gm undo` brings the last one back." if fought else "."))
-    elif own:
+        lines.append(
+            "`/fight start` opens a fight" + (", and `/gm undo` can bring the last one back." if fought else ".")
+        )
+    elif any(sheet.id not in scene.busy for sheet in own):
         lines.append(f"{_gms(desk)} opens the next. Meanwhile you can `/heal`, `/roll` or look at `/character show`.")
-    else:
+    elif not own:
         lines.append(f"You have no character yet. Use `{desk.game.create_command}`, or `/character import`.")
     if not fought:
         return Reply("\n".join(lines), [lookup.buttons(desk, "start", "characters")])
@@ -209,7 +218,7 @@ def _in_the_lobby(desk: Desk, mine: list[Combatant]) -> Reply:
 def _waiting(desk: Desk, up: list[Combatant]) -> Reply:
     given = [(c, c.order) for c in up if c.order]
     lines = [
-        f"**Your order is in:** {bold(c.name)} will {plain(orders.in_words(desk.scene, o))}." for c, o in given[:5]
+        f"**Your order is in:** {plain(c.name)} will {plain(orders.in_words(desk.scene, o))}." for c, o in given[:5]
     ]
     can_order = any(not c.declared or c.acted for c in up)
     if not given:

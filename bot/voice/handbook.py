@@ -4,6 +4,7 @@ import tomllib
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
@@ -68,8 +69,9 @@ def loosely(typed: str, among: list[Topic]) -> list[Topic]:
         return found
     asked = [fold(word).strip("?!.,") for word in typed.split()[:20]]
     known = {fold(word) for topic in among for word in (topic.title, *topic.words)}
-    # In a question these are just English.
-    near = [word for word in asked if word in known and word not in ("me", "new", "set", "first")]
+    # Two words together beat either alone, and some words are just English in a question.
+    phrases = [*asked, *(first + second for first, second in pairwise(asked))]
+    near = [word for word in phrases if word in known and word not in ("me", "new", "set", "first")]
     near = near or [close for word in asked if len(word) > 3 for close in get_close_matches(word, known, 1, 0.8)]
     return list({topic.key: topic for word in reversed(near) for topic in exactly(word, among)}.values())
 

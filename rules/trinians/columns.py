@@ -84,7 +84,7 @@ def _weapons(given: list[Fields]) -> list[Weapon]:
         if kind:
             found.append(kit.read_weapon(f"{name or kind} ({kind})"))
         else:
-            found += [kit.read_weapon(part.strip()) for part in re.split("[;,]", name or "") if part.strip()]
+            found += [kit.read_weapon(part) for typed in re.split("[;,]", name or "") if (part := typed.strip(" ."))]
     if len(found) > limits.WEAPONS:
         raise Refused(f"A sheet holds {limits.WEAPONS} weapons at most. Leave some out.")
     if len({fold(weapon.name) for weapon in found}) < len(found):
