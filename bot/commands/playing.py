@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.commands.slash import Prose, Willpower, group, slash
+from bot.commands.slash import Prose, Willpower, slash
 from bot.referee import absence, playing, standing, views
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
@@ -128,55 +128,38 @@ async def waiting(desk: Desk) -> Reply:
     return await views.waiting(desk)
 
 
-orders = group("orders", "Standing orders, for when you are not here")
-
-
-@slash(orders, "show", "See your standing orders", reads=True)
-def show_orders(desk: Desk, as_: str | None = None) -> Reply:
-    return standing.show(desk, standing.own(desk, as_))
-
-
 @slash(
-    orders,
-    "fallback",
-    "What to do when you are late or away",
-    action="What to do",
-    target=("By default, the first foe", "target"),
+    None,
+    "orders",
+    "See, set or clear your standing orders",
+    keep_attacking=("Attack this target every round, until it is down", "target"),
+    fallback="What to do when you are late or away",
+    target=("For a fallback attack; by default, the first foe", "target"),
+    willpower="WP to spend on each such attack",
+    flee_when_hurt="Flee once you are Battered, or in SSKiller badly hurt",
+    guard="The most WP to spend on each defence",
+    guard_when="Always, by default",
+    clear="Drop standing orders",
 )
-def fallback(
+def orders(
     desk: Desk,
-    action: Literal["attack", "hold", "flee", "surrender"],
+    keep_attacking: str | None = None,
+    fallback: Literal["attack", "hold", "flee", "surrender"] | None = None,
     target: str | None = None,
     weapon: str | None = None,
     willpower: Willpower | None = None,
+    flee_when_hurt: bool | None = None,
+    guard: Willpower | None = None,
+    guard_when: Literal["always", "hurt"] | None = None,
+    clear: Literal["all", "keep-attacking", "fallback", "flee-when-hurt", "guard"] | None = None,
     as_: str | None = None,
 ) -> Reply:
-    return standing.set_fallback(desk, as_, action, target, weapon, willpower)
-
-
-@slash(orders, "keep-attacking", "Attack every round until the target is down", willpower="WP to spend each round")
-def keep_attacking(
-    desk: Desk, target: str, weapon: str | None = None, willpower: Willpower | None = None, as_: str | None = None
-) -> Reply:
-    return standing.keep_attacking(desk, as_, target, weapon, willpower)
-
-
-@slash(orders, "flee-when-hurt", "Flee once you are Battered, or in SSKiller badly hurt")
-def flee_when_hurt(desk: Desk, as_: str | None = None) -> Reply:
-    return standing.flee_when_hurt(desk, as_)
-
-
-@slash(orders, "guard", "Spend WP on every defence", willpower="The most to spend on each", when="Always, by default")
-def guard(
-    desk: Desk, willpower: Willpower, when: Literal["always", "hurt"] = "always", as_: str | None = None
-) -> Reply:
-    return standing.guard(desk, as_, willpower, when == "hurt")
-
-
-@slash(orders, "clear", "Drop standing orders", which="By default, all of them")
-def clear(
-    desk: Desk,
-    which: Literal["fallback", "keep-attacking", "flee-when-hurt", "guard"] | None = None,
-    as_: str | None = None,
-) -> Reply:
-    return standing.clear(desk, as_, which)
+    sheet = standing.own(desk, as_)
+    if clear:
+        standing.clear(sheet, clear)
+    standing.set_attacks(desk, sheet, keep_attacking, fallback, target, weapon, willpower)
+    if flee_when_hurt is not None:
+        sheet.standing.flee_when_hurt = flee_when_hurt
+    if guard is not None or guard_when:
+        standing.guard(desk, sheet, guard, only_when_hurt=guard_when == "hurt")
+    return standing.show(desk, sheet)

@@ -4,13 +4,13 @@ from bot.referee.desk import Desk
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules import orders
-from rules.refusal import Refused, within
-from rules.state import Order, Sheet, Standing
+from rules.refusal import Refused
+from rules.state import Order, Sheet
 
 
 def lines(desk: Desk, sheet: Sheet) -> list[str]:
     standing, scene = sheet.standing, desk.scene
-    found = []
+    found = desk.game.habits(sheet)
     if standing.keep:
         found.append(f"Every round, until the target is down: {orders.in_words(scene, standing.keep)}")
     if standing.flee_when_hurt:
@@ -29,7 +29,7 @@ def show(desk: Desk, sheet: Sheet) -> Reply:
     found = lines(desk, sheet) or ["- None. When late or away: hold"]
     if place and place.order:
         found.append(f"- Order in hand: {plain(orders.in_words(desk.scene, place.order))}")
-    hint = small("An order that you give yourself comes first. /orders clear drops these.")
+    hint = small("An order that you give yourself comes first. The options of /orders set and clear these.")
     return Reply("\n".join([f"Standing orders for {bold(sheet.name)}:", *found, hint]))
 
 
@@ -51,57 +51,51 @@ def _attack(desk: Desk, sheet: Sheet, target: str | None, weapon: str | None, wi
     return order
 
 
-def set_fallback(
-    desk: Desk, as_: str | None, action: str, target: str | None, weapon: str | None, willpower: int | None
-) -> Reply:
-    sheet = own(desk, as_)
-    if action != "attack" and (target or weapon or willpower):
-        raise Refused(f"To {action} takes no target, weapon or WP. Leave those options out.")
-    sheet.standing.fallback = (
-        _attack(desk, sheet, target, weapon, willpower) if action == "attack" else Order(action=action)
-    )
-    return show(desk, sheet)
+def set_attacks(
+    desk: Desk,
+    sheet: Sheet,
+    keep_at: str | None,
+    fallback: str | None,
+    target: str | None = None,
+    weapon: str | None = None,
+    willpower: int | None = None,
+) -> None:
+    """`target` is the fallback's; the weapon and WP serve both."""
+    if target and fallback != "attack":
+        raise Refused("The target option goes with fallback:attack. For every round, use keep-attacking.")
+    if (weapon or willpower) and not (keep_at or fallback == "attack"):
+        raise Refused("A weapon and WP go with keep-attacking or fallback:attack. For defence, use guard.")
+    if keep_at:
+        keep(desk, sheet, _attack(desk, sheet, keep_at, weapon, willpower))
+    if fallback == "attack":
+        sheet.standing.fallback = _attack(desk, sheet, target or keep_at, weapon, willpower)
+    elif fallback:
+        sheet.standing.fallback = Order(action=fallback)
 
 
-def keep_attacking(desk: Desk, as_: str | None, target: str, weapon: str | None, willpower: int | None) -> Reply:
-    sheet = own(desk, as_)
-    return keep(desk, sheet, _attack(desk, sheet, target, weapon, willpower))
-
-
-def keep(desk: Desk, sheet: Sheet, order: Order) -> Reply:
+def keep(desk: Desk, sheet: Sheet, order: Order) -> None:
     if order.on_the_fallen:
         raise Refused("That target is down already. Choose one who is standing.")
     sheet.standing.keep = order
     desk.scene.live.answered = True
-    return show(desk, sheet)
 
 
-def flee_when_hurt(desk: Desk, as_: str | None) -> Reply:
-    sheet = own(desk, as_)
-    sheet.standing.flee_when_hurt = True
-    return show(desk, sheet)
-
-
-def guard(desk: Desk, as_: str | None, willpower: int, only_when_hurt: bool) -> Reply:
-    sheet = own(desk, as_)
+def guard(desk: Desk, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:
     if desk.game.spare_willpower(sheet) is None:
-        raise Refused(f"{desk.game.title} has no Willpower and no defence roll. Try /orders flee-when-hurt.")
-    sheet.standing.guard_willpower = within(willpower, 0, 3, "willpower")
+        raise Refused(f"{desk.game.title} has no Willpower and no defence roll. Try flee-when-hurt.")
+    if willpower is None and not sheet.standing.guard_willpower:
+        raise Refused("Say how much WP to spend on each defence, in the guard option.")
+    sheet.standing.guard_willpower = sheet.standing.guard_willpower if willpower is None else willpower
     sheet.standing.guard_when_hurt = only_when_hurt
-    return show(desk, sheet)
 
 
-def clear(desk: Desk, as_: str | None, which: str | None) -> Reply:
-    sheet = own(desk, as_)
+def clear(sheet: Sheet, which: str) -> None:
     standing = sheet.standing
-    if which is None:
-        sheet.standing = Standing()
-    elif which == "fallback":
+    if which in ("all", "fallback"):
         standing.fallback = None
-    elif which == "keep-attacking":
+    if which in ("all", "keep-attacking"):
         standing.keep = None
-    elif which == "flee-when-hurt":
+    if which in ("all", "flee-when-hurt"):
         standing.flee_when_hurt = False
-    else:
+    if which in ("all", "guard"):
         standing.guard_willpower, standing.guard_when_hurt = 0, False
-    return show(desk, sheet)

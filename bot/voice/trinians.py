@@ -5,11 +5,12 @@ from bot.voice.narrator import Narrator, tells, unchecked
 from rules.trinians import events
 from rules.trinians.events import Harm, Test
 
+_CAUSES = {"slaps": "Slapped"}
 _AIDED = {"wake": "awake", "bandage": "bandaged", "attention": "properly treated", "lingering": "rid of that slap"}
 
 
 def _terms(terms: dict[str, int]) -> str:
-    return " ".join(f"{value:+} {plain(cause)}" for cause, value in terms.items())
+    return " ".join(f"{value:+} {_CAUSES.get(cause, cause)}" for cause, value in terms.items())
 
 
 def sum_of(test: Test) -> str:

@@ -5,8 +5,9 @@ import pytest
 from tests.commands.setups import BOTH_HOLD, HOLD, fight
 
 SHORT = "deadline:1h"
-BOTH_KEEP = 'gm: /gm ruling difficulty:6 dice:-9 rolls:attack\ngm: /gm ruling character:"Thug 1" difficulty:2 dice:20 rolls:defence\n'
-BOTH_KEEP += 'alice: /orders keep-attacking target:"Thug 1"\nbob: /orders keep-attacking target:"Thug 1"\n'
+BOTH_KEEP = "gm: /gm ruling difficulty:6 dice:-9 rolls:attack\n"
+BOTH_KEEP += 'gm: /gm ruling character:"Thug 1" difficulty:2 dice:20 rolls:defence\n'
+BOTH_KEEP += 'alice: /orders keep-attacking:"Thug 1"\nbob: /orders keep-attacking:"Thug 1"\n'
 ALICE_MISSES_TWICE = f"bob: {HOLD}\n! wait 1h\nbob: {HOLD}\n! wait 1h\n"
 
 
@@ -16,7 +17,7 @@ async def test_one_reminder_goes_to_the_late_at_half_time(table):
 
 
 async def test_at_the_deadline_her_fallback_is_carried_out_with_only_the_wp_that_she_allowed(table):
-    await table.play(fight(SHORT) + 'alice: /orders fallback action:attack target:"Thug 2" willpower:1')
+    await table.play(fight(SHORT) + 'alice: /orders fallback:attack target:"Thug 2" willpower:1')
     step = await table.play("! dice 1 1 1 1 1 | 1\n! wait 1h")
     assert "I am acting for Morag and Prudence" in step.public
     assert "attack Thug 2 with the hockey stick (+1 WP) (in absence)" in step.public
@@ -109,15 +110,15 @@ async def test_standing_orders_run_on_carry_on_or_a_quarter_deadline_and_stop_af
 
 
 async def test_a_standing_order_can_be_seen_replaced_for_a_round_and_cleared(table):
-    step = await table.play(fight() + 'alice: /orders keep-attacking target:"Thug 1"\nalice: /orders show')
+    step = await table.play(fight() + 'alice: /orders keep-attacking:"Thug 1"\nalice: /orders')
     assert ("attack Thug 1" in step.private, step.fight["waiting_on"]) == (True, ["Prudence"])
     assert (await table.play(BOTH_HOLD)).dice == []
-    step = await table.play("alice: /orders clear")
+    step = await table.play("alice: /orders clear:all")
     assert (step.fight["waiting_on"], step.pings) == (["Morag", "Prudence"], ["alice"])
 
 
 async def test_she_flees_when_battered_and_guards_only_when_hurt(table):
-    await table.play(fight() + "alice: /orders flee-when-hurt\nalice: /orders guard willpower:2 when:hurt")
+    await table.play(fight() + "alice: /orders flee-when-hurt:true\nalice: /orders guard:2 guard-when:hurt")
     step = await table.play(f'gm: /attack as:"Thug 1" target:Morag\nalice: {HOLD}\n! dice 1 | 1 1 1 1\nbob: {HOLD}')
     assert step.characters["Morag"]["willpower"] == 10
     await table.play('gm: /gm set character:"Thug 1" tactic:grudge\ngm: /character edit as:"Thug 1" weapon:firearm')

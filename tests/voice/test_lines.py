@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 from string import Formatter
 
 import pytest
@@ -40,4 +41,4 @@ def test_fifty_attacks_with_one_outcome_repeat_no_line_even_across_restarts(outc
 def test_a_short_deck_never_repeats_back_to_back():
     voice = Narrator("trinians", "salt", {})
     lines = [voice.line("paused") for _ in range(40)]
-    assert all(line != following for line, following in zip(lines, lines[1:], strict=False))
+    assert all(line != following for line, following in pairwise(lines))
