@@ -30,8 +30,6 @@ def begin(scene: Scene, opening: Opening) -> None:
     if opening.surprised:
         scene.tell(events.Surprised([c.name for c in opening.surprised]))
     _open_round(scene)
-    # The GM has just said go.
-    fight.gated = False
 
 
 def advance(scene: Scene) -> None:
@@ -39,7 +37,6 @@ def advance(scene: Scene) -> None:
     if not scene.has_live_fight:
         return
     fight = scene.live
-    first_round = fight.round
     while True:
         if not fight.paused:
             scene.game.proceed(scene)
@@ -48,7 +45,7 @@ def advance(scene: Scene) -> None:
         if len(sides := roster.sides_standing(scene)) < 2:
             roster.end(scene, next(iter(sides), None))
             return
-        if fight.gated and _has_somebody_to_ask(scene) and fight.round == first_round:
+        if fight.gated and _has_somebody_to_ask(scene):
             fight.gated = False
         if fight.paused or fight.gated or not _step(scene):
             break

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from rules.columns import Layout
 from rules.chances import Odds, Question
+from rules.columns import Layout
 from rules.events import Need
 from rules.house import HouseRule
 from rules.options import Options, Value, only
@@ -74,6 +74,10 @@ class RuleSet(ABC, Generic[S, C]):
     @abstractmethod
     def describe(self, sheet: S) -> dict[str, str]:
         """The whole sheet, as plain text by heading. The first two parts serve as its summary."""
+
+    def habits(self, sheet: S) -> list[str]:
+        """The game's own standing orders, which only her player and the GM may read."""
+        return []
 
     @abstractmethod
     def is_down(self, sheet: S) -> bool: ...

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from bot.referee import standing
 from bot.referee.bout import Bout
 from bot.referee.desk import Desk
 from bot.referee.documents import Template
@@ -120,6 +121,8 @@ def sheet_lines(desk: Desk, sheet: Sheet) -> list[str]:
             lines.append(f"- Still {need_in_words(need)}")
     if sheet.id in scene.busy:
         lines.append(f"- Fighting in <#{scene.busy[sheet.id]}>")
+    elif desk.may_act_for(sheet):
+        lines += standing.lines(desk, sheet)
     return lines
 
 

@@ -102,8 +102,8 @@ def offer_enemies(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     desk.require_gm()
     models, fight = _ready_enemies(desk), desk.scene.live
-    # The count makes each press a new one, and a double click not.
-    count = len(fight.combatants)
+    # The moment and the count make each press a new one, and a double click not.
+    tap, count = desk.latest.at, len(fight.combatants)
     buttons = [Button(name, tap.then("foe", digest(name), count)) for name in [*models, *desk.campaign.templates][:20]]
     more = [Button("Make my own", tap.then("form", "foemade")), Button("Begin", tap.then("begin"), "primary")]
     more.insert(1, Button("Is it fair?", tap.then("fair")))

@@ -64,6 +64,11 @@ class _Aim:
         ]
 
 
+def _as_seen(desk: Desk, foe: Combatant) -> str:
+    row = desk.game.row(foe.sheet, foe, secrets=False)
+    return state_of(row, placed=row.position is not None)
+
+
 @on_tap("attack", reads=True)
 def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     chosen = _Aim.read(desk, tap)
@@ -89,7 +94,7 @@ def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
         f"spending {chosen.willpower} WP" * bool(spare),
         "every round" * chosen.keep,
     ]
-    states = [f"{plain(foe.name)}: {state_of(desk.game.row(foe.sheet, foe, secrets=False))}" for foe in foes[:10]]
+    states = [f"{plain(foe.name)}: {_as_seen(desk, foe)}" for foe in foes[:10]]
     lines = [f"{bold(chosen.actor.name)} attacks {plain(', '.join(filter(None, terms)))}.", small("\n".join(states))]
     lines.append("Tap a target to give the order." if foes else "Nobody is within reach of that weapon.")
     if len(foes) > 10:

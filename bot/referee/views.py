@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.referee import characters, clock, standing
+from bot.referee import characters, clock
 from bot.referee.bout import Bout, open_row
 from bot.referee.desk import STALE, Desk
 from bot.referee.documents import Staff
@@ -57,7 +57,7 @@ async def gm_view(desk: Desk) -> Reply:
         else (await characters.current_sheets(desk)).values()
     )
     for sheet in sheets:
-        lines = characters.sheet_lines(desk, sheet) + standing.lines(desk, sheet)
+        lines = characters.sheet_lines(desk, sheet)
         if place := scene.place_of(sheet):
             lines += [f"- Side: {plain(place.side)}" + (f" · tactic: {place.tactic}" if place.tactic else "")]
             lines += _order_lines(desk, place)

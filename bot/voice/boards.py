@@ -6,12 +6,16 @@ from rules.view import Board, Row
 _BADGES = ("🟢", "🟡", "🟠", "🔴")
 
 
-def state_of(row: Row, *, brief: bool = False) -> str:
+def state_of(row: Row, *, brief: bool = False, placed: bool = False) -> str:
     words = [*row.wounds, *row.marks[: 1 if brief else None], *(["gone"] if row.gone else ["down"] * row.down)]
     words += [f"{value} {label}" for label, value in row.gauges.items() if not (row.gone or (brief and row.down))]
-    if row.position is not None and not (row.gone or brief):
-        words.append(f"at {row.position} ft")
-    return plain(", ".join(words) or "unhurt")
+    where = f", at {row.position} ft" if placed and not (row.gone or (brief and row.down)) else ""
+    return plain((", ".join(words) or "unhurt") + where)
+
+
+def is_spread_out(board: Board) -> bool:
+    """Positions are worth showing only when they differ."""
+    return len({row.position for row in board.rows if not row.gone}) > 1
 
 
 def _sides(board: Board) -> dict[str, list[Row]]:
@@ -27,13 +31,13 @@ def _tally(rows: list[Row]) -> str:
 
 def standings(board: Board) -> str:
     """How everyone stands, a side to a line, in as much detail as a post has room for."""
-    lines = []
+    lines, placed = [], is_spread_out(board)
     for side, rows in list(_sides(board).items())[:6]:
         if board.phase == "setup":
             detail = ", ".join(plain(row.name) for row in rows)
         else:
-            detail = " · ".join(f"{plain(row.name)} ({state_of(row, brief=True)})" for row in rows)
-        lines.append(f"{bold(side + ':')} {detail if length(detail) <= 320 else _tally(rows)}")
+            detail = " · ".join(f"{plain(row.name)} ({state_of(row, brief=True, placed=placed)})" for row in rows)
+        lines.append(f"{bold(side + ':')} {detail if length(detail) <= 400 else _tally(rows)}")
     return small("\n".join(lines))
 
 
@@ -46,10 +50,11 @@ def heading(board: Board) -> str:
 
 
 def full_rows(board: Board) -> list[str]:
-    lines = []
+    lines, placed = [], is_spread_out(board)
     for place, row in enumerate(board.rows, 1):
         badge = "💨" if row.gone else "💤" if row.down else _BADGES[row.severity]
-        lines.append(f"{place}. {badge} {bold(row.name)} ({plain(row.side)}): {state_of(row)}{' ⏳' * row.awaited}")
+        state = state_of(row, placed=placed) + " ⏳" * row.awaited
+        lines.append(f"{place}. {badge} {bold(row.name)} ({plain(row.side)}): {state}")
     return lines
 
 

@@ -76,7 +76,9 @@ class Creature(Sheet, kw_only=True):
 
     @property
     def helpless(self) -> bool:
-        return self.dead or self.out or self.is_out(HEAD) or self.is_out(TORSO)
+        # The round asks this constantly, and mostly of the unhurt.
+        hurt = bool(self.wounds or self.subdued or self.destroyed)
+        return self.dead or self.out or (hurt and (self.is_out(HEAD) or self.is_out(TORSO)))
 
     @property
     def down(self) -> bool:

@@ -74,6 +74,9 @@ class Trinians(RuleSet[Girl, Fighter]):
     def describe(self, sheet: Girl) -> dict[str, str]:
         return sheets.describe(sheet)
 
+    def habits(self, sheet: Girl) -> list[str]:
+        return sheets.habits(sheet)
+
     def is_down(self, sheet: Girl) -> bool:
         return sheet.down
 

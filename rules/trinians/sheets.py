@@ -20,12 +20,12 @@ READY_CHARACTERS: dict[str, Options] = {
     "Bunty Thwack": {"team-sports": 3, "track-and-field": 1, "biology": 1, "weapon": "hockey stick"},
     "Araminta Squint": {"marksman": 3, "track-and-field": 2, "cdt": 1, "weapon": "catapult"},
     "Philippa Lint": {"team-sports": 2, "track-and-field": 1, "biology": 3, "weapon": "lacrosse stick"},
-    "Hecate Minor": {"team-sports": 2, "track-and-field": 2, "religious-studies": 3, "weapon": "umbrella"},
-    "Dot Sprocket": {"team-sports": 2, "track-and-field": 2, "cdt": 3, "weapon": "spanner"},
+    "Hecate Minor": {"team-sports": 2, "track-and-field": 2, "religious-studies": 3, "weapon": "broomstick (large)"},
+    "Dot Sprocket": {"team-sports": 2, "track-and-field": 2, "cdt": 3, "weapon": "crowbar (large)"},
 }
 READY_ENEMIES: dict[str, Options] = {
     "Rival Prefect": {"team-sports": 2, "track-and-field": 1, "weapon": "lacrosse stick"},
-    "Ministry Inspector": {"team-sports": 2, "track-and-field": 1, "weapon": "clipboard", "willpower": 4},
+    "Ministry Inspector": {"team-sports": 3, "track-and-field": 2, "weapon": "report (unarmed)", "willpower": 4},
     "Bailiff": {"team-sports": 2, "weapon": "truncheon"},
     "Village Lout": {"marksman": 2, "track-and-field": 2, "weapon": "conker"},
 }
@@ -92,12 +92,15 @@ def edit(girl: Girl, options: Options) -> list[str]:
 
 
 def describe(girl: Girl) -> dict[str, str]:
-    defence = girl.defence or "best at brisk pace, ask at book pace"
     return {
         "Skills": ", ".join(f"{skill} {level}" for skill, level in girl.skills.items()) or "none to speak of",
         "Kit": ", ".join([*map(kit.weapon_in_words, girl.weapons or [kit.FISTS]), *["bandages"] * girl.bandages]),
-        "Defence": defence + (f", with {girl.defence_willpower} WP next time" if girl.defence_willpower else ""),
     }
+
+
+def habits(girl: Girl) -> list[str]:
+    willpower = f", with {girl.defence_willpower} WP next time" if girl.defence_willpower else ""
+    return [f"Defence: {girl.defence}{willpower}"] if girl.defence else []
 
 
 def row(girl: Girl, fighter: Fighter | None, *, secrets: bool) -> Row:

@@ -100,6 +100,7 @@ async def test_a_standing_defence_says_so_and_outlasts_the_fight(table):
     assert not step.public
     step = await table.play("gm: /fight end\nalice: /character show")
     assert "Defence: dodge" in step.private
+    assert "dodge" not in (await table.play("bob: /character show name:Morag")).private
 
 
 async def test_the_gm_is_asked_about_a_stunt_at_once_without_giving_it_away(table):
