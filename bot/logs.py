@@ -3,12 +3,7 @@
 import logging
 import re
 
-from sqlalchemy.exc import DBAPIError
-
 from bot.store.errors import StoreError
-
-# What the database can raise through no fault of ours. A traceback would tell its owner nothing.
-STORE_FAULTS = (DBAPIError, StoreError, OSError)
 
 _SECRETS = re.compile(
     r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+"
@@ -25,7 +20,8 @@ def cause(error: BaseException) -> str:
 
 
 def failed(log: logging.Logger, what: str, error: BaseException) -> None:
-    if isinstance(error, STORE_FAULTS):
+    """A traceback is for bugs, and would tell the owner of a full disk nothing."""
+    if isinstance(error, StoreError):
         log.error("%s: %s", what, cause(error))
     else:
         log.error("%s", what, exc_info=error)

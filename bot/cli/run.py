@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from bot.cli.support import fail, read_settings
-from bot.store.errors import StoreError
+from bot.store.errors import StoreError, Unavailable
 
 if TYPE_CHECKING:
     from bot.client import Headmistress
@@ -58,6 +58,8 @@ def _explain(error: Exception) -> str | None:
     from bot.delivery import access
 
     match error:
+        case Unavailable():
+            return f"The database cannot be used: {error.reason} ({logs.cause(error)})."
         case StoreError():
             return str(error)
         case discord.LoginFailure():
@@ -68,8 +70,6 @@ def _explain(error: Exception) -> str | None:
             return _CLOSED.get(code, f"Discord closed the connection for good, with code {code}.")
     if isinstance(error, (*access.FAULTS, discord.GatewayNotFound)):
         return f"Discord cannot be reached just now ({logs.cause(error)}). Check the network, and try again."
-    if isinstance(error, logs.STORE_FAULTS):
-        return f"The database failed: {logs.cause(error)}"
     return None
 
 

@@ -144,8 +144,6 @@ class Reception:
         said = "I do apologise: something has gone wrong in the office."
         if isinstance(error, StoreError):
             said = plain(str(error))
-        elif isinstance(error, logs.STORE_FAULTS):
-            said = "I cannot write in my register just now: its disk may be full or read-only, or its database down."
         return Reply(f"{said} {await self._fate(visit)} Tell whoever hosts me, and quote `{reference}`.", refused=True)
 
     async def _fate(self, visit: _Visit) -> str:

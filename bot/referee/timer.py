@@ -18,7 +18,7 @@ _BATCH = 50
 # A heartbeat this late means that the machine slept, or that the database could not be written.
 _MISSED = HEARTBEAT + 2 * durations.MINUTE
 # A fight that is still due after being dealt with this often is going round in circles.
-_MOST_TURNS = 100
+_MOST_TURNS = 50
 
 log = logging.getLogger(__name__)
 

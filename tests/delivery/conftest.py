@@ -1,0 +1,10 @@
+import pytest
+
+from tests.delivery.scenes import BEGIN
+
+
+@pytest.fixture
+async def fight(table):
+    """The table, in round 1 of a fight in #general."""
+    await table.play(BEGIN)
+    return table

@@ -1,0 +1,174 @@
+"""Channels, threads and members that are not as they were."""
+
+import pytest
+from simcord import BackendError
+
+from tests.delivery.scenes import BEGIN, HOUR, IN_A_THREAD, MINUTE, MISSED, SEND, refuse, remarks, sql, told
+
+
+async def test_a_deleted_board_is_posted_and_pinned_again(fight):
+    [board] = fight.pins()
+    fight.delete_message(board)
+    await fight.step("gm: /gm skip")
+    [again] = fight.pins()
+    assert again.id != board.id
+    assert "round 2" in again.text
+
+
+async def test_a_finished_fights_board_is_unpinned_though_the_next_began_before_it_could_be(fight):
+    fight.revoke("send_messages")
+    await fight.play("gm: /fight end\ngm: /fight start name:Sequel\nalice: /fight join")
+    await fight.play("gm: /npc add name:Thug\ngm: /fight begin\ngm: /gm say text:on")
+    fight.grant("send_messages")
+    await fight.wait(0)
+    [board] = fight.pins()
+    assert "Sequel" in board.text
+
+
+@pytest.mark.parametrize(("opening", "recovery"), [(IN_A_THREAD, ""), ("! channel gym" + BEGIN, "link")])
+async def test_a_deleted_channel_pauses_its_fight_and_fight_move_recovers_it(table, opening, recovery):
+    await table.play(opening)
+    table.delete_channel()
+    step = await table.wait(3 * HOUR)
+    [advice] = told(step, "gm")
+    assert "/fight move" in advice
+    assert told(await table.restart(), "gm") == []
+    if recovery:
+        await table.play("gm: /campaign link name:Term")
+    moved = await table.play("gm: /fight move name:Scrap")
+    assert (moved.fight["round"], moved.fight["paused"]) == (1, True)
+    assert MISSED not in moved.public
+    assert len(table.pins()) == 1
+    assert await sql(table, "SELECT * FROM posts") == []
+    played = await table.play('gm: [Resume]\nalice: /attack target:"Thug 1"\nbob: /attack target:"Thug 2"')
+    assert played.fight["round"] == 2
+
+
+async def test_a_fight_moved_before_its_board_got_out_has_one_board(table):
+    await table.play(IN_A_THREAD.replace("gm: /fight begin", ""))
+    table.inject_error("POST", f"/channels/{table.channel_id}/messages", status=403, code=50013, times=None)
+    await table.play("gm: /fight begin\n! channel general\ngm: /fight move name:Scrap")
+    assert sum("register.png" in message.files for message in table.messages()) == 1
+
+
+async def test_an_archived_thread_is_woken_by_a_post_and_its_board_is_edited(table):
+    await table.play(IN_A_THREAD)
+    await table.wait(HOUR - 10)
+    table.archive()
+    step = await table.wait(20)
+    assert MISSED in step.public
+    assert "round 2" in table.pins()[0].text
+
+
+async def test_a_locked_thread_keeps_its_posts_until_it_is_unlocked(table):
+    await table.play(IN_A_THREAD)
+    table.archive(locked=True)
+    step = await table.wait(HOUR / 2 + 10)
+    assert step.posts == []
+    assert "Unlock it" in told(step, "gm")[0]
+    table.archive(False)
+    assert (await table.wait(0)).pings == ["alice", "bob"]
+
+
+@pytest.mark.parametrize(("permission", "name"), [("send_messages", "Send Messages"), ("view_channel", "View Channel")])
+async def test_posts_wait_for_a_permission_and_then_arrive_in_order(fight, permission, name):
+    fight.revoke(permission)
+    first = await fight.step("gm: /gm say text:one")
+    assert name in told(first, "gm")[0]
+    second = await fight.step("alice: /roll skill:team-sports text:two")
+    assert name in second.private
+    assert told(second, "gm") == told(await fight.restart(), "gm") == []
+    asked = len(fight.requests)
+    await fight.wait(20 * MINUTE)
+    assert len(fight.requests) - asked < 12
+    assert remarks(fight) == []
+    fight.grant(permission)
+    await fight.wait(0)
+    assert remarks(fight) == ["one", "two"]
+    assert "cannot post" not in (await fight.step("gm: /gm say text:three")).private
+
+
+async def test_a_channel_that_is_shut_and_then_deleted_is_reported_as_gone(table):
+    await table.play(IN_A_THREAD)
+    table.revoke("send_messages_in_threads")
+    assert "Send Messages in Threads" in told(await table.step("gm: /gm say text:one"), "gm")[0]
+    table.delete_channel()
+    assert "It is gone" in told(await table.wait(20 * MINUTE), "gm")[0]
+
+
+async def test_a_fight_needs_neither_pins_nor_files_nor_history(table):
+    table.revoke("pin_messages", "attach_files", "read_message_history")
+    await table.play(BEGIN + "gm: /gm skip")
+    assert table.pins() == []
+    assert not any(message.files for message in table.messages())
+    assert any("Scrap: round 2" in message.text for message in table.messages())
+
+
+async def test_one_stuck_channel_delays_no_other(fight):
+    fight.inject_error("POST", f"/channels/{fight.channel_id}/messages", status=503, times=None)
+    await fight.play("gm: /gm say text:stuck\n! thread Gym")
+    assert "flowing" in (await fight.step("gm: /gm say text:flowing")).public
+    fight.clear_errors()
+    await fight.play("! channel general\n! wait 2m")
+    assert remarks(fight) == ["stuck"]
+
+
+async def test_a_gm_with_closed_dms_is_mentioned_in_the_threads_channel(table):
+    await table.play(IN_A_THREAD)
+    dm = table.world.person("gm").dm_channel.id
+    table.inject_error("POST", f"/channels/{dm}/messages", status=403, code=50007, times=None)
+    table.revoke("send_messages_in_threads")
+    [post] = (await table.step("alice: /roll skill:team-sports")).posts
+    assert post.pings == ["gm"]
+    assert "Send Messages in Threads" in post.text
+
+
+def automod(word):
+    def verdict(method, path, body):
+        if path.startswith("/channels") and word in (body.get("content") or ""):
+            return BackendError(400, 200000, "Message was blocked by automatic moderation")
+        return None
+
+    return verdict
+
+
+async def test_automod_costs_a_post_only_the_players_words(fight, monkeypatch):
+    refuse(fight, monkeypatch, automod("bother"))
+    step = await fight.play('alice: /attack target:"Thug 1" text:bother\nbob: /attack target:"Thug 2"')
+    assert "**Morag** will attack" in step.public
+    assert "would not let me post the words" in step.public
+    assert "Attack" in step.posts[-1].buttons
+    assert step.pings == ["alice", "bob"]
+
+
+@pytest.mark.parametrize("word", ["Morag", "<@"])
+async def test_the_buttons_survive_automod_refusing_a_name_or_the_pings(fight, monkeypatch, word):
+    refuse(fight, monkeypatch, automod(word))
+    step = await fight.step("gm: /gm skip")
+    assert "/fight status" in step.posts[-1].text
+    assert not (await fight.press("bob", "Attack", on=step.posts[-1])).refused
+
+
+async def test_a_post_that_automod_refuses_in_every_form_does_not_block_the_next(fight):
+    fight.inject_error(*SEND, status=400, code=200000, times=None)
+    await fight.step("gm: /gm say text:one")
+    fight.clear_errors()
+    await fight.step("gm: /gm say text:two")
+    assert remarks(fight) == ["two"]
+
+
+async def test_an_unknown_refusal_of_every_form_keeps_the_post_and_tells_the_gm(fight):
+    fight.inject_error("POST", f"/channels/{fight.channel_id}/messages", status=400, code=50024, times=None)
+    assert "I cannot post" in told(await fight.step("gm: /gm say text:one"), "gm")[0]
+    fight.clear_errors()
+    await fight.wait(2 * MINUTE)
+    assert remarks(fight) == ["one"]
+
+
+async def test_a_member_who_has_left_is_marked_away_at_the_reminder(fight):
+    await fight.step('alice: /attack target:"Thug 1"')
+    fight.remove_member("bob")
+    step = await fight.wait(HOUR / 2 + 10)
+    assert step.fight["round"] == 2
+    assert "gm" in step.pings
+    assert "what shall I do with **Bea**" in step.public

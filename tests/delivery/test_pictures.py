@@ -1,0 +1,62 @@
+"""Pictures are an ornament, and give way to everything else."""
+
+import asyncio
+import threading
+
+import pytest
+
+from bot.delivery import easel
+from bot.delivery.easel import QUEUE, Easel
+from bot.offline.steps import BotFault
+from tests.delivery.scenes import BEGIN
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The boards drawn, in order. Two at once are an error."""
+    boards, busy = [], threading.Lock()
+
+    def draw(board):
+        assert busy.acquire(blocking=False)
+        threading.Event().wait(0.002)
+        boards.append(board)
+        busy.release()
+        return b"png"
+
+    monkeypatch.setattr(easel, "draw", draw)
+    monkeypatch.setattr(easel, "alt_text", str)
+    return boards
+
+
+async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(drawn):
+    stand = Easel()
+    edits = [stand.draw("edit", patient=True) for _ in range(10)]
+    pictures = await asyncio.gather(*edits, *(stand.draw("person") for _ in range(10)))
+    assert drawn == ["edit"] + ["person"] * QUEUE + ["edit"] * 9
+    assert pictures.count(None) == 10 - QUEUE
+
+
+async def test_nothing_is_drawn_while_a_crowd_waits(drawn):
+    stand = Easel()
+    stand.crowded = True
+    edit = asyncio.create_task(stand.draw("edit", patient=True))
+    assert await stand.draw("person") is None
+    await asyncio.sleep(0.05)
+    assert drawn == []
+    stand.crowded = False
+    assert (await edit).png == b"png"
+
+
+async def test_a_board_posted_without_its_picture_gets_it_afterwards(table, monkeypatch):
+    monkeypatch.setattr(easel, "QUEUE", 0)
+    step = await table.play(BEGIN)
+    assert not any(post.files for post in step.posts)
+    assert list(table.pins()[0].files) == ["register.png"]
+
+
+async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatch):
+    monkeypatch.setattr(easel, "draw", lambda board: 1 / 0)
+    with pytest.raises(BotFault, match="could not be drawn") as fault:
+        await table.play(BEGIN)
+    assert fault.value.step.pings == ["alice", "bob"]
+    assert "Morag" in table.pins()[0].text
