@@ -32,16 +32,16 @@ FORM = {
     "weapon": ("Weapon", "sword"),
 }
 READY_CHARACTERS: dict[str, Options] = {
-    "Hilda the Unready": {"skill": 12, "row": 9, "armour": 2, "weapon": "sword", "potions": 1},
-    "Oswin Longshanks": {"skill": 12, "row": 7, "armour": 1, "weapon": "bow", "ranged": True, "two-handed": True},
-    "Mother Pottle": {"skill": 9, "row": 5, "weapon": "staff", "magic": 11, "potions": 1},
-    "Big Agnes": {"skill": 10, "row": 12, "armour": 3, "weapon": "axe", "two-handed": True},
+    "Hilda the Unready": {"skill": 13, "row": 10, "armour": 2, "weapon": "sword", "potions": 1},
+    "Oswin Longshanks": {"skill": 14, "row": 9, "armour": 2, "weapon": "bow", "ranged": True, "two-handed": True},
+    "Mother Pottle": {"skill": 13, "row": 10, "armour": 1, "weapon": "iron ladle", "magic": 11, "potions": 1},
+    "Big Agnes": {"skill": 12, "row": 12, "armour": 3, "weapon": "axe", "two-handed": True},
 }
 READY_ENEMIES: dict[str, Options] = {
-    "Goblin": {"skill": 9, "row": 4, "weapon": "rusty sword"},
-    "Bear": {"skill": 11, "row": 6, "hide": 1, "weapon": "paw"},
-    "Troll": {"skill": 10, "row": 8, "hide": 3, "weapon": "club"},
-    "Cross Goose": {"skill": 12, "row": 2, "weapon": "beak"},
+    "Goblin": {"skill": 12, "row": 8, "armour": 1, "weapon": "rusty sword"},
+    "Bear": {"skill": 15, "row": 6, "hide": 1, "weapon": "paw"},
+    "Troll": {"skill": 10, "row": 12, "hide": 3, "weapon": "club"},
+    "Cross Goose": {"skill": 14, "row": 7, "weapon": "beak"},
 }
 
 
