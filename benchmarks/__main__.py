@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks import burst, figures, growth, memory, pace, throughput, traffic
+from benchmarks import balance, burst, figures, growth, memory, pace, rehearsal, throughput, traffic
 
 BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]]] = {
     "pace": pace.measure,
@@ -19,6 +19,8 @@ BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]
     "burst": burst.measure,
     "requests": traffic.measure,
     "memory": memory.measure,
+    "rehearsal": rehearsal.measure,
+    "balance": balance.measure,
 }
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
