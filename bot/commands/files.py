@@ -10,7 +10,7 @@ from bot.commands import members
 from bot.commands.campaigns import campaign
 from bot.commands.characters import character
 from bot.commands.reception import call_of, reception_of
-from bot.commands.slash import Upload, _taken, slash
+from bot.commands.slash import Upload, fetched, slash
 from bot.files import reading
 from bot.files.decoding import LEGACY
 from bot.referee import archive, transfers
@@ -47,8 +47,8 @@ async def take_in(
 
     async def job(call: Call) -> Reply:
         game, is_gm, known = await reception.referee.look(call, _survey)
-        await _taken(player)
-        upload = cast(Upload, await _taken(file))
+        await fetched(player)
+        upload = cast(Upload, await fetched(file))
         read = await asyncio.to_thread(reading.read, upload.name, upload.data, game, encoding)
         named = {entry.player for entry in read.entries if entry.player and not (player or transfers.is_npc(entry))}
         if is_gm and interaction.guild:

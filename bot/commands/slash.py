@@ -76,7 +76,7 @@ def slash(
             reception = reception_of(interaction)
 
             async def job(call: Call) -> Reply:
-                filled = partial(work, **{option: await _taken(value) for option, value in values.items()})
+                filled = partial(work, **{option: await fetched(value) for option, value in values.items()})
                 return await (
                     reception.referee.read(call, filled) if reads else reception.referee.run(call, filled, lean=lean)
                 )
@@ -103,7 +103,7 @@ def slash(
     return register
 
 
-async def _taken(value: object) -> object:
+async def fetched(value: object) -> object:
     if isinstance(value, discord.User | discord.Member) and value.bot:
         raise Refused("That is a bot. Choose a person.")
     if not isinstance(value, discord.Attachment):
