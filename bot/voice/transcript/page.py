@@ -37,6 +37,9 @@ def _name(name: str) -> str:
 def _passage(entry: Entry) -> str:
     blocks = []
     for kind, group in groupby(text.lines_of(entry.markdown), key=lambda line: line.kind):
+        if (kind, entry.kind) == ("heading", "Opened"):
+            # The page has the fight's name at its head already.
+            continue
         inner = (_inline(line.markdown) for line in group)
         block = "\n".join(_SHAPES[kind].format(f"<s>{words}</s>" if entry.undone else words) for words in inner)
         if kind == "quote":
@@ -69,7 +72,7 @@ def _part(part: Part) -> str:
 
 def _cast(cast: list[Part]) -> Iterator[str]:
     yield '<h2 id="cast">The cast</h2><div class="sides">'
-    for side in dict.fromkeys(part.side for part in cast):
+    for side in dict.fromkeys(part.side for part in sorted(cast, key=lambda part: part.player is None)):
         yield f"<section><h3>{_name(side)}</h3><ul>{''.join(_part(p) for p in cast if p.side == side)}</ul></section>"
     yield "</div>" if cast else "<p>Nobody joined.</p></div>"
 

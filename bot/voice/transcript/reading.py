@@ -50,6 +50,9 @@ def read(data: bytes) -> tuple[Transcript, Page | None]:
         # Saved again by an old editor. At worst this spoils a name, never a roll.
         text = data.decode("cp1252", "replace")
     text = text.strip().removesuffix("\x1a")
+    if text.startswith("```"):
+        # Copied out of a chat message.
+        text = text.partition("\n")[2].removesuffix("```").strip()
     if not text:
         raise Unreadable(f"It is empty. {_AGAIN}")
     if not text.startswith("<"):
@@ -77,7 +80,7 @@ def _from_json(text: str) -> Transcript:
         raise Unreadable(f"Its JSON is nothing like a fight's. {_AGAIN}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Unreadable(f"It is JSON, but not an exported fight. {_AGAIN}")
-    if document.get("version") != VERSION:
+    if document.get("version") not in (VERSION, str(VERSION)):
         version = ascii(document.get("version"))[:20]
         raise Unreadable(f"It is in version {version} of the format, and I read {VERSION}. Upgrade Headmistress.")
     where = ""

@@ -19,6 +19,7 @@ __all__ = ["Showing", "event_of", "showings", "tellers"]
 _KINDS = {kind.__name__: kind for kind in TELLERS}
 # Fields whose names say nothing of what a roll was for.
 _DULL = ("roll", "rolls", "test", "tests", "check")
+_CLEARER = {"harm": "damage", "injury": "damage"}
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,12 @@ class Showing:
         return self.roll.seed is not None or self.roll.counter is not None
 
     def may_repeat(self, first: "Showing") -> bool:
-        """Whether the rules show this roll again here: an attack now answered, a standing defence, a mishap allowed."""
+        """Whether the rules show this roll again here: an attack now answered, or a defence that stands."""
         if self.field != first.field:
             return False
         kinds = type(first.event).__name__, type(self.event).__name__
         standing = self.field == "defence" and getattr(self.event, "defence_stands", False)
-        return standing or kinds in (("Swung", "Attacked"), ("MishapRolled", "Mishapped"))
+        return standing or kinds == ("Swung", "Attacked")
 
 
 def event_of(entry: Entry) -> Event:
@@ -72,5 +73,6 @@ def _about(event: Event, path: Sequence[str], owner: str) -> str:
     names = [getattr(event, field, None) for field in ("attacker", "who", "medic", "target", "patient")]
     kind = re.sub(r"(?<=.)(?=[A-Z])", " ", type(event).__name__).lower().removesuffix(" rolled")
     telling = [field.removesuffix("_roll") for field in path if field not in _DULL]
-    skill = getattr(getattr(event, path[0]), "skill", kind)
-    return f"{owner or ' on '.join(filter(None, names))}: {telling[-1] if telling else skill}"
+    skill = "attack" if hasattr(event, "attacker") else getattr(getattr(event, path[0]), "skill", kind)
+    purpose = _CLEARER.get(telling[-1], telling[-1]) if telling else skill
+    return f"{owner or ' on '.join(filter(None, names))}: {purpose}"
