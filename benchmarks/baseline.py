@@ -2,15 +2,16 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, bindparam, event, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.store.database import Database
+from bot.store import engines
+from bot.store.database import Database, read_url
 
 ROWS = 1000
 _NOTE = "n" * 200
@@ -83,13 +84,25 @@ async def bare(path: Path, settings: list[str]) -> AsyncIterator[Bare]:
         await engine.dispose()
 
 
+@asynccontextmanager
+async def tuned(path: Path, settings: list[str]) -> AsyncIterator[Bare]:
+    """On the very engine that the bot writes with, which leaves only the cost of a command's own work."""
+    _create(path, settings).close()
+    engine = engines.for_writing(read_url(str(path)))
+    try:
+        await (ready := Bare(engine)).transact(0)
+        yield ready
+    finally:
+        await engine.dispose()
+
+
 class Raw:
-    """Through sqlite3 alone, with no thread and no event loop."""
+    """Through sqlite3 alone, with no thread."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def transact(self, number: int) -> None:
+    async def transact(self, number: int) -> None:
         connection, row = self._connection, number % ROWS
         connection.execute("BEGIN IMMEDIATE")
         (body,) = connection.execute("SELECT body FROM states WHERE id = ?", (row,)).fetchone()
@@ -98,7 +111,7 @@ class Raw:
         connection.execute("COMMIT")
 
 
-@contextmanager
-def raw(path: Path, settings: list[str]) -> Iterator[Raw]:
+@asynccontextmanager
+async def raw(path: Path, settings: list[str]) -> AsyncIterator[Raw]:
     with closing(_create(path, settings)) as connection:
         yield Raw(connection)

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.figures import Figure, Target, at_most
 from benchmarks.looks import Looks
 from benchmarks.party import Party, attack_on, referee_on
-from bot.commands.playing import keep_attacking
+from bot.commands.playing import orders as standing_orders
 from bot.durations import DAY, HOUR
 from bot.referee import deadlines, gm, playing
 from bot.referee.outcome import Outcome
@@ -106,7 +106,7 @@ class Game:
             return partial(playing.answer, key=ask.key, choice=next(iter(ask.choices)))
         target = sight.any_foe(self.chance)
         if self.style.standing_orders:
-            return partial(keep_attacking, target=target)
+            return partial(standing_orders, keep_attacking=target)
         if self.style.pace == "book":
             return partial(playing.order, as_=None, action="attack", target=target, intent=True)
         return attack_on(target)

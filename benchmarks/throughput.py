@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from benchmarks import baseline, crowd
@@ -9,37 +10,43 @@ from benchmarks.figures import Figure, Target
 from benchmarks.party import referee_on
 from benchmarks.served import served
 
-# The three take turns in blocks of this many, so that noise falls on all alike.
 BLOCK = 20
+
+
+async def _rates(count: int, *runners: Callable[[int], Awaitable[None]]) -> list[float]:
+    """They take turns, a block at a time, so that noise falls on all alike."""
+    seconds = [0.0] * len(runners)
+    for start in range(0, count, BLOCK):
+        for place, run in enumerate(runners):
+            started = time.perf_counter()
+            for number in range(start, min(start + BLOCK, count)):
+                await run(number)
+            seconds[place] += time.perf_counter() - started
+    return [count / each for each in seconds]
 
 
 async def measure(folder: Path, fights: int = 200, delivered: int = 40, models: int = 20) -> list[Figure]:
     played = await crowd.rehearse(folder, models)
     orders = crowd.in_turn(await crowd.fill(folder / "bot.db", crowd.openings(played, fights)))
     async with referee_on(folder / "bot.db") as referee:
+
+        async def give(number: int) -> None:
+            copy, order = orders[number]
+            await copy.give(referee, order)
+
         settings = await baseline.settings_of(referee.database)
-        async with baseline.bare(folder / "bare.db", settings) as bare:
-            with baseline.raw(folder / "raw.db", settings) as raw:
-                seconds = [0.0, 0.0, 0.0]
-                for start in range(0, len(orders), BLOCK):
-                    block = range(start, min(start + BLOCK, len(orders)))
-                    marks = [time.perf_counter()]
-                    for copy, order in orders[block.start : block.stop]:
-                        await copy.give(referee, order)
-                    marks.append(time.perf_counter())
-                    for number in block:
-                        await bare.transact(number)
-                    marks.append(time.perf_counter())
-                    for number in block:
-                        raw.transact(number)
-                    marks.append(time.perf_counter())
-                    seconds = [so_far + marks[n + 1] - marks[n] for n, so_far in enumerate(seconds)]
-    ours, bare_rate, raw_rate = (len(orders) / each for each in seconds)
+        async with (
+            baseline.bare(folder / "bare.db", settings) as one,
+            baseline.tuned(folder / "tuned.db", settings) as two,
+            baseline.raw(folder / "raw.db", settings) as three,
+        ):
+            ours, bare, tuned, raw = await _rates(len(orders), give, one.transact, two.transact, three.transact)
     whole, requests = await _with_delivery(folder / "served.db", crowd.openings(played, delivered))
     return [
-        Figure("Commands a second", ours, "", bare_rate, "bare SQLAlchemy", Target("≥ 0.5 ×", ours >= bare_rate / 2)),
-        Figure("Commands a second, against raw `sqlite3`", ours, "", raw_rate, "raw `sqlite3`"),
-        Figure("Commands a second, with replies, posts and pictures", whole, "", bare_rate, "bare SQLAlchemy"),
+        Figure("Commands a second", ours, "", bare, "bare SQLAlchemy", Target("≥ 0.5 ×", ours >= bare / 2)),
+        Figure("… against the same on the bot's own engine", ours, "", tuned, "bare, own engine"),
+        Figure("… against the same in raw `sqlite3`", ours, "", raw, "raw `sqlite3`"),
+        Figure("Commands a second, with replies, posts and pictures", whole, "", bare, "bare SQLAlchemy"),
         Figure("Requests a command in that run, where haste saves edits", requests),
     ]
 

@@ -15,7 +15,7 @@ from bot.referee.desk import Desk
 from bot.referee.referee import own_call
 
 ALLOWED_A_SECOND = 50
-_KINDS = {"POST": "posts", "PATCH": "board edits"}
+_KINDS = {"POST": "posts", "PATCH": "board edits", "GET": "checks that a late player is still a member"}
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Game:
         """Since the last one. Answers to interactions are outside Discord's limit."""
         requests = self.table.requests[self._counted :]
         limited = [each for each in requests if not each.path.startswith(("/interactions/", "/webhooks/"))]
-        kinds = Counter(_KINDS.get(each.method, "pins and member checks") for each in limited)
+        kinds = Counter(_KINDS.get(each.method, "pins") for each in limited)
         tally = Tally(self._commands, self.now - self._since, kinds)
         self._commands, self._since, self._counted = 0, self.now, len(self.table.requests)
         return tally
@@ -85,10 +85,8 @@ class Game:
                 self._count(await self.table.slash("gm", "gm resume"))
             else:
                 await self._play_round(sight)
-        fought = self.now
         # Any edit that was put off is counted too.
-        await self.table.wait(DAY)
-        self._since += self.now - fought
+        await self.table.wait(HOUR)
         return self._tally()
 
     async def _play_round(self, opening: Sight) -> None:
@@ -114,7 +112,7 @@ async def play_all(folder: Path, fights: int, *, in_order: bool) -> tuple[Tally,
     return set_up, fighting
 
 
-async def measure(folder: Path, fights: int = 12) -> list[Figure]:
+async def measure(folder: Path, fights: int = 16) -> list[Figure]:
     set_up, fighting = await play_all(folder, fights, in_order=False)
     worst_set_up, worst = await play_all(folder, fights, in_order=True)
     whole, name = set_up + fighting, "Requests a command"
@@ -126,6 +124,7 @@ async def measure(folder: Path, fights: int = 12) -> list[Figure]:
         *(Figure(f"… of which {kind}", count / fighting.commands) for kind, count in fighting.requests.most_common()),
         Figure(f"{name}, answering in order of play, whole fight", (worst_set_up + worst).rate),
         Figure(f"{name}, answering in order of play, fighting alone", worst.rate),
+        Figure("Commands a day, for one live fight", whole.commands / (whole.seconds / DAY)),
         Figure("Requests a day, for one live fight", a_day),
         Figure(f"Live fights at {ALLOWED_A_SECOND} requests a second", round(ALLOWED_A_SECOND * DAY / a_day, -3)),
     ]

@@ -49,17 +49,16 @@ async def test_copies_of_a_fight_are_played_to_their_end_by_its_orders(tmp_path)
             await copies[0].give(referee, copies[0].to_come[0])
 
 
-async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path):
+@pytest.mark.parametrize("kind", [baseline.bare, baseline.tuned, baseline.raw])
+async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path, kind):
     async with referee_on(tmp_path / "bot.db") as referee:
         settings = await baseline.settings_of(referee.database)
     assert {"PRAGMA journal_mode=wal", "PRAGMA synchronous=2"} <= set(settings)
-    async with baseline.bare(tmp_path / "bare.db", settings) as bare:
-        await bare.transact(1)
-    with baseline.raw(tmp_path / "raw.db", settings) as raw:
-        raw.transact(0)
-        raw.transact(1)
-    changed = "SELECT count(*), min(length(body)), (SELECT count(*) FROM notes) FROM states WHERE body LIKE '1%'"
-    assert ask(tmp_path / "bare.db", changed) == ask(tmp_path / "raw.db", changed) == (2, 3000, 8)
+    async with kind(path := tmp_path / "baseline.db", settings) as ready:
+        (notes,) = ask(path, "SELECT count(*) FROM notes")
+        await ready.transact(7)
+        assert ask(path, "SELECT count(*) FROM notes") == (notes + 4,)
+        assert ask(path, "SELECT length(body), substr(body, 1, 3) FROM states WHERE id = 7") == (3000, "123")
 
 
 @pytest.mark.parametrize(
