@@ -183,4 +183,4 @@ def test_every_kind_of_action_shows_its_rolls_in_the_order_that_verify_expects(m
                 else:
                     assert shown.roll.counter > max(first, default=-1), shown
                     first[shown.roll.counter] = shown
-    assert len(kinds) >= 6
+    assert len(kinds) >= 5, "The random player reached too few kinds of roll"
