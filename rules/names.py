@@ -33,6 +33,8 @@ def _is_invisible(letter: str) -> bool:
 
 def visible(text: str) -> str:
     """One line, without control characters. Joiners stay, for emoji and the scripts that need them."""
+    if text.isprintable():
+        return " ".join(text.split())
     return " ".join("".join(c for c in text if c.isspace() or c in _JOINERS or not _is_invisible(c)).split())
 
 

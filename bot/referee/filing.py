@@ -12,7 +12,7 @@ from bot.voice.messages import Post, Reply
 from rules import downtime, events, rounds
 from rules.state import copied
 
-# These change who is awaited at most, so the board can wait to be edited.
+# These are not worth an edit of the board, which would all but double the requests that a brisk round costs.
 _SLIGHT = (events.Declared, table.Reminded, table.Said, table.Announced, table.Enrolled)
 
 
@@ -46,7 +46,8 @@ class Filing:
             posts.insert(0, Post(desk.new_id(), board_of=bout.id))
         changes = [*await self._file_campaign(), *await self._file_cast()]
         moved = desk.is_a_move or worked_on_fight or bool(changes or desk.cup.faces or desk.checkpoints)
-        changes += await self._file_fight(outcome, stale=bool(posts) and bout is not None)
+        news = bool(pinged - desk.reminded) or not all(isinstance(event, _SLIGHT) for event in scene.events)
+        changes += await self._file_fight(outcome, stale=news and bout is not None)
         if scene.absent != self.was_absent:
             await games.nudge(desk.connection, desk.campaign_id, desk.call.channel, desk.now)
             outcome.due_at = desk.now
@@ -57,7 +58,7 @@ class Filing:
             bodies = [encode(post) for post in posts]
             await outbox.add(desk.connection, desk.campaign_id, desk.call.guild, desk.call.channel, desk.now, bodies)
         outcome.posted, outcome.events = bool(posts), scene.events
-        outcome.board_is_urgent = not all(isinstance(event, _SLIGHT) for event in scene.events)
+        outcome.board_is_urgent = news
         return outcome
 
     async def _play_on(self, bout: Bout) -> set[str]:

@@ -112,6 +112,8 @@ def wield(girl: Girl, typed: str | None) -> Weapon:
     """The weapon that she means: by default the first on her sheet that she has the energy for."""
     if typed is None:
         return next((weapon for weapon in girl.weapons if weapon.kind != "magic" or girl.energy), FISTS)
+    if named := next((weapon for weapon in girl.weapons if weapon.name == typed), None):
+        return named
     exact = [weapon for weapon in _KNOWN if fold(weapon.name) == fold(typed)]
     own = matches(typed, girl.weapons, lambda weapon: weapon.name)
     if own and (not exact or fold(own[0].name) == fold(typed)):

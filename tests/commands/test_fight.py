@@ -141,7 +141,8 @@ async def test_one_pinned_board_is_kept_current_and_unpinned_at_the_end(table):
     assert "**Thug 1** (Enemies): Battered\n" in board.text
     assert "**Morag** (Girls): 10 WP ⏳" in board.text
     assert board.files["register.png"].startswith(b"\x89PNG")
-    await table.play(f"alice: {HOLD}\n! wait 5m")
+    assert [message.edited for message in (await table.play(f"alice: {HOLD}")).messages] == [False, False]
+    await table.play("gm: /gm pace pace:book")
     assert "**Morag** (Girls): 10 WP\n" in table.pins()[0].text
     await table.play("gm: /fight end")
     assert table.pins() == []
