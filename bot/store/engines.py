@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Dialect, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.store import faults, journal
+from bot.store import faults, inline, journal
 from bot.store.errors import StoreError, Unavailable
 
 _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
@@ -28,7 +28,7 @@ def for_reading(url: URL) -> AsyncEngine:
 
 def for_writing(url: URL) -> AsyncEngine:
     if url.get_backend_name() == "sqlite":
-        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=ON")
+        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=ON", async_creator_fn=inline.Writer)
     # Having waited for a campaign's lock, a command must see what was committed meanwhile.
     return _postgres(url, 10, "READ COMMITTED")
 
@@ -40,8 +40,8 @@ def for_migrating(url: URL) -> AsyncEngine:
     return _postgres(url, 1, "READ COMMITTED")
 
 
-def _sqlite(url: URL, size: int, begin: str, *pragmas: str) -> AsyncEngine:
-    engine = create_async_engine(url, pool_size=size, pool_reset_on_return=None, **_POOL)
+def _sqlite(url: URL, size: int, begin: str, *pragmas: str, **driver: Any) -> AsyncEngine:
+    engine = create_async_engine(url, pool_size=size, pool_reset_on_return=None, connect_args=driver, **_POOL)
 
     @event.listens_for(engine.sync_engine, "connect")
     def prepare(connection: Any, _: object) -> None:

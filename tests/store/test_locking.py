@@ -111,3 +111,22 @@ async def test_a_slow_command_holds_up_only_its_own_campaign(database):
         assert not behind.done()
         may_end.set()
     assert await enemies(referee) == ["Thug"]
+
+
+@pytest.mark.parametrize("turns", range(0, 60, 4))
+async def test_a_write_that_is_cancelled_at_any_point_is_whole_or_absent_and_the_next_works(file, turns):
+    async def write(value):
+        async with database.writing() as connection:
+            for key in ("first", "second"):
+                await notes.put(connection, key, value)
+                await asyncio.sleep(0)
+
+    async with await Database(str(file)).open() as database:
+        await write("before")
+        writing = asyncio.create_task(write("after"))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        writing.cancel()
+        await asyncio.wait([writing])
+        async with database.writing() as connection:
+            assert await notes.get(connection, "first") == await notes.get(connection, "second")
