@@ -40,9 +40,6 @@ class Tasks:
         if not self.stopping:
             self._timers[name] = asyncio.get_running_loop().call_later(seconds, fire)
 
-    def is_set(self, name: Hashable) -> bool:
-        return name in self._timers
-
     def cancel(self, name: Hashable) -> None:
         if timer := self._timers.pop(name, None):
             timer.cancel()

@@ -25,8 +25,6 @@ from rules.board import board_of
 from rules.games import GAMES
 from rules.view import Board
 
-# An edit that would change only who is awaited waits this long for company.
-LAZY = 120
 RETRY = 600
 # Only so many are read, drawn and held in memory at a time.
 AT_ONCE = 16
@@ -65,19 +63,15 @@ class Boards:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
         return await self.easel.draw(drawn.board, patient=patient) if allowed and allowed.attach_files else None
 
-    def want(self, fight: str, *, urgent: bool) -> None:
-        if fight in self._editing:
-            self._editing[fight] = True
-        elif urgent:
+    def want(self, fight: str) -> None:
+        if fight not in self._editing:
             self._tasks.cancel(fight)
-            self._editing[fight] = True
             self._tasks.start(partial(self._keep_current, fight))
-        elif not self._tasks.is_set(fight):
-            self._later(fight, LAZY)
+        self._editing[fight] = True
 
     def _later(self, fight: str, seconds: float) -> None:
         async def soon() -> None:
-            self.want(fight, urgent=True)
+            self.want(fight)
 
         self._tasks.later(fight, seconds, soon)
 

@@ -1,6 +1,9 @@
 """Each channel's posts, once and in order. A stuck channel holds up no other."""
 
+import asyncio
 import logging
+from collections import defaultdict
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -19,6 +22,8 @@ from bot.tasks import Tasks
 from bot.voice.messages import Post
 
 SLOWEST_RETRY = 900
+# Seconds for which posts wait while a crowd of commands is being answered.
+COURTESY = 10
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +42,8 @@ class Courier:
         self._failures: dict[int, int] = {}
         # Channels that Discord has told us to leave alone for a while. Too many 429s get a host banned.
         self._rationed: set[int] = set()
-        # The fights whose boards to edit once their channel's posts are out, and whether that is urgent.
-        self._stale: dict[int, dict[str, bool]] = {}
+        # The fights whose boards to edit once their channel's posts are out.
+        self._stale: defaultdict[int, set[str]] = defaultdict(set)
         referee.observers.append(self._notice)
 
     async def recall(self, shards: Shards) -> None:
@@ -53,7 +58,7 @@ class Courier:
         if waiting:
             log.info("Channels with posts still to deliver: %d", len(waiting))
         for row in stale:
-            self._spoil(row.channel_id, row.id, urgent=True)
+            self._stale[row.channel_id].add(row.id)
         for channel in {*waiting, *(row.channel_id for row in stale)}:
             self.wake(channel)
 
@@ -70,15 +75,12 @@ class Courier:
             if stuck.guild == guild:
                 self.wake(channel)
 
-    def _spoil(self, channel: int, fight: str, *, urgent: bool) -> None:
-        stale = self._stale.setdefault(channel, {})
-        stale[fight] = urgent or stale.get(fight, False)
-
     def _notice(self, outcome: Outcome) -> None:
         channel = outcome.call.channel
         if outcome.board:
-            self._spoil(channel, outcome.board, urgent=outcome.board_is_urgent)
-        if outcome.posted or (channel in self.trouble.stuck and outcome.call.user and not outcome.refused):
+            self._stale[channel].add(outcome.board)
+        maybe_mended = channel in self.trouble.stuck and outcome.call.user and not outcome.refused
+        if outcome.posted or outcome.board or maybe_mended:
             self.wake(channel)
 
     def wake(self, channel: int) -> None:
@@ -92,10 +94,16 @@ class Courier:
     async def _drain(self, channel: int) -> None:
         try:
             while self._draining[channel] and channel not in self._rationed:
+                await self._give_way()
                 self._draining[channel] = False
                 await self._take_batch(channel)
         finally:
             del self._draining[channel]
+
+    async def _give_way(self) -> None:
+        if self.boards.easel.crowded:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.boards.easel.lull(), COURTESY)
 
     async def _take_batch(self, channel: int) -> None:
         row = None
@@ -113,8 +121,8 @@ class Courier:
             log.info("Channel %s is no longer held up", channel)
         self._draining[channel] |= len(queue) == outbox.BATCH
         if not self._draining[channel]:
-            for fight, urgent in self._stale.pop(channel, {}).items():
-                self.boards.want(fight, urgent=urgent)
+            for fight in sorted(self._stale.pop(channel, ())):
+                self.boards.want(fight)
 
     async def _deliver(self, row: AnyRow) -> None:
         post, channel = decode(row.body, Post), row.channel_id
@@ -146,7 +154,7 @@ class Courier:
         self._sent.pop(row.id, None)
         self._doubtful.discard(channel)
         if drawn:
-            self._spoil(channel, drawn.row.id, urgent=True)
+            self._stale[channel].add(drawn.row.id)
 
     async def _park(self, channel: int, row: AnyRow | None, error: Exception) -> None:
         code, blocked = access.code_of(error), access.needs_mending(error)

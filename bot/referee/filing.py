@@ -58,7 +58,6 @@ class Filing:
             bodies = [encode(post) for post in posts]
             await outbox.add(desk.connection, desk.campaign_id, desk.call.guild, desk.call.channel, desk.now, bodies)
         outcome.posted, outcome.events = bool(posts), scene.events
-        outcome.board_is_urgent = news
         return outcome
 
     async def _play_on(self, bout: Bout) -> set[str]:

@@ -28,9 +28,8 @@ class Outcome:
     dice: list[int] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     posted: bool = False
-    # The fight whose board is now stale, and whether it shows more than a change in who is awaited.
+    # The fight whose board is now stale.
     board: str | None = None
-    board_is_urgent: bool = False
     due_at: int | None = None
 
 

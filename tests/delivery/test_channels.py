@@ -135,7 +135,8 @@ def automod(word):
 async def test_automod_costs_a_post_only_the_players_words(fight, monkeypatch):
     refuse(fight, monkeypatch, automod("bother"))
     step = await fight.play('alice: /attack target:"Thug 1" text:bother\nbob: /attack target:"Thug 2"')
-    assert "**Morag** will attack" in step.public
+    assert "**Bea** will attack" in step.public
+    assert "bother" not in step.public
     assert "would not let me post the words" in step.public
     assert "Attack" in step.posts[-1].buttons
     assert step.pings == ["alice", "bob"]
