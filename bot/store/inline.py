@@ -12,6 +12,9 @@ from typing import Any
 
 import aiosqlite
 
+# These can touch thousands of rows: erasing a campaign, and extending every deadline after an outage.
+_LONG = ("DELETE FROM campaigns", "UPDATE fights SET due_at=(fights.due_at +")
+
 
 class Writer(aiosqlite.Connection):
     def __init__(self, database: str, **options: Any) -> None:
@@ -23,7 +26,8 @@ class Writer(aiosqlite.Connection):
 
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         of_a_statement = fn.__name__ == "cursor" or isinstance(getattr(fn, "__self__", None), sqlite3.Cursor)
-        if of_a_statement and not self._away and (self.in_transaction or fn.__name__ == "cursor"):
+        is_long = bool(args) and isinstance(args[0], str) and args[0].startswith(_LONG)
+        if of_a_statement and not (is_long or self._away) and (self.in_transaction or fn.__name__ == "cursor"):
             return fn(*args, **kwargs)
         self._away = True
         result = await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
