@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bot.referee import deadlines
 from bot.referee.referee import own_call
 from tests.delivery.scenes import HOUR, MISSED, SEND, everything, remarks, sql
@@ -86,23 +88,30 @@ async def test_a_deadline_that_is_fired_twice_at_once_falls_once(fight):
     assert sum(MISSED in post.text for post in step.posts) == 1
 
 
-async def lose_a_receipt_for_an_hour(table):
+async def lose_a_receipt(table, down=HOUR):
     table.lose_answer(*SEND)
     table.inject_error("GET", "/channels/*/messages", status=503, times=None)
     await table.step("gm: /gm say text:first")
     assert await sql(table, "SELECT count(*) FROM posts") == [(1,)]
     await table.stage.close()
     table.clear_errors()
-    await table.restart(down=HOUR)
+    await table.restart(down)
     await table.step("gm: /gm say text:second")
 
 
 async def test_a_post_whose_receipt_was_lost_is_found_after_its_nonce_has_expired(fight):
-    await lose_a_receipt_for_an_hour(fight)
+    await lose_a_receipt(fight)
     assert remarks(fight) == ["first", "second"]
 
 
 async def test_a_post_with_no_buttons_is_found_too(table):
     await table.step("gm: /campaign create name:Term")
-    await lose_a_receipt_for_an_hour(table)
+    await lose_a_receipt(table)
     assert remarks(table) == ["first", "second"]
+
+
+@pytest.mark.parametrize(("down", "copies"), [(10, 1), (HOUR, 2)])
+async def test_without_the_history_a_post_is_never_lost_but_only_the_nonce_stops_a_double(fight, down, copies):
+    fight.revoke("read_message_history")
+    await lose_a_receipt(fight, down)
+    assert remarks(fight) == ["first"] * copies + ["second"]

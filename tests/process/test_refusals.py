@@ -1,6 +1,7 @@
 """A bot that cannot run says why, in a line, and one that is starting can be stopped."""
 
 import logging
+import socket
 
 import pytest
 
@@ -46,6 +47,16 @@ async def test_a_database_that_will_not_open_is_explained_before_discord_is_call
     assert discord.requests == []
 
 
+async def test_a_database_server_that_is_down_is_explained_without_its_password(discord, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"postgresql://head:swordfish@127.0.0.1:{deaf.getsockname()[1]}/school"
+        bot = bot_for(discord, tmp_path, url, log_level="DEBUG")
+        assert "database" in await last_words(bot)
+    assert "swordfish" not in bot.output
+    assert discord.requests == []
+
+
 async def test_sigterm_stops_her_while_she_is_logging_in(discord, tmp_path):
     slow = discord.fail("login", delay=600)
     async with bot_for(discord, tmp_path) as bot:
@@ -83,3 +94,9 @@ def test_secrets_are_blanked_in_messages_and_tracebacks(leak):
     line = Discreet("SECRET.of.the-bot").format(record)
     assert "SECRET" not in line
     assert line.count("***") == 2
+
+
+def test_a_connection_that_will_be_tried_again_takes_one_line():
+    error = (OSError, OSError("Network is unreachable"), None)
+    record = logging.LogRecord("discord.shard", logging.ERROR, "", 0, "Reconnecting shard %s", (0,), error)
+    assert Discreet("token").format(record).endswith("Reconnecting shard 0 (Network is unreachable)")
