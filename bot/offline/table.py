@@ -56,7 +56,12 @@ class Table:
         self.in_dm = False
         self._db = db
         self._start = start
-        self._settings: dict[str, Any] = {"shard_count": 1, "shard_ids": None, "flood_limit": 0, "_env_file": None} | settings
+        self._settings: dict[str, Any] = {
+            "shard_count": 1,
+            "shard_ids": None,
+            "flood_limit": 0,
+            "_env_file": None,
+        } | settings
         self._outcomes: list[Outcome] = []
         self._forms: dict[str, InteractionResult] = {}
         self._log = ErrorLog()
