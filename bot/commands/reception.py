@@ -26,7 +26,10 @@ from rules.refusal import Refused
 
 # Discord allows three seconds for a first answer, and that includes the way there and back.
 PATIENCE = 1.0
-# With this many commands ahead of it, a command is deferred at once.
+# Each command ahead takes this much off the wait. So a crowd's defers are spread over the gaps in which the disk is
+# being written, the back of the queue first, and those at the front need none.
+_FOR_EACH_AHEAD = 0.002
+# With this many commands in hand, posts and pictures give way.
 CROWD = 40
 _WORTH_RETURNING = 200
 
@@ -89,16 +92,17 @@ class Reception:
     async def serve(
         self, interaction: discord.Interaction, call: Call, job: Job, words: str = "", *, patient: bool = False
     ) -> None:
-        """`words` is the caller's prose, handed back if the command fails. A crowd defers all but the `patient`."""
+        """`words` is the caller's prose, handed back if the command fails. A crowd does not hurry the `patient`."""
         task, visit = asyncio.current_task(), _Visit(interaction, call, words)
         assert task is not None
         self._open.add(task)
         self._visits[id(call)] = visit
-        self._easel.crowded = crowded = len(self._open) >= CROWD
+        self._easel.crowded = len(self._open) >= CROWD
+        ahead = 0 if patient else len(self._open) - 1
         work = asyncio.create_task(self._work(visit, job))
         try:
             # Even no wait at all is long enough for a flood to be refused.
-            await asyncio.wait([work], timeout=0 if crowded and not patient else PATIENCE)
+            await asyncio.wait([work], timeout=max(0, PATIENCE - ahead * _FOR_EACH_AHEAD))
             if not work.done():
                 await self._defer(visit)
             await self._answer(visit, *await work)
