@@ -2,11 +2,7 @@
 
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, false, func, inspect, select, update
+from sqlalchemy import Connection, column, false, func, inspect, select, table, update
 
 from bot.store.errors import StoreError
 from bot.store.tables import notes
@@ -16,25 +12,30 @@ _BOT = Path(__file__).resolve().parents[1]
 MIGRATIONS = _BOT / "migrations" if (_BOT / "migrations").is_dir() else _BOT.parent / "migrations"
 # A pair of numbers cannot collide with the locks on servers, which are single numbers.
 _TURN = select(func.pg_advisory_xact_lock(0x48454144, 1))
-
-
-def _config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    return config
+_VERSION = table("alembic_version", column("version_num"))
 
 
 def revisions() -> list[str]:
-    """The newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    """The newest first. Each migration's file is named for its revision."""
+    return sorted((path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")), reverse=True)
+
+
+def _upgrade(connection: Connection) -> None:
+    # Alembic would keep 12 MB of memory, and most starts have no use for it.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 def revision_of(connection: Connection) -> str | None:
     """None for a new database. One that this version must not touch is refused."""
-    heads = MigrationContext.configure(connection).get_current_heads()
+    tables = set(inspect(connection).get_table_names())
+    heads: list[str] = list(connection.scalars(select(_VERSION))) if _VERSION.name in tables else []
     if len(heads) == 1 and heads[0] in revisions():
         return heads[0]
-    tables = set(inspect(connection).get_table_names())
     if heads and "campaigns" in tables:
         raise StoreError("The database was written by a newer Headmistress. Upgrade her, or restore a backup.")
     if heads or (tables and connection.dialect.name == "sqlite"):
@@ -48,7 +49,7 @@ def migrate(connection: Connection) -> None:
     if not is_sqlite:
         connection.execute(_TURN)
     if revision_of(connection) != revisions()[0]:
-        command.upgrade(_config(connection), "head")
+        _upgrade(connection)
         if is_sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise StoreError("Upgrading the database would leave rows without a campaign, so it was not upgraded.")
     prove_writable(connection)

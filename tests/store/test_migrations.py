@@ -1,9 +1,9 @@
 import asyncio
-import re
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from bot.store import schema
@@ -97,8 +97,7 @@ async def test_there_is_no_upgrade_without_its_backup(file, tmp_path, monkeypatc
 
 
 def test_the_migrations_are_numbered_in_one_line():
-    files = sorted(path.name for path in (schema.MIGRATIONS / "versions").glob("*.py"))
-    assert [re.match(r"\d{4}", name)[0] for name in files] == schema.revisions()[::-1]
+    assert [script.revision for script in ScriptDirectory(schema.MIGRATIONS).walk_revisions()] == schema.revisions()
 
 
 @needs_postgres
