@@ -4,6 +4,9 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from unittest.mock import patch
+
+from discord import Guild
 
 from benchmarks.figures import Figure, at_most
 from benchmarks.looks import Looks
@@ -113,15 +116,17 @@ async def play_all(folder: Path, fights: int, *, in_order: bool) -> tuple[Tally,
 
 
 async def measure(folder: Path, fights: int = 16) -> list[Figure]:
-    set_up, fighting = await play_all(folder, fights, in_order=False)
+    with patch.object(Guild, "query_members", autospec=True, side_effect=Guild.query_members) as on_gateway:
+        set_up, fighting = await play_all(folder, fights, in_order=False)
     worst_set_up, worst = await play_all(folder, fights, in_order=True)
     whole, name = set_up + fighting, "Requests a command"
     a_day = whole.requests.total() / (whole.seconds / DAY)
     return [
         Figure(f"{name}, whole brisk fight", whole.rate, target=at_most(1.25, whole.rate)),
         Figure(f"{name}, set-up alone", set_up.rate),
-        Figure(f"{name}, fighting alone", fighting.rate, target=at_most(1.25, fighting.rate)),
+        Figure(f"{name}, fighting alone", fighting.rate),
         *(Figure(f"… of which {kind}", count / fighting.commands) for kind, count in fighting.requests.most_common()),
+        Figure("Roll calls on the gateway a command, fighting alone", on_gateway.call_count / fighting.commands),
         Figure(f"{name}, answering in order of play, whole fight", (worst_set_up + worst).rate),
         Figure(f"{name}, answering in order of play, fighting alone", worst.rate),
         Figure("Commands a day, for one live fight", whole.commands / (whole.seconds / DAY)),

@@ -1,5 +1,6 @@
 """Channels that cannot be posted in, members who have left, and telling the GMs."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from bot.store import deliveries, games
 from bot.store.games import AnyRow
 from bot.voice.markup import mention
 from bot.voice.messages import Post
+
+_PATIENCE = 5
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +51,18 @@ class Trouble:
         home = found.home_id or (thread.parent_id if isinstance(thread, discord.Thread) else row.channel_id)
         return home, decode(found.staff, Staff).gms, channels
 
+    async def _seen_in(self, guild_id: int, users: list[int]) -> set[int]:
+        """One question on the gateway covers them all, and is outside the limit on requests. It may miss somebody."""
+        if guild := self._client.get_guild(guild_id):
+            with suppress(*access.FAULTS, RuntimeError):
+                async with asyncio.timeout(_PATIENCE):
+                    return {one.id for one in await guild.query_members(user_ids=users[:100], limit=100, cache=False)}
+        return set()
+
     async def call_roll(self, row: AnyRow, post: Post) -> None:
         """With only the guilds intent, no event says that a member has left."""
-        for user in post.pings:
+        present = await self._seen_in(row.guild_id, post.pings)
+        for user in (user for user in post.pings if user not in present):
             try:
                 await self._client.http.get_member(row.guild_id, user)
             except access.FAULTS as error:

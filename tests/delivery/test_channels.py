@@ -1,5 +1,6 @@
 """Channels, threads and members that are not as they were."""
 
+import discord
 import pytest
 from simcord import BackendError
 
@@ -173,3 +174,16 @@ async def test_a_member_who_has_left_is_marked_away_at_the_reminder(fight):
     assert step.fight["round"] == 2
     assert "gm" in step.pings
     assert "what shall I do with **Bea**" in step.public
+
+
+@pytest.mark.parametrize(("gateway_answers", "fetched"), [(True, 1), (False, 2)])
+async def test_only_those_whom_the_gateway_does_not_vouch_for_are_fetched(fight, monkeypatch, gateway_answers, fetched):
+    async def silence(*_, **__):
+        raise TimeoutError
+
+    if not gateway_answers:
+        monkeypatch.setattr(discord.Guild, "query_members", silence)
+    fight.remove_member("bob")
+    step = await fight.wait(HOUR / 2 + 10)
+    assert sum("/members/" in request.path for request in fight.requests) == fetched
+    assert step.fight["waiting_on"] == ["Morag"]
