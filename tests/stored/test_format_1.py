@@ -1,0 +1,71 @@
+"""A database of the first format opens whole and plays on. Never write that file again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.offline.table import Table
+from bot.store.tables import FORMAT
+from tests.records.fights import export, verify
+
+HERE = Path(__file__).parent
+HOUR = 3600
+
+
+@pytest.fixture
+async def stored(tmp_path):
+    async with Table(shutil.copytree(HERE / "format-1", tmp_path / "copy") / "games.db", seed=2) as table:
+        yield table
+
+
+def test_every_format_has_a_stored_database():
+    assert {path.parent.name for path in HERE.glob("*/games.db")} == {f"format-{n + 1}" for n in range(FORMAT)}
+
+
+async def test_a_waiting_attack_is_answered_by_its_old_button(stored):
+    step = await stored.play("bob: /fight status")
+    assert (step.fight["round"], step.fight["phase"], step.fight["waiting_on"]) == (1, "resolve", ["Prudence"])
+    assert {name: (sheet["wound"], sheet["willpower"]) for name, sheet in step.characters.items()} == {
+        "Morag": ("none", 9),
+        "Prudence": ("none", 10),
+        "Zoë": ("none", 10),
+        "Thug 1": ("trashed", 1),
+        "Thug 2": ("battered", 2),
+        "Thug 3": ("none", 3),
+        "Thug 4": ("none", 3),
+    }
+    assert "attack Thug 2 with the catapult" in (await stored.play("bob: /orders")).private
+    step = await stored.play("! dice 6 | 1\nbob: [Dodge]")
+    assert "= 2 against dodge 1d6 **6** = 1" in step.public
+
+
+async def test_a_waiting_action_goes_off(stored):
+    step = await stored.play("! channel moor\nbob: /fight status")
+    assert (step.fight["round"], step.fight["waiting_on"]) == (2, ["Fern"])
+    assert step.characters["Treebow"]["lives"] == 6
+    step = await stored.play(
+        "gm: /gm sskiller place character:Troll position:0\ngm: /gm sskiller trigger character:Treebow"
+    )
+    assert "sword 12: rolled" in step.public
+    assert (await stored.play('bob: /attack target:"Goblin 2"')).fight["round"] == 3
+
+
+async def test_the_deadlines_still_fall_due(stored):
+    await stored.play("! channel moor")
+    assert (await stored.wait(23 * HOUR)).fight["round"] == 2
+    assert (await stored.wait(2 * HOUR)).fight["round"] == 3
+
+
+@pytest.mark.parametrize(("channel", "waiting"), [("general", "Morag"), ("moor", "Treebow")])
+async def test_the_last_command_can_be_undone(stored, channel, waiting):
+    step = await stored.play(f"! channel {channel}\ngm: /gm undo")
+    assert step.fight["waiting_on"] == [waiting]
+    assert not any(sheet["down"] for sheet in step.characters.values())
+
+
+@pytest.mark.parametrize(("channel", "prose"), [("general", "Give me back my"), ("moor", "Mind your head.")])
+async def test_the_record_is_whole_and_its_dice_check(stored, tmp_path, channel, prose):
+    await stored.play(f"! channel {channel}\ngm: /gm skip\ngm: /fight end")
+    assert prose in (exported := await export(stored))
+    assert verify(tmp_path, exported).exit_code == 0
