@@ -1,5 +1,6 @@
 """Names as people type them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -52,7 +53,7 @@ def clean_prose(typed: str | None) -> str:
         return ""
     if len(typed) > limits.PROSE:
         raise Refused(f"Prose can have {limits.PROSE:,} characters at most, and that has {len(typed):,}. Shorten it.")
-    return "\n".join(line for line in map(visible, typed.splitlines()) if line)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(visible, typed.splitlines())).strip())
 
 
 def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:

@@ -89,13 +89,9 @@ def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
         not chosen.actor.sheet.is_npc
     )
     rows += [extras] * bool(extras)
-    terms = [
-        f"with {in_hand}" if in_hand else "",
-        f"spending {chosen.willpower} WP" * bool(spare),
-        "every round" * chosen.keep,
-    ]
+    terms = ", ".join(filter(None, [in_hand, f"{chosen.willpower} WP" * bool(spare), "every round" * chosen.keep]))
     states = [f"{plain(foe.name)}: {_as_seen(desk, foe)}" for foe in foes[:10]]
-    lines = [f"{bold(chosen.actor.name)} attacks {plain(', '.join(filter(None, terms)))}.", small("\n".join(states))]
+    lines = [f"{bold(chosen.actor.name)} attacks{f' ({plain(terms)})' * bool(terms)}.", small("\n".join(states))]
     lines.append("Tap a target to give the order." if foes else "Nobody is within reach of that weapon.")
     if len(foes) > 10:
         lines += [small("/attack reaches those who are not listed.")] * (len(foes) > 25)

@@ -8,7 +8,7 @@ from bot.voice.markup import bold, mention, pages
 from bot.voice.messages import Button, Post
 from bot.voice.narrator import Narrator
 from bot.voice.posts import passages
-from rules import events
+from rules import events, roster
 from rules.board import board_of
 from rules.names import listed
 
@@ -86,7 +86,10 @@ def _ending(
         if any(isinstance(event, events.Paused) and event.deserted for event in happened):
             pings += gms
     elif fight.phase == "setup" and not wanted:
-        lines.append(f"Players: press **Join**. {to_gms}: add the enemy, then press **Begin**.")
+        if len(roster.sides_standing(desk.scene)) < 2:
+            lines.append(f"Players: press **Join**. {to_gms}: add the enemy, then press **Begin**.")
+        else:
+            lines.append(f"There is still time to **Join**. {to_gms}: press **Begin** when everyone is here.")
     else:
         lines += prompts.wanted_lines(wanted)
         if opened and pings and wanted[-1].ask.kind == "order":

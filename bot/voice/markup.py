@@ -55,10 +55,11 @@ def _emphasised(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """A quotation that keeps its italics and bold, and nothing else."""
+    """A quotation that keeps its paragraphs, italics and bold, and nothing else."""
     lines: list[str] = []
-    for paragraph in filter(str.strip, text.splitlines()):
-        shown = _emphasised(paragraph)
+    for paragraph in text.strip().splitlines():
+        # A bare mark at the end of a post would be shown as typed.
+        shown = _emphasised(paragraph) if paragraph.strip() else _BREAK
         lines += [shown] if length(shown) < ROOM - 10 else map(_emphasised, textwrap.wrap(paragraph, 450))
     return "\n".join(f"> {_no_openers(line)}" for line in lines)
 

@@ -5,6 +5,7 @@ import pytest
 from bot.offline.table import Table
 from bot.voice.markup import MESSAGE, length
 from tests.commands.setups import BOTH_HOLD, HOLD, fight, lobby
+from tests.records.fights import export
 
 WHOLE_FIGHT = """
     gm: /fight start name:Quad
@@ -205,3 +206,17 @@ async def test_autocomplete_offers_only_what_the_caller_could_use(table):
     assert await offered("bob", "attack", "weapon", **{"as": "Morag"}) == ["unarmed", "improvised"]
     assert await offered("gm", "fight begin", "order", "Morag, pru") == ["Morag, Prudence"]
     assert [await offered(who, "template use", "name") for who in ("gm", "bob")] == [["Heavy"], []]
+
+
+async def test_the_lobby_stops_asking_for_an_enemy_once_it_has_one(table):
+    step = await table.play("gm: /fight start\nalice: [Join]\nalice: [Bunty Thwack]")
+    assert "add the enemy" in step.public
+    step = await table.play("gm: /npc add name:Thug")
+    assert "add the enemy" not in step.public and "press **Begin** when" in step.public
+
+
+async def test_paragraphs_of_prose_stay_apart_in_the_post_and_the_keepsake(table):
+    step = await table.play(WHOLE_FIGHT.replace("Mind the *step*.", r"One.\n\n\nTwo."))
+    assert "> One.\n> \u200b\n> Two.\n" in step.public
+    assert '<p dir="auto">One.</p>\n<p dir="auto">Two.</p>' in await export(table, format="html")
+    assert "[quote]One.\n\nTwo.\n" in await export(table, format="bbcode")

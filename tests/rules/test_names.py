@@ -62,8 +62,8 @@ def test_a_name_is_one_visible_line_of_up_to_48_characters():
             names.clean_name(typed)
 
 
-def test_prose_keeps_its_lines_up_to_1500_characters():
-    assert names.clean_prose("*One*\r\n\r\n two\x07") == "*One*\ntwo"
+def test_prose_keeps_its_paragraphs_up_to_1500_characters():
+    assert names.clean_prose("\n*One*\r\n\r\n \n two\x07\nthree\n") == "*One*\n\ntwo\nthree"
     assert len(names.clean_prose("x" * 1500)) == 1500
     with pytest.raises(Refused, match="1,500"):
         names.clean_prose("x" * 1501)

@@ -61,7 +61,7 @@ def test_nothing_that_discord_would_bring_to_life_survives(escape, live):
         ("_quietly_ snake_case", "> *quietly* snake\\_case"),
         ("**very *very* cross**", "> **very *very* cross**"),
         ("2 * 3 and *open", "> 2 \\* 3 and \\*open"),
-        ("# Big\n\n-# small\n1. one", "> \\# Big\n> \\-# small\n> 1\\. one"),
+        ("# Big\n\n-# small\n1. one", "> \\# Big\n> \u200b\n> \\-# small\n> 1\\. one"),
     ],
 )
 def test_prose_keeps_matched_emphasis_only(typed, posted):

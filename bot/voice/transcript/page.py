@@ -40,7 +40,7 @@ def _passage(entry: Entry) -> str:
         if (kind, entry.kind) == ("heading", "Opened"):
             # The page has the fight's name at its head already.
             continue
-        inner = (_inline(line.markdown) for line in group)
+        inner = filter(None, (_inline(line.markdown) for line in group))
         block = "\n".join(_SHAPES[kind].format(f"<s>{words}</s>" if entry.undone else words) for words in inner)
         if kind == "quote":
             block = f'<blockquote data-by="{escape(entry.speaker)}">{block}</blockquote>'

@@ -33,7 +33,7 @@ def lead_of(line: str) -> str:
 
 def lines_of(markdown: str) -> list[Line]:
     split = ((lead_of(line), line) for line in markdown.split("\n") if line)
-    return [Line(LEADS.get(lead, "line"), line.removeprefix(lead)) for lead, line in split]
+    return [Line(LEADS.get(lead, "line"), line.removeprefix(lead).removeprefix(BREAK)) for lead, line in split]
 
 
 def inline(markdown: str, escape: Callable[[str], str], tag: Callable[[str, bool], str]) -> str:
