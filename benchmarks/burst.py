@@ -18,7 +18,7 @@ async def _timed(work: Iterable[Awaitable[None]]) -> float:
     return time.perf_counter() - started
 
 
-async def measure(folder: Path, commands: int = 500, bursts: int = 3, models: int = 20) -> list[Figure]:
+async def measure(folder: Path, commands: int = 500, bursts: int = 7, models: int = 20) -> list[Figure]:
     moments = crowd.any_moments(await crowd.rehearse(folder, models), commands * bursts)
     copies = await crowd.fill(folder / "served.db", moments)
     await crowd.fill(folder / "bot.db", moments)

@@ -21,7 +21,7 @@ def revisions() -> list[str]:
 
 
 def _upgrade(connection: Connection) -> None:
-    # Alembic would keep 12 MB of memory, and most starts have no use for it.
+    # Alembic would keep 9 MB of memory, and most starts have no use for it.
     from alembic import command
     from alembic.config import Config
 
