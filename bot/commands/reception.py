@@ -29,8 +29,9 @@ PATIENCE = 1.0
 # Each command ahead takes this much off the wait. So a crowd's defers are spread over the gaps in which the disk is
 # being written, the back of the queue first, and those at the front need none.
 _FOR_EACH_AHEAD = 0.002
-# With this many commands in hand, posts and pictures give way.
+# With this many commands in hand, posts and pictures give way until all but a few slow ones are answered.
 CROWD = 40
+_STRAGGLERS = 4
 _WORTH_RETURNING = 200
 
 _DONE = "What you asked for was done, so do not repeat it."
@@ -73,6 +74,8 @@ class Reception:
         # By the identity of their calls, since a repeat has an equal one.
         self._visits: dict[int, _Visit] = {}
         self._closing = False
+        # How many of the latest crowd are still to be answered.
+        self._crowd = 0
         # First, in case another observer fails.
         referee.observers.insert(0, self._notice)
 
@@ -97,7 +100,7 @@ class Reception:
         assert task is not None
         self._open.add(task)
         self._visits[id(call)] = visit
-        self._easel.crowded = len(self._open) >= CROWD
+        self._count_crowd(self._crowd)
         ahead = 0 if patient else len(self._open) - 1
         work = asyncio.create_task(self._work(visit, job))
         try:
@@ -113,7 +116,11 @@ class Reception:
             work.cancel()
             self._open.discard(task)
             del self._visits[id(call)]
-            self._easel.crowded = len(self._open) >= CROWD
+            self._count_crowd(self._crowd - 1)
+
+    def _count_crowd(self, left: int) -> None:
+        self._crowd = len(self._open) if len(self._open) >= CROWD else max(0, left)
+        self._easel.crowded = self._crowd > _STRAGGLERS
 
     async def _work(self, visit: _Visit, job: Job) -> tuple[Reply, Picture | None]:
         interaction, call = visit.interaction, visit.call

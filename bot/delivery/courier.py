@@ -103,7 +103,8 @@ class Courier:
     async def _give_way(self) -> None:
         if self.boards.easel.crowded:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.boards.easel.lull(), COURTESY)
+                async with asyncio.timeout(COURTESY):
+                    await self.boards.easel.lull()
 
     async def _take_batch(self, channel: int) -> None:
         row = None

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from bot.commands import reception
 from bot.delivery import easel
 from bot.delivery.easel import QUEUE, Easel
 from bot.offline.steps import BotFault
@@ -60,3 +61,13 @@ async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatc
         await table.play(BEGIN)
     assert fault.value.step.pings == ["alice", "bob"]
     assert "Morag" in table.pins()[0].text
+
+
+async def test_a_crowd_lasts_until_most_of_it_is_answered(fight, monkeypatch):
+    monkeypatch.setattr(reception, "CROWD", 10)
+    stand, crowded = fight.bot.courier.boards.easel, []
+    fight.bot.referee.observers.append(lambda _: crowded.append(stand.crowded))
+    await fight.together(*(f"user{n}: /character create name:Girl{n}" for n in range(12)))
+    await fight.wait(2)
+    assert crowded[:8] == [True] * 8 and not stand.crowded
+    assert sum("Girl11" in message.text for message in fight.messages()) == 1
