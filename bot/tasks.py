@@ -12,6 +12,12 @@ Job = Callable[[], Coroutine[Any, Any, None]]
 log = logging.getLogger(__name__)
 
 
+async def cancel(task: asyncio.Task[Any]) -> None:
+    """Asked until it stops: in Python 3.11, `wait_for` swallows a cancellation that comes just as its work ends."""
+    while task.cancel():
+        await asyncio.wait([task], timeout=0.5)
+
+
 class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
@@ -50,6 +56,4 @@ class Tasks:
             self.cancel(name)
         if self._running:
             _, late = await asyncio.wait(self._running, timeout=grace)
-            for task in late:
-                task.cancel()
-            await asyncio.gather(*late, return_exceptions=True)
+            await asyncio.gather(*map(cancel, late))

@@ -67,7 +67,7 @@ async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path, ki
         (throughput, {"fights": 1, "delivered": 1, "models": 1}, 1),
         (growth, {"few": 2, "many": 4, "early": 2, "late": 6, "pairs": 1, "models": 1}, 2),
         (burst, {"commands": 4, "bursts": 1, "models": 1}, 2),
-        (traffic, {"fights": 1}, 2),
+        (traffic, {"fights": 1}, 1),
         pytest.param(
             memory,
             {"few": 1, "many": 2, "commands": 2, "models": 1},

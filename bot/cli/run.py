@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from bot import tasks
 from bot.cli.support import fail, read_settings
 from bot.store.errors import StoreError, Unavailable
 
@@ -95,8 +96,7 @@ async def _serve(settings: "Settings", token: str) -> None:
             log.info("Stopping")
         finally:
             # First, since it may be logging in or reconnecting. The shards that are up go on being heard.
-            attending.cancel()
-            await asyncio.wait([attending])
+            await tasks.cancel(attending)
             await bot.close()
     log.info("Stopped")
 
