@@ -70,8 +70,9 @@ def open_asks(scene: Scene) -> list[Ask]:
     for c in fight.combatants:
         if c.order and needs_verdict(c) and scene.is_up(c):
             question = f"{c.name} has a stunt for you to judge"
+            key = f"s{c.order.serial}"
             asks.append(
-                Ask(kind="stunt", key=f"s{c.order.serial}", who=c.id, gm=True, question=question, choices=VERDICTS)
+                Ask(kind="stunt", key=key, who=c.id, gm=True, question=question, choices=VERDICTS, to_read=True)
             )
     return asks
 

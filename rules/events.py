@@ -100,6 +100,8 @@ class Lapsed(Event):
 
     names: list[str]
     skipped: bool = False
+    # The GM is away, and had no deadline to miss.
+    excused: bool = False
 
 
 class Paused(Event):

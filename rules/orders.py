@@ -140,7 +140,7 @@ def lapse(scene: Scene, overdue: list[Ask], *, skipped: bool = False) -> None:
     if players := list(dict.fromkeys(fight[ask.who].name for ask in asked if not ask.gm)):
         scene.tell(events.Lapsed(players, skipped))
     if any(ask.gm for ask in asked):
-        scene.tell(events.Lapsed([], skipped))
-    fight.missed = fight.missed or (bool(asked) and not skipped)
+        scene.tell(events.Lapsed([], skipped, excused=scene.gms_away))
+    fight.missed = fight.missed or (not skipped and any(not (ask.gm and scene.gms_away) for ask in asked))
     for ask in overdue:
         answer(scene, ask, None)

@@ -27,7 +27,9 @@ def free_name(scene: Scene, typed: str, *, of: Sheet | None = None) -> str:
 
 def join(scene: Scene, sheet: Sheet, side: str | None = None) -> None:
     fight = scene.live
-    if scene.place_of(scene.at_hand(sheet)):
+    if place := scene.place_of(scene.at_hand(sheet)):
+        if place.gone:
+            raise Refused(f"{sheet.name} has left this fight, and cannot come back. Join with another character.")
         raise Refused(f"{sheet.name} is already in this fight. /fight status shows where it stands.")
     if earlier := fight.get(sheet.id):
         fight.combatants.remove(earlier)
@@ -92,7 +94,7 @@ def _release(scene: Scene, combatant: Combatant, *, won: bool) -> None:
     standing = combatant.sheet.standing
     standing.keep = None
     if standing.fallback and standing.fallback.target:
-        standing.fallback.target = standing.fallback.willpower = None
+        standing.fallback.target = standing.fallback.weapon = standing.fallback.willpower = None
     if not combatant.sheet.is_npc:
         scene.cast[combatant.id] = copied(combatant.sheet)
 

@@ -37,6 +37,7 @@ def advance(scene: Scene) -> None:
     if not scene.has_live_fight:
         return
     fight = scene.live
+    tactics.drop_spent(scene)
     while True:
         if not fight.paused:
             scene.game.proceed(scene)
@@ -49,6 +50,7 @@ def advance(scene: Scene) -> None:
             fight.gated = False
         if fight.paused or fight.gated or not _step(scene):
             break
+    tactics.drop_spent(scene)
     fight.asks = asks.open_asks(scene)
 
 
@@ -88,8 +90,9 @@ def _open_round(scene: Scene) -> None:
 def _has_somebody_to_ask(scene: Scene) -> bool:
     """A player's fresh order counts: it is her answer, given early."""
     fight = scene.live
-    return fight.hold_rounds or any(
-        asks.needs_order(scene, c) or (c.order is not None and (c.tactic == "manual" or not c.sheet.is_npc))
+    return (fight.hold_rounds and not scene.gms_away) or any(
+        (asks.needs_order(scene, c) and not (c.sheet.is_npc and scene.gms_away))
+        or (c.order is not None and (c.tactic == "manual" or not c.sheet.is_npc))
         for c in fight.combatants
     )
 

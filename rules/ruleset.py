@@ -79,6 +79,9 @@ class RuleSet(ABC, Generic[S, C]):
         """The game's own standing orders, which only her player and the GM may read."""
         return []
 
+    def keep_habits(self, earlier: S, now: S) -> None:
+        """The fight is going back to the `earlier` sheet. Carry over any that she has changed since."""
+
     @abstractmethod
     def is_down(self, sheet: S) -> bool: ...
 
@@ -151,6 +154,10 @@ class RuleSet(ABC, Generic[S, C]):
     def loses_turn(self, scene: Scene, actor: C) -> bool:
         """If so she is not asked at brisk pace. `act` is still called, with her order or a hold."""
         return False
+
+    def caution(self, scene: Scene, actor: C) -> str | None:
+        """Why her next order may come to nothing, as a sentence for her player."""
+        return None
 
     def instinct(self, scene: Scene, actor: C) -> Order | None:
         """An order that overrides an NPC's tactic."""

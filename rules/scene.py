@@ -35,6 +35,8 @@ class Scene:
     lore: dict[str, Any] = field(default_factory=dict)
     # The players for whom nobody waits.
     absent: frozenset[int] = frozenset()
+    # Every GM is away for a stated time, so their questions take their defaults at once.
+    gms_away: bool = False
     events: list[Event] = field(default_factory=list)
     # Called just before each action, so that the GM can go back to it.
     before_action: Callable[[Combatant], None] = lambda actor: None

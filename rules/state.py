@@ -84,6 +84,8 @@ class Combatant(Data, kw_only=True):
     side: str
     # A player's character with a tactic is on autopilot.
     tactic: Tactic | None = None
+    # The autopilot ends when her player is back.
+    while_away: bool = False
     order: Order | None = None
     # Only after the GM has gone back a round is there an order for this round and another for the next.
     next_order: Order | None = None
@@ -120,6 +122,8 @@ class Ask(Data, kw_only=True):
     choices: dict[str, str] = {}
     # Shares the round's deadline.
     shared: bool = False
+    # It is about an order that is still private, which the GM is offered to read.
+    to_read: bool = False
 
 
 C = TypeVar("C", bound=Combatant)

@@ -28,6 +28,15 @@ def standing_order(scene: Scene, actor: Combatant) -> Order | None:
     return None
 
 
+def drop_spent(scene: Scene) -> None:
+    """End each autopilot whose player is back, and each standing attack whose target is down."""
+    for c in scene.live.combatants:
+        if c.while_away and not scene.is_absent(c):
+            c.tactic, c.while_away = None, False
+        if (keep := c.sheet.standing.keep) and not ((target := scene.live.get(keep.target)) and scene.is_up(target)):
+            c.sheet.standing.keep = None
+
+
 def unasked_order(scene: Scene, actor: Combatant) -> Order:
     if order := standing_order(scene, actor):
         return order

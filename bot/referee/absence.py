@@ -60,15 +60,24 @@ def note_misses(desk: Desk, players: set[int]) -> None:
 
 def next_return(desk: Desk) -> int | None:
     """When the fight must next be looked at because somebody's time away is up."""
-    if not desk.scene.has_live_fight or desk.scene.live.paused:
+    if not desk.scene.has_live_fight or (desk.scene.live.paused and not desk.latest.office.gms_untold):
         return None
-    returns = (desk.staff.presence[player].until for player in desk.scene.absent if _hers(desk, player))
-    return min(filter(None, returns), default=None)
+    awaited = (user for user in desk.scene.absent if user in desk.staff.gms or _hers(desk, user))
+    return min(filter(None, (desk.staff.presence[user].until for user in awaited)), default=None)
+
+
+def excused(desk: Desk) -> set[int]:
+    """The GMs who are away for a stated time. One who has merely missed her own turns still runs the game."""
+    return {gm for gm in desk.staff.gms if gm in desk.scene.absent and desk.staff.presence[gm].until}
+
+
+def gms_away(desk: Desk) -> bool:
+    return excused(desk) == set(desk.staff.gms)
 
 
 def excuse_gms(desk: Desk, bout: Bout) -> None:
     """With every GM away for a stated time, their questions fall due at once."""
-    if all(gm in desk.scene.absent and desk.staff.presence[gm].until for gm in desk.staff.gms):
+    if gms_away(desk):
         for ask in bout.fight.asks:
             if ask.gm and (wait := bout.office.waits.get(ask.key)):
                 wait.due, wait.remind = desk.now, None

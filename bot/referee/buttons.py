@@ -25,9 +25,9 @@ def answer(desk: Desk, tap: Tap, answers: Answers) -> Reply:
 
 
 @on_tap("read", reads=True)
-def read_stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+def read_order(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_live(desk, tap)
-    return views.read_stunt(desk, tap.args[0])
+    return views.read_order(desk, tap.args[0])
 
 
 @on_tap("resume")
@@ -58,6 +58,7 @@ def autopilot(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     if combatant.tactic:
         raise Refused(f"{combatant.name} is on autopilot already. /gm set tactic:manual takes that off.")
     desk.scene.tell(events.Amended(combatant.name, [gm.set_tactic(combatant, "grudge")]))
+    combatant.while_away = True
     return Reply(f"{bold(combatant.name)} will fight on alone, spending nothing.")
 
 

@@ -78,6 +78,8 @@ class Office(Data, kw_only=True):
     round_due: int | None = None
     paused_at: int | None = None
     board_posted: bool = False
+    # It paused itself while every GM was away, so the first one back is to be told.
+    gms_untold: bool = False
 
 
 class Stored(Data, kw_only=True):

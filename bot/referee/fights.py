@@ -58,6 +58,8 @@ def enter(desk: Desk, sheet: Sheet, side: str | None = None) -> Reply:
 
 def leave(desk: Desk, typed: str | None) -> Reply:
     combatant = desk.actor(typed)
+    if combatant.gone:
+        raise Refused(f"{combatant.name} has left already, and is free for another fight when this one ends.")
     if desk.scene.live.under_way:
         raise Refused("The fight has begun, and nobody simply leaves. Use /flee, or /away if you cannot play.")
     roster.remove(desk.scene, combatant)

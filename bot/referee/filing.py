@@ -27,6 +27,7 @@ class Filing:
         self.presence: dict[int, Presence] = {}
         if desk.has_campaign:
             absence.notice_caller(desk)
+            desk.scene.gms_away = absence.gms_away(desk)
             self.presence = {user: copied(presence) for user, presence in desk.staff.presence.items()}
 
     async def finish(self, reply: Reply) -> Outcome:
@@ -62,6 +63,7 @@ class Filing:
 
     async def _play_on(self, bout: Bout) -> set[str]:
         desk, scene = self.desk, self.desk.scene
+        scene.gms_away = absence.gms_away(desk)
         if desk.plays_on:
             if desk.call.user and scene.has_live_fight:
                 bout.fight.heard = True
@@ -70,6 +72,10 @@ class Filing:
             await desk.load_cast()
             downtime.call_sick_list(scene)
         _mind_the_seal(desk, bout)
+        untold = posting.is_deserted(scene.events) or bout.office.gms_untold
+        if untold and bout.fight.paused and not (scene.gms_away or posting.is_deserted(scene.events)):
+            scene.tell(events.Paused(deserted=True))
+        bout.office.gms_untold = untold and bout.fight.paused and scene.gms_away
         pinged = clock.wind(bout, desk.campaign.calendar, desk.now) | desk.reminded
         absence.excuse_gms(desk, bout)
         return pinged

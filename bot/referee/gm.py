@@ -48,7 +48,7 @@ def set_tactic(combatant: Combatant, tactic: Tactic) -> str:
     if combatant.sheet.is_npc:
         combatant.tactic = tactic
         return "tactic changed"
-    combatant.tactic = None if tactic == "manual" else tactic
+    combatant.tactic, combatant.while_away = None if tactic == "manual" else tactic, False
     return "on autopilot until the player's next order" if combatant.tactic else "off autopilot"
 
 
@@ -116,6 +116,7 @@ def pass_time(desk: Desk, span: Span, matron: bool = False, who: str | None = No
     untreated = (
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )
+    but = f", except for {names(passed.fighting)}, who must first finish fighting" * bool(passed.fighting)
     return Reply(
-        f"Time has passed. {untreated}", [[Button("Undo", Tap("undo", args=(digest(desk.call.key),)), "danger")]]
+        f"Time has passed{but}. {untreated}", [[Button("Undo", Tap("undo", args=(digest(desk.call.key),)), "danger")]]
     )

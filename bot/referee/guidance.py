@@ -1,6 +1,6 @@
 """/help with no topic: what to do next, for whoever asks and wherever she is."""
 
-from bot.referee import absence, lookup
+from bot.referee import lookup
 from bot.referee.desk import Desk
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, names, plain, small, when
@@ -25,7 +25,7 @@ def _advice(desk: Desk) -> Reply:
     if not desk.has_campaign:
         return _nowhere(desk)
     if desk.user in desk.scene.absent:
-        return _back(desk) if absence.is_marked(desk) else _away(desk)
+        return _away(desk)
     own = [sheet for sheet in desk.scene.everyone() if sheet.player == desk.user]
     if not desk.scene.has_live_fight:
         return _between_fights(desk, own)
@@ -83,15 +83,6 @@ def _nowhere(desk: Desk) -> Reply:
     return Reply("\n".join(lines), [lookup.buttons(desk, "start", "campaigns")])
 
 
-def _back(desk: Desk) -> Reply:
-    """This very command ends her absence, and the fight may then ask her for something."""
-    lines = [
-        "**You were marked away, and now you are back.** I shall ping you when you are wanted.",
-        "`/fight log` says what you missed. Next time, `/away` and `/orders` let the game go on without you.",
-    ]
-    return Reply("\n".join(lines), [lookup.buttons(desk, "catching-up", "deadlines")])
-
-
 def _away(desk: Desk) -> Reply:
     until = desk.staff.presence[desk.user].until or desk.now
     lines = [
@@ -144,6 +135,10 @@ def _paused(desk: Desk) -> Reply:
     return Reply("\n".join(lines), [*prompts.rows_for(desk.scene.live, desk.latest.at), lookup.buttons(desk, "gm")])
 
 
+def _cautions(desk: Desk, mine: list[Combatant]) -> list[str]:
+    return [plain(caution) for c in mine[:5] if (caution := desk.game.caution(desk.scene, c))]
+
+
 def _asked(desk: Desk, one: Wanted, more: int) -> Reply:
     ask, at = one.ask, desk.latest.at
     by = f"Answer by {when(one.due)}, or I shall go on without you." if one.due else "There is no deadline."
@@ -152,10 +147,10 @@ def _asked(desk: Desk, one: Wanted, more: int) -> Reply:
         lines = [
             f"**It is your move**, for {bold(one.name)}.",
             "Press a button, or use `/attack` to add your own words. `/odds` gives your chances.",
+            *_cautions(desk, [desk.scene.live[ask.who]]),
         ]
         return Reply("\n".join([*lines, by, *then]), [prompts.order_row(at), lookup.buttons(desk, "orders", "attack")])
-    buttons = prompts.choice_buttons(ask, at) + [Button("Read it", at.then("read", ask.key))] * (ask.kind == "stunt")
-    rows = in_rows(buttons)
+    rows = in_rows(prompts.ask_buttons(ask, at))
     if ask.gm:
         lines = [f"**A question waits for you, as GM:** {plain(ask.question)}."]
     elif ask.kind == "defend":
@@ -227,6 +222,7 @@ def _waiting(desk: Desk, up: list[Combatant]) -> Reply:
         lines.append("It is still private, and another would replace it.")
     else:
         lines.append("It is declared, so it stands.")
+    lines += _cautions(desk, up)
     rows = [_carry_on(desk), prompts.order_row(desk.latest.at) if can_order else []]
     return Reply("\n".join(filter(None, [*lines, _awaited(desk)])), rows)
 

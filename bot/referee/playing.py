@@ -59,6 +59,8 @@ def give(desk: Desk, actor: Combatant, given: Order) -> Reply:
         " It waits until the fight begins.": not fight.under_way,
     }
     said = "".join(note for note, applies in notes.items() if applies)
+    if given.action != "flee" and (caution := desk.game.caution(scene, actor)):
+        said += f" But {plain(caution)}"
     return Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, actor.order))}.{said}")
 
 

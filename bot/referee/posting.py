@@ -1,5 +1,6 @@
 """What one command says in the channel."""
 
+from bot.referee import absence
 from bot.referee.bout import Bout
 from bot.referee.desk import Desk
 from bot.voice import boards, prompts
@@ -38,7 +39,9 @@ def compose(
     if ending and happened and isinstance(happened[-1], events.RoundOpened):
         ending.insert(0, laid.pop())
     texts = pages([*laid, "\n".join(ending)])
-    pings = [user for user in dict.fromkeys(pings) if user not in desk.scene.absent]
+    # Only a GM can resume a deserted fight, even if her own character is among the missing.
+    roused = set(desk.staff.gms) - absence.excused(desk) if is_deserted(happened) else set()
+    pings = [user for user in dict.fromkeys(pings) if user not in desk.scene.absent - roused]
     posts = []
     # Only the ending pings, and with a great many players it may itself fill several posts.
     for text in reversed(texts):
@@ -49,6 +52,10 @@ def compose(
     if posts:
         posts[-1].rows = rows
     return posts
+
+
+def is_deserted(happened: list[events.Event]) -> bool:
+    return any(isinstance(event, events.Paused) and event.deserted for event in happened)
 
 
 def _only_declarations(happened: list[events.Event]) -> bool:
@@ -83,7 +90,7 @@ def _ending(
         rows = offered[: 5 - len(rows)] + rows
     if fight.paused:
         lines.append(f"**Paused**, and the clock is stopped, until {to_gms} presses Resume.")
-        if any(isinstance(event, events.Paused) and event.deserted for event in happened):
+        if is_deserted(happened):
             pings += gms
     elif fight.phase == "setup" and not wanted:
         if len(roster.sides_standing(desk.scene)) < 2:

@@ -82,12 +82,13 @@ class Referee:
 
         try:
             marked, reply = await self.look(call, answer)
+            if marked:
+                await self.run(call, absence.only_look_in, lean=True)
+                # Her return may have changed whom the fight waits for.
+                return (await self.look(call, answer))[1]
         except Refused as refused:
             return self.refuse(call, refused)
-        if marked:
-            await self.run(call, absence.only_look_in, lean=True)
-        else:
-            self._report(Outcome(call))
+        self._report(Outcome(call))
         return reply
 
     async def glance(self, guild: int, channel: int, parent: int | None) -> dict[str, Any]:

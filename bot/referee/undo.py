@@ -11,7 +11,7 @@ from bot.voice.messages import Reply
 from rules.asks import open_asks
 from rules.names import fold, pick
 from rules.refusal import Refused
-from rules.state import Order
+from rules.state import Order, Sheet
 
 # How many commands back an action is looked for.
 REACH = 300
@@ -118,7 +118,7 @@ async def rewind(desk: Desk, typed: str, round_: int | None) -> Reply:
 async def _go_back(desk: Desk, point: Checkpoint, walked: list[tuple[AnyRow, Undo]], later: list[Checkpoint]) -> Reply:
     now = desk.latest.fight
     fight: AnyFight = decode(point.fight, desk.game.fight_type)
-    involved = {c.id for c in (*now.combatants, *fight.combatants)}
+    involved = _involved({c.id for c in (*now.combatants, *fight.combatants)}, [steps for _, steps in walked])
     rows = _rows(desk)
     for record, steps in walked:
         for change in steps.changes:
@@ -147,6 +147,27 @@ async def _go_back(desk: Desk, point: Checkpoint, walked: list[tuple[AnyRow, Und
     return Reply("Gone back, and paused. Put things right with /gm ruling, /gm set or a new order, then /gm resume.")
 
 
+def _involved(fighters: set[str], walked: list[Undo]) -> set[str]:
+    """A command is taken back whole, so a medic who treated a fighter afterwards gets back what she spent."""
+    changed = [{change.id for change in steps.changes if change.kind == "character"} for steps in walked]
+    while more := {who for together in changed if together & fighters for who in together} - fighters:
+        fighters = fighters | more
+    return fighters
+
+
+def _keep_choices(desk: Desk, sheet: Sheet, now: AnyFight) -> None:
+    """Who plays her, and her standing orders, stay as they are now."""
+    if (current := now.get(sheet.id)) is None:
+        return
+    sheet.player = current.sheet.player
+    desk.game.keep_habits(sheet, current.sheet)
+    if now.phase != "over":
+        keep, sheet.standing = sheet.standing.keep, current.sheet.standing
+        # It ended only because its target fell, and that may be what is taken back.
+        if keep and not ((target := now.get(keep.target)) and desk.scene.is_up(target)):
+            sheet.standing.keep = sheet.standing.keep or keep
+
+
 def _keep_orders(desk: Desk, fight: AnyFight, now: AnyFight, later: list[Checkpoint]) -> None:
     """Orders given since, for that round or the next, need not be given again."""
     given: dict[tuple[str, int], Order] = {}
@@ -162,6 +183,5 @@ def _keep_orders(desk: Desk, fight: AnyFight, now: AnyFight, later: list[Checkpo
             c.order = usable.get(fight.round + 1, c.order)
         else:
             c.order, c.next_order = usable.get(fight.round, c.order), usable.get(fight.round + 1)
-        if current := now.get(c.id):
-            c.sheet.standing = current.sheet.standing if now.phase != "over" else c.sheet.standing
+        _keep_choices(desk, c.sheet, now)
     fight.serial = max(fight.serial, now.serial)

@@ -65,13 +65,13 @@ async def gm_view(desk: Desk) -> Reply:
     return Reply("\n\n".join(blocks) or "There is nobody to look at yet.")
 
 
-def read_stunt(desk: Desk, key: str) -> Reply:
+def read_order(desk: Desk, key: str) -> Reply:
     desk.require_gm()
     fight = desk.scene.live
     if (ask := next((ask for ask in fight.asks if ask.key == key), None)) is None:
         raise Refused(STALE)
     hint = small("/gm stunt can name the skill and difficulty of a roll.")
-    lines = [*_order_lines(desk, fight[ask.who]), hint]
+    lines = [*_order_lines(desk, fight[ask.who]), *[hint] * (ask.kind == "stunt")]
     return Reply("\n".join(lines), in_rows(prompts.choice_buttons(ask, desk.latest.at)))
 
 
@@ -108,7 +108,8 @@ def _held_by(bout: Bout, wanted: list[prompts.Wanted]) -> str:
         for one in wanted
     )
     due = min((one.due for one in wanted if one.due), default=None)
-    return f"round {bout.fight.round} waits for {listed(who)}" + (f", until {when(due)}" if due else "")
+    stage = f"round {bout.fight.round}" if bout.fight.round else "the lobby"
+    return f"{stage} waits for {listed(who)}" + (f", until {when(due)}" if due else "")
 
 
 async def glance(desk: Desk) -> dict[str, Any]:

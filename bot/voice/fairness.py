@@ -63,7 +63,7 @@ def report(fight: Fight[Any], start: Start, tally: Tally, wanted: int) -> str:
         lines += ["", f"{bold(fight[who].name)} ends", *shares]
     method = (
         "± is the 95% margin. Players' characters hit back at their last attacker, or else go for the first foe, "
-        "with their usual weapons. They spend no WP or potions and never heal or flee, so good play does better. "
-        "NPCs follow their tactics; a manual one bears a grudge. No real dice were rolled."
+        "with their usual weapons. They spend no WP, energy or potions and never heal or flee, so good play does "
+        "better. NPCs follow their tactics; a manual one bears a grudge. No real dice were rolled."
     )
     return "\n".join([*lines, "", small(f"{method}\n{_opening(fight, start)}")]).replace("\n\n\n", "\n\n")

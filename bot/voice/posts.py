@@ -21,6 +21,8 @@ def passages(happened: list[Event], told: list[str], heading: str | None) -> lis
         if isinstance(event, events.Declared) and _is_resolved(happened[index:]):
             # What came of it follows at once, with any prose, so the declaration itself can be small.
             text = small(text.partition("\n")[0])
+        elif isinstance(event, events.Declared) and events.Spoke(event.who, event.text) in happened:
+            text = text.partition("\n")[0]
         runs_on = isinstance(event, events.Declared) and isinstance(previous, events.Declared)
         if laid and (runs_on or isinstance(previous, _LEADS) or _is_footnote(event, text)):
             laid[-1] += "\n" + text

@@ -70,13 +70,17 @@ def choice_buttons(ask: Ask, at: Tap) -> list[Button]:
     return buttons
 
 
+def ask_buttons(ask: Ask, at: Tap) -> list[Button]:
+    return choice_buttons(ask, at) + [Button("Read it", at.then("read", ask.key))] * ask.to_read
+
+
 def rows_for(fight: Fight[Combatant], at: Tap) -> list[list[Button]]:
     if fight.paused:
         return [[Button("Resume", at.then("resume"), "success")]]
     rows: list[list[Button]] = []
     # Two questions of one kind would have twin buttons, so the second waits for the next post.
     for ask in {ask.kind: ask for ask in reversed(fight.asks) if ask.choices}.values():
-        rows += in_rows(choice_buttons(ask, at) + [Button("Read it", at.then("read", ask.key))] * (ask.kind == "stunt"))
+        rows += in_rows(ask_buttons(ask, at))
     if fight.phase == "setup":
         return [*rows[:4], lobby_row(at)]
     if any(ask.kind in ("order", "act", "carry_on") for ask in fight.asks):

@@ -88,7 +88,8 @@ def _undone(event: table.Undone, voice: Narrator) -> str:
 @tells(table.Rewound)
 def _rewound(event: table.Rewound, voice: Narrator) -> str:
     where = f"round {event.round}, just before the turn of {plain(event.who)}"
-    return f"{voice.line('undone')}\n**Back to {where}.** Earlier results and everybody's orders stand."
+    kept = "Earlier results and everybody's orders stand; the rest is taken back."
+    return f"{voice.line('undone')}\n**Back to {where}.** {kept}"
 
 
 @tells(table.Reminded)
@@ -195,7 +196,7 @@ def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
 @tells(events.Lapsed)
 def _lapsed(event: events.Lapsed, voice: Narrator) -> str:
     who = listed(event.names, most=6) or "the GM"
-    cause = "Skipped by the GM" if event.skipped else "Deadline missed"
+    cause = "Skipped by the GM" if event.skipped else "On leave" if event.excused else "Deadline missed"
     note = small(f"{cause}: I am acting for {plain(who)}.")
     if event.skipped or not event.names:
         return note

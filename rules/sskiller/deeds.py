@@ -5,7 +5,6 @@ from typing import cast
 
 from rules import events as shared
 from rules import roster
-from rules.names import fold
 from rules.scene import Scene
 from rules.sskiller import blows, events, healing, kit, mishaps, moving, powers, questions, waiting, words
 from rules.sskiller.events import Mishap, Occasion, Stride
@@ -52,8 +51,6 @@ def _finish(scene: Scene, actor: Brawler, deed: Deed) -> None:
         scene.tell(shared.Thwarted(actor.name, "the rest of the action is lost"))
     if deed.reeling:
         actor.stun = max(0, actor.stun - 1)
-    for step in deed.steps:
-        actor.spell_rulings.pop(fold(str(step.options.get("spell", ""))), None)
 
 
 def needs_reach(scene: Scene, actor: Brawler, step: Order) -> bool:
@@ -223,8 +220,6 @@ def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) 
         return None if actor.sheet.arms else "both arms are out"
     if step.action == "heal" and not actor.sheet.sips:
         return "there is no potion left"
-    if step.action != "heal" and actor.spell_rulings.get(fold(str(step.options["spell"]))) == "no":
-        return "the GM does not allow that spell"
     if step.action != "heal" and not powers.skill_with(actor.sheet, step):
         return "that is no longer on the sheet"
     if step.action == "heal" or powers.power_of(scene, step).effect == "heal":

@@ -130,7 +130,9 @@ class SSKiller(RuleSet[Creature, Brawler]):
                 "any-spell": [*sheet.spells, *known["any-spell"]],
                 "hero-skill": [*sheet.hero_skills, *known["hero-skill"]],
             }
-        return list({fold(name): name for name in known.get(option, ())}.values())
+        # Folding would take "move -15" for "move 15".
+        same = str if option == "step" else fold
+        return list({same(name): name for name in known.get(option, ())}.values())
 
     def ready_orders(self, scene: Scene, actor: Brawler) -> list[Order]:
         return steps.ready_orders(scene, actor)
@@ -179,6 +181,13 @@ class SSKiller(RuleSet[Creature, Brawler]):
 
     def loses_turn(self, scene: Scene, actor: Brawler) -> bool:
         return actor.stunned or actor.stuck
+
+    def caution(self, scene: Scene, actor: Brawler) -> str | None:
+        if actor.stun or (actor.surprised and not actor.acted):
+            return f"{actor.name} is {'stunned' if actor.stun else 'surprised'}, and on that turn can only flee."
+        if actor.stuck:
+            return f"{actor.name} has a weapon stuck, and will spend that turn freeing it."
+        return None
 
     def instinct(self, scene: Scene, actor: Brawler) -> Order | None:
         """An NPC that the GM has set waiting goes on waiting."""

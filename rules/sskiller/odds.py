@@ -226,8 +226,9 @@ def _heal(scene: Scene, question: Question, medic: Creature, patient: Creature) 
 def _cure(scene: Scene, medic: Creature, patient: Creature, order: Order) -> Odds:
     healing.check(patient, None)
     mended = healing.mend(copied(patient), None)
-    gain = f"{RESULTS[mended.was]} to {RESULTS.get(mended.now, 'well')}"
-    notes = [f"It takes {f'the {mended.location}' if mended.location else patient.name} from {gain}."]
+    # Nobody is killed by subduing damage, whatever its level is called.
+    gain = "up a level" if patient.subdued else f"from {RESULTS[mended.was]} to {RESULTS.get(mended.now, 'well')}"
+    notes = [f"It takes {f'the {mended.location}' if mended.location else patient.name} {gain}."]
     one, other = brawler_of(scene, medic), brawler_of(scene, patient)
     if one and other and deeds.needs_reach(scene, one, order) and moving.shortfall(one, other):
         notes.append(f"That is once within reach: they are {moving.gap(one, other)} ft apart.")

@@ -23,7 +23,7 @@ _OPTIONS = {
     **dict.fromkeys(("flee", "hold", "watch", "surrender"), ()),
 }
 # What checking adds to an order, which may be checked again when she repeats it.
-_SETTLED = ("whom", "words", "foe-id")
+_SETTLED = ("whom", "words", "foe-id", "own", "this-once")
 
 
 def refuse_willpower(willpower: object) -> None:
@@ -62,9 +62,12 @@ def _single(scene: Scene, actor: Brawler, order: Order, *, later: bool = False) 
     if order.action in ("attack", "run-past"):
         order.weapon = kit.wield(sheet, order.weapon).name
         if not sheet.arms:
-            raise Refused(f"With both arms out, {sheet.name} cannot attack. A potion may help, or there is /flee.")
+            advice = " A potion may help, or there is /flee." * (not sheet.is_npc)
+            raise Refused(f"With both arms out, {sheet.name} cannot attack.{advice}")
     elif order.action in ("heal", "cast", "feat"):
         settle_power(scene, sheet, target.sheet if target else None, order, later=later)
+        if order.action == "heal" and target is actor:
+            order.options["own"] = True
     elif order.action == "move":
         _move(actor, target, order)
     if order.action in ("flee", "move", "run-past") and not sheet.legs:
@@ -135,6 +138,7 @@ def _choose_cure(sheet: Creature, order: Order) -> None:
 
 def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
     options = order.options
+    options.pop("this-once", None)
     typed = clean_name(str(options.get("spell", "")), "A spell's name")
     names = [*sheet.spells, *sheet.hero_skills, *(power.name for power in powers.known(scene, "spells").values())]
     found = matches(typed, {fold(name): name for name in reversed(names)}.values(), str)

@@ -5,7 +5,7 @@ from hashlib import blake2s
 from rules import events as shared
 from rules.names import fold
 from rules.scene import Scene
-from rules.sskiller import checks, mishaps, moving, powers, waiting, words
+from rules.sskiller import checks, events, mishaps, moving, powers, waiting, words
 from rules.sskiller.state import Beat, Brawler, Deed, outing_of
 from rules.state import Ask, Order
 
@@ -13,19 +13,24 @@ _RATINGS = {difficulty.replace(" ", "-"): difficulty.capitalize() for difficulty
 _MOST_CHOICES = 4
 
 
-def is_unruled(scene: Scene, caster: Brawler, step: Order) -> bool:
-    if step.action != "cast" or powers.defined(scene, step):
-        return False
-    return fold(str(step.options["spell"])) not in caster.spell_rulings
+def is_unruled(scene: Scene, step: Order) -> bool:
+    return step.action == "cast" and not (powers.defined(scene, step) or "this-once" in step.options)
 
 
 def _spell_ask(scene: Scene, caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
     """Her order is private until its turn, so until then the question does not name the spell."""
     target = outing_of(scene).get(step.target)
-    wish = words.intent(step, target.name if target else None) if public else "cast it soon, and /gm view shows it"
-    question = f"a new spell! {caster.name} would {wish}. Rate it, or define it with /gm sskiller spell"
-    choices = _RATINGS | {"no": "Not allowed"}
-    return Ask(kind="spell", key=_spell_key(serial, step), who=caster.id, gm=True, question=question, choices=choices)
+    wish = f"would {words.intent(step, target.name if target else None)}. Rate this new spell"
+    lead = wish if public else "has a new spell in mind. Read it and rate it"
+    return Ask(
+        kind="spell",
+        key=_spell_key(serial, step),
+        who=caster.id,
+        gm=True,
+        question=f"{caster.name} {lead}, or define it with /gm sskiller spell",
+        choices=_RATINGS | {"no": "Not allowed"},
+        to_read=not public,
+    )
 
 
 def _spell_key(serial: int, step: Order) -> str:
@@ -43,7 +48,7 @@ def _unruled_spells(scene: Scene) -> list[tuple[Ask, Order]]:
         (_spell_ask(scene, caster, serial, step, public=public), step)
         for caster, serial, steps, public in plans
         for step in steps
-        if is_unruled(scene, caster, step)
+        if is_unruled(scene, step)
     ]
 
 
@@ -85,7 +90,7 @@ def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
 
 def holds_up(scene: Scene, deed: Deed, beat: Beat) -> bool:
     if beat.kind == "open":
-        return any(is_unruled(scene, outing_of(scene)[deed.who], step) for step in deed.steps)
+        return any(is_unruled(scene, step) for step in deed.steps)
     return beat_ask(scene, deed, beat) is not None
 
 
@@ -113,8 +118,27 @@ def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
 def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> None:
     if choice in _RATINGS:
         powers.shelve(scene, "spells", powers.proposed(step, _RATINGS[choice].lower()))
-        return
-    # Without the GM's word it is a narrated spell of normal difficulty, this once.
-    caster.spell_rulings[fold(str(step.options["spell"]))] = choice or "once"
-    if choice:
-        scene.tell(shared.Ruled(caster.name, ["that spell is not allowed"]))
+    elif choice:
+        _forbid(scene, caster, step)
+    else:
+        # Without the GM's word it is a narrated spell of normal difficulty.
+        step.options["this-once"] = True
+
+
+def _forbid(scene: Scene, caster: Brawler, step: Order) -> None:
+    """Whatever holds the spell is dropped. If that was her turn and none of it is played, she is asked again."""
+
+    def holds(steps: list[Order]) -> bool:
+        return any(other is step for other in steps)
+
+    scene.tell(shared.Ruled(caster.name, ["that spell is not allowed"]))
+    deeds = outing_of(scene).deeds
+    if deed := next((deed for deed in deeds if holds(deed.steps)), None):
+        deeds.remove(deed)
+        if deed.occasion == "turn" and [beat.kind for beat in deed.beats] == ["open"]:
+            caster.acted, caster.order, caster.next_order = False, None, caster.order or caster.next_order
+    elif caster.waiting and holds(caster.waiting.steps):
+        caster.waiting = None
+        scene.tell(events.WaitDropped(caster.name))
+    else:
+        caster.order = None

@@ -61,7 +61,8 @@ def make(sheet_id: str, name: str, player: int | None, options: Options) -> Crea
 def edit(creature: Creature, options: Options) -> list[str]:
     if "add-weapon" in options:
         raise Refused(f"A weapon in {TITLE} has a skill and a row. Add it with /hero weapon.")
-    only(options, EDITABLE, TITLE)
+    if foreign := [name for name in options if name not in EDITABLE]:
+        raise Refused(f"{TITLE} has no use for the option {foreign[0]}. Use /hero edit, /hero weapon or /hero skill.")
     changes = []
     named = [name for name in ("skill", "hero-skill", "spell") if isinstance(options.get(name), str)]
     if len(named) != ("level" in options):

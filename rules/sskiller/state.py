@@ -105,8 +105,6 @@ class Brawler(Combatant, kw_only=True):
     waiting: Order | None = None
     # The GM has been asked about a trigger in words, and it has not happened yet.
     trigger_put: bool = False
-    # The GM's word on spells that stay undefined, "once" or "no", by folded name.
-    spell_rulings: dict[str, str] = {}
     # Her next run past a foe draws no return blow.
     waived: bool = False
     # The least and most that an NPC's "skill", "row" and "armour" can be, from the rolls that everyone has seen.

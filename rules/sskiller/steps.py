@@ -67,9 +67,7 @@ def read(scene: Scene, creature: Creature, typed: str) -> Order:
     text = visible(typed)
     if move := _MOVE.fullmatch(text):
         return Order(action="move", options={"to" if move[1] else "feet": int(move[2])})
-    # A name such as Ring on Fire is taken whole before it is taken apart.
-    whole = any(fold(name) == fold(_VERB.sub("", text, count=1)) for name in castable(scene, creature))
-    head, *rest = [text] if whole else _CLAUSE.split(text)
+    head, *rest = _clauses(scene, creature, text)
     step = _head(scene, creature, head)
     for word, value in zip(rest[::2], rest[1::2], strict=True):
         if word.lower() == "with":
@@ -79,6 +77,19 @@ def read(scene: Scene, creature: Creature, typed: str) -> Order:
         else:
             step.target = scene.find_combatant(value).id
     return step
+
+
+def _clauses(scene: Scene, creature: Creature, text: str) -> list[str]:
+    """Parts and the words between them. A name such as Ring on Fire or Man at Arms is not taken apart."""
+    known = [*castable(scene, creature), *kinds_among(scene.live.present), *(w.name for w in creature.weapons)]
+    parts, done = [], 0
+    for cut in _CLAUSE.finditer(text):
+        before, after = fold(text[done : cut.start()]), fold(text[cut.start() :])
+        halves = ((name[: at.start()], name[at.start() :]) for name in known for at in _CLAUSE.finditer(name))
+        if not any(before.endswith(fold(left)) and after.startswith(fold(right)) for left, right in halves):
+            parts += [text[done : cut.start()], cut[1]]
+            done = cut.end()
+    return [*parts, text[done:]]
 
 
 def _head(scene: Scene, creature: Creature, head: str) -> Order:

@@ -94,7 +94,7 @@ def trigger_asks(scene: Scene) -> list[Ask]:
             key=f"w{c.waiting.serial}",
             who=c.id,
             gm=True,
-            question=f"tell me when {words.trigger(c.waiting)} happens, for {c.name}",
+            question=f"{c.name} is waiting until {words.trigger(c.waiting)}. Tell me when",
             choices={"now": "It happens", "later": "Not yet"},
         )
         for c in outing_of(scene).present

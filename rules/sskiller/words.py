@@ -29,7 +29,7 @@ def intent(order: Order, target: str | None) -> str | None:
         verb = "cast" if order.action == "cast" else "use"
         return f"{verb} {options['spell']}{proposal}{f' on {target}' if target else ''}{against}"
     if order.action == "heal":
-        return f"give {target} a sip of potion" if target else "take a sip of potion"
+        return f"give {target} a sip of potion" if target and "own" not in options else "take a sip of potion"
     if order.action == "move":
         return _move(order, target)
     if order.action == "watch":

@@ -11,6 +11,9 @@ from rules.trinians.state import Blow, Defence, Fighter, Girl, How, Weapon, figh
 
 
 def weapon_for(actor: Fighter, order: Order) -> Weapon:
+    if order.weapon is None and order.source in ("tactic", "fallback") and not actor.sheet.is_npc:
+        # Her Magical Energy is spent only when she says so.
+        return next((weapon for weapon in actor.sheet.weapons if weapon.kind != "magic"), kit.FISTS)
     try:
         return kit.wield(actor.sheet, order.weapon)
     except Refused:

@@ -114,6 +114,10 @@ class Trinians(RuleSet[Girl, Fighter]):
     def fate(self, before: Girl, after: Girl) -> str:
         return odds.fate(after)
 
+    def keep_habits(self, earlier: Girl, now: Girl) -> None:
+        if now.defence != earlier.defence or now.defence_willpower:
+            earlier.defence, earlier.defence_willpower = now.defence, now.defence_willpower
+
     def economise(self, sheet: Girl) -> None:
         sheet.defence_willpower = 0
 

@@ -1,6 +1,6 @@
 """First aid, healing magic and rest (T22 to T27, T29)."""
 
-from rules.events import Need
+from rules.events import Amended, Need
 from rules.options import only
 from rules.refusal import Refused
 from rules.scene import Scene
@@ -118,7 +118,9 @@ def rest(scene: Scene, girl: Girl, span: Span, *, matron: bool) -> bool:
     if "scene" in passed:
         girl.out = girl.surrendered = False
         girl.willpower = max(girl.willpower, 1)
-        girl.ritual = None
+        if girl.ritual is not None:
+            girl.ritual = None
+            scene.tell(Amended(girl.name, ["the unfinished ritual has lapsed"]))
     if "hour" in passed:
         girl.slaps = 0
     if "day" in passed:

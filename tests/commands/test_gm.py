@@ -128,3 +128,41 @@ async def test_a_fight_can_be_moved_to_another_thread_with_its_cast(table):
     assert (step.pings, len(table.pins())) == (["bob"], 1)
     assert (await table.play(f"bob: {HOLD}\ngm: /gm set character:Morag slaps:1")).fight["round"] == 2
     assert (await table.play("! channel general\nalice: /character list")).fight is None
+
+
+async def test_going_back_keeps_a_players_later_choice_of_defence_and_a_hand_over(table):
+    await table.play(fight() + 'gm: /attack as:"Thug 1" target:Morag\nalice: /defend how:dodge willpower:3')
+    await table.play(
+        f"alice: {HOLD}\n! dice 6 | 6 6 1 1\nbob: {HOLD}\nalice: /defend how:ask\nalice: /character give player:cat"
+    )
+    step = await table.play('gm: /gm rewind character:"Thug 1"\n! dice 6\ngm: /gm resume')
+    assert (step.pings, step.characters["Morag"]["willpower"]) == (["cat"], 10)
+
+
+async def test_going_back_revives_a_standing_attack_with_its_target(table):
+    await table.play(fight() + 'alice: /orders keep-attacking:"Thug 1"')
+    assert (await table.play(f"! dice 6 6 6 6 | 1 | 6\nbob: {HOLD}")).characters["Thug 1"]["down"]
+    assert "Every round" not in (await table.play("alice: /orders")).private
+    assert "Every round" in (await table.play("gm: /gm rewind character:Morag\nalice: /orders")).private
+
+
+async def test_going_back_repays_a_medic_who_was_not_in_the_fight(table):
+    await table.play(
+        fight() + "cat: /character create name:Cat religious-studies:3\ngm: /gm set character:Cat energy:3"
+    )
+    await table.play(f"gm: /gm set character:Morag wound:battered\n{BOTH_HOLD}gm: /fight end")
+    step = await table.play("! dice 6 6 6 6 6 6 6\ncat: /heal target:Morag method:magic willpower:3")
+    assert step.characters["Cat"]["willpower"] == 7
+    after = (await table.play("gm: /gm rewind character:Morag")).characters
+    assert (after["Morag"]["wound"], after["Cat"]["willpower"], after["Cat"]["energy"]) == ("battered", 10, 3)
+
+
+async def test_a_ritual_that_time_ends_is_announced(table):
+    await table.play("gm: /campaign create name:Term\nalice: /character create name:Morag\nalice: /ritual start")
+    assert "ritual has lapsed" in (await table.play("gm: /gm pass-time span:scene")).public
+
+
+async def test_a_stunt_declared_and_played_at_once_is_quoted_once(table):
+    await table.play(fight(thug="tactic:manual"))
+    await table.play('bob: /declare-intent action:other text:"I ring the fire bell."\ngm: [It works]')
+    assert (await table.play(f"alice: {HOLD}")).public.count("I ring the fire bell.") == 1

@@ -33,7 +33,7 @@ PLACES = {
     "an attack waiting": (ATTACKED, "alice", "An attack is waiting", "Dodge"),
     "down": (BEGUN + "gm: /gm set character:Morag wound:trashed", "alice", "Morag is down", "Waking the Trashed (T25)"),
     "away": (BEGUN + "alice: /away for:3d", "alice", "/away for:back", "Standing orders"),
-    "marked away": (BEGUN + "gm: /gm away player:alice", "alice", "now you are back", None),
+    "marked away": (BEGUN + "gm: /gm away player:alice", "alice", "It is your move", "Attack"),
     "paused": (BEGUN + "gm: /gm pause", "alice", "paused", None),
     "fighting elsewhere": (BEGUN + "! thread Gym", "alice", "is fighting in", None),
     "a medic after a fight": (HURT, "bob", "Still hurt: Morag", "Tend the wounded"),

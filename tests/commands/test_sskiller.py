@@ -239,3 +239,55 @@ def test_fifty_attacks_with_the_same_outcome_repeat_no_line():
     for deck, flavour in flavours:
         voice = Narrator("sskiller", "salt", {})
         assert len({voice.line(deck, flavour, attacker="A", target="B") for _ in range(50)}) == 50, flavour
+
+
+TWO_HEROES = """
+    gm: /campaign create name:Wilds ruleset:sskiller
+    alice: /hero create name:Ann skill:12 row:10 potions:1 magic:12 weapon:"cat on a stick"
+    bob: /hero create name:Bea skill:11 row:5 magic:12 potions:1
+    gm: /fight start
+    alice: /fight join
+    bob: /fight join
+    gm: /monster add name:"Man at Arms" count:2 skill:11 row:8 tactic:passive
+    gm: /fight begin order:Ann,Bea
+"""
+
+
+async def test_the_gm_reads_an_early_spell_privately_and_its_caster_is_pinged_if_it_is_refused(table):
+    step = await table.play(TWO_HEROES + 'bob: /cast spell:Doom target:"Man at Arms 1" effect:damage row:20')
+    assert "Doom" not in step.public
+    assert (await table.step("alice: [Read it]")).refused
+    assert "Doom (damage, row 20)" in (await table.play("gm: [Read it]")).private
+    assert "bob" in (await table.play("gm: [Not allowed]")).pings
+
+
+async def test_a_waiting_action_with_a_refused_spell_is_dropped_and_same_again_asks_afresh(table):
+    step = await table.play(TWO_HEROES + 'alice: /wait-for trigger:moves then:"cast Doom"\ngm: [Not allowed]')
+    assert "waiting," not in step.public
+    step = await table.play("bob: /watch\nalice: /cast spell:Fog\nbob: /watch\ngm: /gm skip\nalice: [Same again]")
+    assert "Rate this new spell" in step.public
+
+
+async def test_names_with_at_or_on_in_them_are_read_whole_in_a_step(table):
+    step = await table.play(
+        TWO_HEROES + 'alice: /combo first:"attack on man at arms 2 with cat on a stick" second:"move -10"'
+    )
+    assert "attack Man at Arms 2 with the cat on a stick" in step.private
+    offered = await table.autocomplete("bob", "combo", "first", "move")
+    assert len(offered) == 2
+
+
+async def test_a_stunned_player_is_told_that_only_flight_will_work(table):
+    await table.play(TWO_HEROES + "gm: /gm set character:Bea stunned:true")
+    for line, warned in [("/help", True), ("/watch", True), ("/flee", False)]:
+        assert ("can only flee" in (await table.play(f"bob: {line}")).private) == warned
+
+
+async def test_replies_say_what_is_so(table):
+    await table.play(TWO_HEROES + "gm: /gm set character:Bea damage:W location:head")
+    assert "Bea** will take a sip" in (await table.play("bob: /heal target:Bea")).private
+    assert "except for Ann and Bea" in (await table.play("gm: /gm pass-time span:minutes")).private
+    assert "Use /hero edit" in (await table.step("gm: /character edit marksman:3 as:Bea")).private
+    await table.play("gm: /gm hazard character:Bea result:D location:head")
+    for line in ("bob: /fight join", "bob: /fight leave"):
+        assert "has left" in (await table.step(line)).private

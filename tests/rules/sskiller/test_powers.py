@@ -1,6 +1,5 @@
 import pytest
 
-from rules import events as shared
 from rules import orders
 from rules.sskiller import desk, events
 from rules.state import Order
@@ -107,8 +106,26 @@ def test_k13_at_the_deadline_an_unknown_spell_is_narrated_and_stays_undefined():
     table.lapse(HIT)
     assert (table.one(events.PowerUsed).effect, table.scene.lore) == ("narrated", {})
     cast(table, "Doom", "Olg")
+    assert table.asked == [("spell", "Treebow")]
+
+
+@pytest.mark.parametrize("order", ["Treebow,Fern", "Fern,Treebow"])
+def test_k13_a_spell_that_is_not_allowed_costs_no_turn(order):
+    table = outing(hero=MAGE, friend=True, order=order)
+    cast(table, "Doom", "Olg")
     table.answer("spell", "no")
-    assert "does not allow" in table.one(shared.Thwarted).reason
+    assert ("order", "Treebow") in table.asked and table.fight.round == 1
+    cast(table, "Doom", "Olg")
+    assert ("spell", "Treebow") in table.asked
+
+
+def test_k13_the_answer_that_a_deadline_gives_goes_with_its_order():
+    table = outing(hero=MAGE, friend=True, order="Fern,Treebow")
+    cast(table, "Doom", "Olg")
+    table.step(lambda scene: orders.lapse(scene, [ask for ask in scene.fight.asks if ask.gm]))
+    assert ("spell", "Treebow") not in table.asked
+    cast(table, "Doom", "Olg", effect="damage", row=20)
+    assert ("spell", "Treebow") in table.asked
 
 
 def test_k9_a_harmful_spell_can_go_astray():
