@@ -64,7 +64,7 @@ def open_asks(scene: Scene) -> list[Ask]:
     else:
         asks += _order_asks(scene)
     if needs_release(scene):
-        question = f"round {fight.round} is held until you release it"
+        question = f"round {fight.round} is held. Release it when you are ready"
         choices = {"go": "Release the round"}
         asks.append(Ask(kind="release", key=f"r{fight.round}", gm=True, question=question, choices=choices))
     for c in fight.combatants:

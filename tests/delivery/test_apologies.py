@@ -135,5 +135,6 @@ async def test_one_person_has_only_a_few_commands_under_way_at_once(database_url
         await table.play(BEGIN)
         lines = ["alice: /roll skill:team-sports text:flood"] * 60
         step = await table.together(*lines, "bob: /roll skill:team-sports text:calm")
-        assert remarks(table) == ["flood"] * AT_ONCE + ["calm"]
+        # On PostgreSQL they race for the campaign's lock.
+        assert sorted(remarks(table)) == ["calm"] + ["flood"] * AT_ONCE
         assert step.private.count("One thing at a time") == 60 - AT_ONCE
