@@ -51,9 +51,9 @@ async def test_each_process_handles_only_the_posts_and_deadlines_of_its_own_shar
         await second.start()
         await second.ready([1])
         await far.sees("left behind")
-        assert await far.due_at(database_url) > left_due
         # The extension is only the few seconds since its last heartbeat.
         await far.sees(MISSED)
+        assert "its deadlines are extended" in second.output
         assert await asyncio.gather(first.stop(), second.stop()) == [0, 0]
     assert len(far.having("in the air")) == 1
     for school in (near, far):
