@@ -48,7 +48,8 @@ def wrong_posts(database, channel):
     faults = [f"post missing: {mark}" for mark in promised if mark not in counts]
     faults += [f"post doubled: {mark}" for mark, count in counts.items() if count > 1]
     faults += [f"post never committed: {mark}" for mark in counts.keys() - set(promised)]
-    if not faults and arrived != promised:
+    # By first arrivals, so that a doubled or missing post hides no disorder.
+    if [mark for mark in counts if mark in promised] != [mark for mark in promised if mark in counts]:
         faults.append(f"posts out of order in #{channel.name}")
     return faults
 
