@@ -56,6 +56,8 @@ async def test_an_order_that_just_beats_its_deadline_is_not_also_missed(fight):
     """The timer has chosen the fight, and then the order reaches the database first."""
     await fight.step('bob: /attack target:"Thug 2"')
     await fight.wait(HOUR - 10)
+    # Left running, it might win the race. Its call is made below instead.
+    await fight.call(fight.bot.timer.stop(grace=1))
     fight.stage.backend.advance_clock(10)
     step = await fight.step('alice: /attack target:"Thug 1"')
     call = own_call(fight.guild_id, fight.channel_id, fight.channel_id)
