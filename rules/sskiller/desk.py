@@ -6,7 +6,7 @@ from rules.names import clean_name, fold, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.sskiller import blows, checks, damage, events, healing, kit, modifiers, plans, powers, wounds
+from rules.sskiller import attacks, checks, damage, events, healing, kit, modifiers, powers, validate_order, wounds
 from rules.sskiller.damage import LOCATIONS, POINTS, TOP_ROW, TORSO
 from rules.sskiller.state import (
     FARTHEST,
@@ -192,7 +192,7 @@ def hazard(scene: Scene, creature: Creature, options: Options) -> None:
 
 
 def check_roll(creature: Creature, options: dict[str, Value]) -> None:
-    plans.refuse_willpower(options.pop("willpower", None))
+    validate_order.refuse_willpower(options.pop("willpower", None))
     only(options, ("skill", "difficulty", "modifier"), TITLE)
     number(options, "modifier", -MOST_SKILL, MOST_SKILL)
     if "skill" in options:
@@ -213,7 +213,7 @@ def roll(scene: Scene, creature: Creature, options: Options) -> bool:
     if skill in creature.hero_skills:
         # K14: only those that the GM has defined with a difficulty have one.
         difficulty = powers.power_of(scene, Order(action="feat", options={"spell": skill})).difficulty
-        shown = blows.shown_skill(creature, skill)
+        shown = attacks.shown_skill(creature, skill)
     elif skill in creature.spells and "difficulty" not in options:
         difficulty = powers.power_of(scene, Order(action="cast", options={"spell": skill})).difficulty
     found.factors[difficulty] = checks.DIFFICULTIES[difficulty]
@@ -230,9 +230,9 @@ def require_awake(creature: Creature) -> None:
 def use_at_once(scene: Scene, actor: Creature, target: Creature | None, order: Order) -> None:
     """A potion, spell or Hero skill outside a fight."""
     require_awake(actor)
-    plans.settle_power(scene, actor, target, order)
+    validate_order.settle_power(scene, actor, target, order)
     if order.action == "heal":
-        healing.sip(scene, actor, target or actor, blows.location_in(order))
+        healing.sip(scene, actor, target or actor, attacks.location_in(order))
         return
     power = powers.power_of(scene, order)
     if order.action == "cast" and not powers.defined(scene, order):
@@ -241,4 +241,4 @@ def use_at_once(scene: Scene, actor: Creature, target: Creature | None, order: O
         )
     if power.hostile or power.name in kit.SECOND_ATTACK or "move" in order.options:
         raise Refused("That needs a fight. A GM opens one with /fight start; join it, and then give the order.")
-    blows.use_power(scene, actor, target or (actor if power.effect in ("heal", "protect") else None), order)
+    attacks.use_power(scene, actor, target or (actor if power.effect in ("heal", "protect") else None), order)

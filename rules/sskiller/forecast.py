@@ -10,7 +10,7 @@ from msgspec import structs
 from rules import chances
 from rules.chances import Spread
 from rules.scene import Scene
-from rules.sskiller import blows, checks, damage, deeds, kit, modifiers, moving, powers, wounds
+from rules.sskiller import attacks, checks, damage, kit, modifiers, moving, powers, resolve_action, wounds
 from rules.sskiller.events import Injury
 from rules.sskiller.state import Brawler, Creature, outing_of
 from rules.state import Order, copied
@@ -60,7 +60,7 @@ def aim(
 ) -> tuple[int, checks.Modifiers]:
     sheet = actor.sheet
     if order.action != "attack":
-        return powers.skill_with(sheet, order), blows.power_modifiers(
+        return powers.skill_with(sheet, order), attacks.power_modifiers(
             scene, sheet, target.sheet, order, full_run=full_run
         )
     weapon = kit.held(sheet, order.weapon)
@@ -69,7 +69,7 @@ def aim(
 
 def _approaches(scene: Scene, actor: Brawler, target: Brawler, order: Order) -> Iterator[tuple[bool, bool, Fraction]]:
     """Whether she gets there and whether at a full run, for each way that a Running check can go (K12)."""
-    short = moving.shortfall(actor, target) if deeds.needs_reach(scene, actor, order) else 0
+    short = moving.shortfall(actor, target) if resolve_action.needs_reach(scene, actor, order) else 0
     move = int(order.options["move"]) if "move" in order.options else None
     pace = moving.pace(actor.sheet)
     hurries = (short if move is None else abs(move)) > pace.step > 0 and kit.RUNNING in actor.sheet.hero_skills

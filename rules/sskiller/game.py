@@ -14,20 +14,20 @@ from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
 from rules.scene import Scene
 from rules.sskiller import (
+    action_parser,
     checks,
     damage,
-    deeds,
     desk,
     events,
     healing,
     kit,
     moving,
     odds,
-    plans,
     powers,
     questions,
+    resolve_action,
     sheets,
-    steps,
+    validate_order,
     waiting,
     words,
     wounds,
@@ -115,7 +115,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
             "result": list(damage.RESULTS.values())[1:],
             "location": damage.LOCATIONS,
             "trigger": waiting.TRIGGERS,
-            "against": steps.kinds_among(foes),
+            "against": action_parser.kinds_among(foes),
             "any-spell": [power.name for power in powers.known(scene, "spells").values()],
             "hero-skill": [*kit.HERO_SKILLS, *(power.name for power in powers.known(scene, "hero-skills").values())],
         }
@@ -125,8 +125,8 @@ class SSKiller(RuleSet[Creature, Brawler]):
                 "own-weapon": [weapon.name for weapon in sheet.weapons],
                 "skill": list(kit.skills_of(sheet)),
                 "own-skill": list(sheet.skills),
-                "spell": steps.castable(scene, sheet),
-                "step": steps.offered(scene, sheet),
+                "spell": action_parser.castable(scene, sheet),
+                "step": action_parser.offered(scene, sheet),
                 "any-spell": [*sheet.spells, *known["any-spell"]],
                 "hero-skill": [*sheet.hero_skills, *known["hero-skill"]],
             }
@@ -135,7 +135,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         return list({same(name): name for name in known.get(option, ())}.values())
 
     def ready_orders(self, scene: Scene, actor: Brawler) -> list[Order]:
-        return steps.ready_orders(scene, actor)
+        return action_parser.ready_orders(scene, actor)
 
     def odds(self, scene: Scene, question: Question) -> Odds:
         return odds.odds(scene, question)
@@ -165,14 +165,14 @@ class SSKiller(RuleSet[Creature, Brawler]):
         scene.tell(shared.Began([c.name for c in outing.present], caller.name if caller else None))
 
     def prepare(self, scene: Scene, actor: Brawler, order: Order) -> None:
-        plans.prepare(scene, actor, order)
+        validate_order.prepare(scene, actor, order)
 
     def obstacle(self, scene: Scene, actor: Brawler, target: Brawler, order: Order) -> str | None:
         if target.sheet.dead:
             return f"{target.name} is dead."
         if not actor.sheet.arms:
             return f"With both arms out, {actor.name} cannot attack."
-        if not actor.sheet.legs and moving.shortfall(actor, target) and deeds.needs_reach(scene, actor, order):
+        if not actor.sheet.legs and moving.shortfall(actor, target) and resolve_action.needs_reach(scene, actor, order):
             return f"{target.name} is out of reach, and {actor.name} cannot move."
         return None
 
@@ -228,10 +228,10 @@ class SSKiller(RuleSet[Creature, Brawler]):
         elif order.action == "wait-for":
             waiting.lie_in_wait(scene, actor, order)
         else:
-            deeds.start(scene, actor, order)
+            resolve_action.start(scene, actor, order)
 
     def proceed(self, scene: Scene) -> None:
-        deeds.proceed(scene)
+        resolve_action.proceed(scene)
 
     def asks(self, scene: Scene) -> list[Ask]:
         return questions.asks(scene)

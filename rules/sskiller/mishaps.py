@@ -7,7 +7,7 @@ from rules.dice import Roll
 from rules.names import pick_word
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.sskiller import blows, events
+from rules.sskiller import attacks, events
 from rules.sskiller.events import Mishap
 from rules.sskiller.state import Brawler, Fumble, outing_of
 from rules.state import copied
@@ -55,9 +55,9 @@ def befall(scene: Scene, fumble: Fumble, mishap: Mishap, roll: Roll | None = Non
     if mishap == "stuck":
         actor.stuck = True
     elif mishap != "nothing" and spell:
-        blows.use_power(scene, actor.sheet, victim.sheet, fumble.step, "mishap", at_skill=fumble.needed)
+        attacks.use_power(scene, actor.sheet, victim.sheet, fumble.step, "mishap", at_skill=fumble.needed)
     elif mishap != "nothing":
-        blows.strike(scene, actor, victim, fumble.step, "mishap", at_skill=fumble.needed)
+        attacks.strike(scene, actor, victim, fumble.step, "mishap", at_skill=fumble.needed)
     fumble.after = copied(victim)
     outing.last_fumble = fumble
 

@@ -13,7 +13,19 @@ from rules.names import listed
 from rules.options import number, only
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.sskiller import blows, checks, deeds, desk, events, forecast, healing, kit, moving, plans, powers
+from rules.sskiller import (
+    attacks,
+    checks,
+    desk,
+    events,
+    forecast,
+    healing,
+    kit,
+    moving,
+    powers,
+    resolve_action,
+    validate_order,
+)
 from rules.sskiller.damage import RESULTS, TOP_ROW
 from rules.sskiller.state import MOST_SKILL, Brawler, Creature, Weapon, brawler_of
 from rules.state import Order, copied
@@ -120,7 +132,10 @@ def _armours(scene: Scene, question: Question, target: Brawler, notes: list[str]
 def _caveats(scene: Scene, actor: Brawler, target: Brawler, order: Order) -> list[str]:
     weapon = kit.held(actor.sheet, order.weapon)
     second = kit.second_attack_skill(actor.sheet, weapon) if order.action == "attack" else None
-    far = deeds.needs_reach(scene, actor, order) and moving.shortfall(actor, target) > moving.pace(actor.sheet).step
+    far = (
+        resolve_action.needs_reach(scene, actor, order)
+        and moving.shortfall(actor, target) > moving.pace(actor.sheet).step
+    )
     notes = {
         f"{actor.name} is {'stunned' if actor.stunned else 'stuck'}, and must lose a turn first.": (
             scene.game.loses_turn(scene, actor)
@@ -186,9 +201,11 @@ def _spell(scene: Scene, question: Question, sheet: Creature, other: Creature | 
     order = _order(question, "cast", other)
     # A ward must name a kind of attacker, which makes it no harder or easier.
     with suppress(Refused):
-        plans.settle_power(scene, sheet, other, ward := replace(order, options=order.options | {"against": "anyone"}))
+        validate_order.settle_power(
+            scene, sheet, other, ward := replace(order, options=order.options | {"against": "anyone"})
+        )
         order = ward
-    plans.settle_power(scene, sheet, other, order)
+    validate_order.settle_power(scene, sheet, other, order)
     power = powers.power_of(scene, order)
     if power.name in kit.SECOND_ATTACK:
         raise Refused(f"{power.name} follows up an attack, and an attack's odds include it. Leave spell out.")
@@ -207,7 +224,7 @@ def _spell(scene: Scene, question: Question, sheet: Creature, other: Creature | 
         )
     if power.effect == "heal":
         return _cure(scene, sheet, other or sheet, order)
-    base, found = powers.skill_with(sheet, order), blows.power_modifiers(scene, sheet, None, order)
+    base, found = powers.skill_with(sheet, order), attacks.power_modifiers(scene, sheet, None, order)
     if powers.defined(scene, order) or order.action == "feat":
         return Odds(f"{sheet.name}: {power.name}", [_check_chart(scene, base, found)])
     columns = {}
@@ -219,7 +236,7 @@ def _spell(scene: Scene, question: Question, sheet: Creature, other: Creature | 
 
 
 def _heal(scene: Scene, question: Question, medic: Creature, patient: Creature) -> Odds:
-    plans.settle_power(scene, medic, patient, order := _order(question, "heal", patient))
+    validate_order.settle_power(scene, medic, patient, order := _order(question, "heal", patient))
     return _cure(scene, medic, patient, order)
 
 
@@ -230,13 +247,13 @@ def _cure(scene: Scene, medic: Creature, patient: Creature, order: Order) -> Odd
     gain = "up a level" if patient.subdued else f"from {RESULTS[mended.was]} to {RESULTS.get(mended.now, 'well')}"
     notes = [f"It takes {f'the {mended.location}' if mended.location else patient.name} {gain}."]
     one, other = brawler_of(scene, medic), brawler_of(scene, patient)
-    if one and other and deeds.needs_reach(scene, one, order) and moving.shortfall(one, other):
+    if one and other and resolve_action.needs_reach(scene, one, order) and moving.shortfall(one, other):
         notes.append(f"That is once within reach: they are {moving.gap(one, other)} ft apart.")
     if order.action == "heal":
         chart = Chart("A sip of potion needs no roll", "", {"Healed": {"%": Fraction(1)}})
         whom = None if patient is medic else patient.name
         return Odds(f"{medic.name}: {scene.game.intent(order, whom)}", [chart], notes)
-    base, found = powers.skill_with(medic, order), blows.power_modifiers(scene, medic, patient, order)
+    base, found = powers.skill_with(medic, order), attacks.power_modifiers(scene, medic, patient, order)
     return Odds(f"{medic.name}: {order.options['spell']} on {patient.name}", [_check_chart(scene, base, found)], notes)
 
 
@@ -252,7 +269,7 @@ def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
         rolled = options | ({"difficulty": difficulty} if difficulty else {})
         desk.roll(trial, chances.sheet_of(trial, sheet.id, Creature), rolled)
         told = cast(events.Checked, trial.events[-1])
-        needs.append(needed := blows.needed_by(told.check, told.secret))
+        needs.append(needed := attacks.needed_by(told.check, told.secret))
         columns[_SHORT[difficulty] if difficulty else "%"] = forecast.check(scene, needed)
     heading = f"3d6 against {listed(map(str, needs), 'or')}{', from easy to very hard' * (not is_set)}"
     return Odds(f"{sheet.name}: a check on {skill}", [Chart(heading, "", chances.turned(columns))])

@@ -6,7 +6,7 @@ from typing import cast
 from rules import events as shared
 from rules import roster
 from rules.scene import Scene
-from rules.sskiller import blows, events, healing, kit, mishaps, moving, powers, questions, waiting, words
+from rules.sskiller import attacks, events, healing, kit, mishaps, moving, powers, questions, waiting, words
 from rules.sskiller.events import Mishap, Occasion, Stride
 from rules.sskiller.state import Beat, Brawler, Deed, Fumble, foes_of, outing_of
 from rules.state import Order, copied
@@ -83,7 +83,7 @@ def _open(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     pace = moving.pace(actor.sheet, stunned=actor.stunned)
     hurries = deed.steps[0].action == "flee" or max([asked, *closing]) > (pace.step if acts else pace.run)
     if hurries and pace.run and kit.RUNNING in actor.sheet.hero_skills:
-        deed.running = blows.try_knack(scene, actor.sheet, kit.RUNNING, "run")
+        deed.running = attacks.try_knack(scene, actor.sheet, kit.RUNNING, "run")
         pace = moving.pace(actor.sheet, stunned=actor.stunned, running=deed.running)
     deed.full_run = acts and asked > pace.step > 0
     deed.feet = pace.run if deed.full_run or not acts else pace.step
@@ -96,7 +96,7 @@ def _avert(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         if beat.answer and beat.answer.isdigit():
             averting = undefined[int(beat.answer) :][:1]
         best = max(averting, key=victim.sheet.hero_skills.__getitem__, default=None)
-        if best and blows.try_knack(scene, victim.sheet, best, "avert"):
+        if best and attacks.try_knack(scene, victim.sheet, best, "avert"):
             deed.beats.clear()
     return []
 
@@ -223,7 +223,7 @@ def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) 
     if step.action != "heal" and not powers.skill_with(actor.sheet, step):
         return "that is no longer on the sheet"
     if step.action == "heal" or powers.power_of(scene, step).effect == "heal":
-        return healing.why_not((target or actor).sheet, blows.location_in(step))
+        return healing.why_not((target or actor).sheet, attacks.location_in(step))
     return None
 
 
@@ -236,7 +236,7 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     if _falls_short(scene, actor, step):
         return []
     if step.action == "heal":
-        healing.sip(scene, actor.sheet, (target or actor).sheet, blows.location_in(step))
+        healing.sip(scene, actor.sheet, (target or actor).sheet, attacks.location_in(step))
         deed.worked.append(beat.step)
         return []
     if step.action == "feat" and step.options["spell"] in kit.SECOND_ATTACK:
@@ -247,11 +247,11 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     occasion: Occasion = "second" if beat.second else deed.occasion
     if step.action in _BLOWS:
         assert target is not None
-        check, needed = blows.strike(scene, actor, target, step, occasion, full_run=deed.full_run)
+        check, needed = attacks.strike(scene, actor, target, step, occasion, full_run=deed.full_run)
     else:
         on_herself = actor if powers.power_of(scene, step).effect in ("heal", "protect") else None
         whom = target or on_herself
-        check, needed = blows.use_power(
+        check, needed = attacks.use_power(
             scene, actor.sheet, whom.sheet if whom else None, step, occasion, full_run=deed.full_run
         )
     if check.succeeded:
@@ -281,7 +281,7 @@ def _again(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         skill
         and target
         and not _why_not(scene, actor, target, step)
-        and blows.try_knack(scene, actor.sheet, skill, "again")
+        and attacks.try_knack(scene, actor.sheet, skill, "again")
     ):
         return [Beat(kind="do", step=beat.step, second=True)]
     return []

@@ -4,7 +4,7 @@ from rules.names import clean_name, fold, matches, pick_word, visible
 from rules.options import Options, number, only
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.sskiller import blows, healing, kit, moving, powers, steps, waiting
+from rules.sskiller import action_parser, attacks, healing, kit, moving, powers, waiting
 from rules.sskiller.state import FARTHEST, TITLE, Brawler, Creature, outing_of
 from rules.state import Order
 
@@ -114,7 +114,7 @@ def settle_power(scene: Scene, sheet: Creature, target: Creature | None, order: 
         _name_power(scene, sheet, order)
     effect = "heal" if order.action == "heal" else (powers.defined(scene, order) or powers.proposed(order)).effect
     if effect == "heal" and not later:
-        healing.check(target or sheet, blows.location_in(order))
+        healing.check(target or sheet, attacks.location_in(order))
     if effect == "protect":
         if "against" not in options:
             raise Refused("Say which kind of attacker it is against, such as against:trolls.")
@@ -161,7 +161,7 @@ def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
 
 
 def _read_steps(scene: Scene, actor: Brawler, order: Order, typed: list[str], *, later: bool) -> None:
-    order.steps = [steps.read(scene, actor.sheet, text) for text in typed] or order.steps
+    order.steps = [action_parser.read(scene, actor.sheet, text) for text in typed] or order.steps
     outing = outing_of(scene)
     for step in order.steps:
         _check_options(step)
