@@ -68,7 +68,7 @@ def read(scene: Scene, creature: Creature, typed: str) -> Order:
     if move := _MOVE.fullmatch(text):
         return Order(action="move", options={"to" if move[1] else "feet": int(move[2])})
     head, *rest = _clauses(scene, creature, text)
-    step = _head(scene, creature, head)
+    step = _parse_action(scene, creature, head)
     for word, value in zip(rest[::2], rest[1::2], strict=True):
         if word.lower() == "with":
             step.weapon = value
@@ -92,7 +92,7 @@ def _clauses(scene: Scene, creature: Creature, text: str) -> list[str]:
     return [*parts, text[done:]]
 
 
-def _head(scene: Scene, creature: Creature, head: str) -> Order:
+def _parse_action(scene: Scene, creature: Creature, head: str) -> Order:
     if verb := _VERB.match(head):
         return Order(action="cast", options={"spell": clean_name(head[verb.end() :], "A spell's name")})
     for word, plain in _PLAIN.items():

@@ -17,7 +17,7 @@ def shown_skill(creature: Creature, skill: str) -> str:
     return skill if creature.known_hero else "a knack"
 
 
-def try_knack(scene: Scene, creature: Creature, skill: str, purpose: events.Purpose) -> bool:
+def roll_hero_skill(scene: Scene, creature: Creature, skill: str, purpose: events.Purpose) -> bool:
     """A ruling for one roll is left for the action that this one serves."""
     found = modifiers.gather(scene, creature, lasting_only=True)
     check, secret = modifiers.roll(scene, creature, shown_skill(creature, skill), creature.hero_skills[skill], found)
@@ -44,8 +44,8 @@ def strike(
     weapon, bonus = kit.held(sheet, step.weapon), 0
     if at_skill is None:
         rounds.note_attack(actor, target)
-        if edge := kit.edge_skill(sheet, weapon, target.sheet):
-            bonus = int(try_knack(scene, sheet, edge, "edge"))
+        if edge := kit.material_bonus_skill(sheet, weapon, target.sheet):
+            bonus = int(roll_hero_skill(scene, sheet, edge, "edge"))
         base, found = weapon.skill, modifiers.gather(scene, sheet, weapon=weapon, target=target, full_run=full_run)
         modifiers.spend_rulings(scene, sheet, attack=True)
     else:
@@ -137,9 +137,9 @@ def _take_effect(scene: Scene, power: powers.Power, target: Creature, step: Orde
         used.injury, rows = wounds.roll_damage(scene, target, power.row, exceptional=exceptional, subduing=subduing)
         used.secret |= rows
     elif power.effect == "stun":
-        used.injury = wounds.suffer(scene, target, Injury("S"))
+        used.injury = wounds.apply_injury(scene, target, Injury("S"))
     elif power.effect == "heal":
-        used.mending = healing.mend(target, location_in(step))
+        used.mending = healing.heal_one_level(target, location_in(step))
     elif power.effect == "protect":
         # A spell that the GM defined after it was ordered may name no kind.
         used.against = str(step.options.get("against", ""))

@@ -62,6 +62,6 @@ def level(points: int) -> str:
     return next(name for name, least in reversed(POINTS.items()) if points >= least)
 
 
-def eased(points: int) -> int:
+def one_level_better(points: int) -> int:
     """One level better."""
     return POINTS[level(points)] // 2

@@ -184,7 +184,7 @@ def hazard(scene: Scene, creature: Creature, options: Options) -> None:
         result = _read_result(str(options["result"]), "SWIKD", "result")
         if result == "S" and brawler_of(scene, creature) is None:
             raise Refused(f"{creature.name} is not in a fight here, and a stun lasts only a turn. Narrate it.")
-        injury = wounds.suffer(scene, creature, events.Injury(result, location=location))
+        injury = wounds.apply_injury(scene, creature, events.Injury(result, location=location))
     else:
         row, bonus = number(options, "row", 0, TOP_ROW), number(options, "modifier", -TOP_ROW, TOP_ROW)
         injury, secret = wounds.roll_damage(scene, creature, row, bonus=bonus, location=location)
@@ -205,7 +205,7 @@ def roll(scene: Scene, creature: Creature, options: Options) -> bool:
     """A plain check, with options that `check_roll` has settled. Without a skill it is on her weapon's."""
     skills = kit.skills_of(creature)
     skill = str(options["skill"]) if options.get("skill") in skills else creature.weapons[0].name
-    weapon = next((weapon for weapon in kit.to_hand(creature) if weapon.name == skill), None)
+    weapon = next((weapon for weapon in kit.available_weapons(creature) if weapon.name == skill), None)
     found = modifiers.gather(scene, creature, weapon=weapon)
     modifiers.spend_rulings(scene, creature, attack=False)
     found.flat["modifier"] = int(options.get("modifier", 0))

@@ -24,7 +24,7 @@ CHECKS: dict[checks.Outcome, str] = {
 }
 # From the least to the worst, which is what counts after two blows.
 UPSHOTS = ("Too far", "Miss", "No harm", "Stunned", "Wounded", "Limb out", "Limb off", "Down", "Ring saves", "Dead")
-_SAID = {
+_LABELS = {
     "": "Wounded",
     "stump": "No harm",
     "unusable": "Limb out",
@@ -46,7 +46,7 @@ def check(scene: Scene, needed: int) -> Spread:
     return spread
 
 
-def _knack(scene: Scene, creature: Creature, skill: str | None) -> dict[bool, Fraction]:
+def _hero_skill_chances(scene: Scene, creature: Creature, skill: str | None) -> dict[bool, Fraction]:
     """The chances that a Hero skill works and that it does not."""
     if skill is None:
         return {False: Fraction(1)}
@@ -73,7 +73,7 @@ def _approaches(scene: Scene, actor: Brawler, target: Brawler, order: Order) -> 
     move = int(order.options["move"]) if "move" in order.options else None
     pace = moving.pace(actor.sheet)
     hurries = (short if move is None else abs(move)) > pace.step > 0 and kit.RUNNING in actor.sheet.hero_skills
-    for running, chance in _knack(scene, actor.sheet, kit.RUNNING if hurries else None).items():
+    for running, chance in _hero_skill_chances(scene, actor.sheet, kit.RUNNING if hurries else None).items():
         pace = moving.pace(actor.sheet, running=running)
         full_run = abs(move or 0) > pace.step > 0
         feet = pace.run if full_run else pace.step
@@ -86,12 +86,12 @@ def _results(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour
     results = defaultdict(Fraction, {missed: rolled[missed] for missed in ("Failure", "Mishap")})
     if order.action == "attack":
         weapon = kit.held(actor.sheet, order.weapon)
-        row, edge = weapon.row, kit.edge_skill(actor.sheet, weapon, target.sheet)
+        row, edge = weapon.row, kit.material_bonus_skill(actor.sheet, weapon, target.sheet)
     elif (power := powers.power_of(scene, order)).effect == "damage":
         row, edge = power.row, None
     else:
         return {**results, "S": rolled["Exceptional"] + rolled["Success"]}
-    for keen, luck in _knack(scene, actor.sheet, edge).items():
+    for keen, luck in _hero_skill_chances(scene, actor.sheet, edge).items():
         for hit in ("Exceptional", "Success"):
             read = damage.effective_row(row, armour, bonus=int(keen), exceptional=hit == "Exceptional")
             for total, chance in THREE_DICE.items():
@@ -103,17 +103,19 @@ def _changed(scene: Scene, **fields: object) -> Scene:
     return replace(scene, fight=structs.replace(scene.live, **fields))
 
 
-def _alone(scene: Scene, actor: Brawler, target: Brawler) -> Scene:
+def _two_person_scene(scene: Scene, actor: Brawler, target: Brawler) -> Scene:
     """A fight of just these two, which is quick to make."""
     return _changed(scene, combatants=[actor, target], deeds=[])
 
 
-def _blow(
+def _attack_outcomes(
     scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: int, full_run: bool
 ) -> Iterator[tuple[str, Brawler | None, Fraction]]:
     """Each upshot, with the target as it leaves her. After a mishap there is no target: the attack is over."""
     subduing = bool(order.options.get("subdue"))
-    for result, chance in _results(_alone(scene, actor, target), actor, target, order, armour, full_run).items():
+    for result, chance in _results(
+        _two_person_scene(scene, actor, target), actor, target, order, armour, full_run
+    ).items():
         if result in ("Failure", "Mishap"):
             yield "Miss", target if result == "Failure" else None, chance
             continue
@@ -121,16 +123,22 @@ def _blow(
         for location, luck in _LOCATIONS.items() if located else [(None, Fraction(1))]:
             after = copied(target)
             injury = Injury(result, subduing=subduing, location=location)
-            wounds.suffer(_alone(scene, actor, after), after.sheet, injury)
+            wounds.apply_injury(_two_person_scene(scene, actor, after), after.sheet, injury)
             stunned = result == "S" and not target.sheet.down
-            yield "Stunned" if stunned else "No harm" if result in "NS" else _SAID[injury.upshot], after, chance * luck
+            yield (
+                "Stunned" if stunned else "No harm" if result in "NS" else _LABELS[injury.upshot],
+                after,
+                chance * luck,
+            )
 
 
 def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: int) -> Spread:
     """The worst that the whole action does to the target. What a mishap then does is not followed."""
     spread = dict.fromkeys(UPSHOTS, Fraction())
     weapon = kit.held(actor.sheet, order.weapon)
-    again = _knack(scene, actor.sheet, kit.second_attack_skill(actor.sheet, weapon) if order.weapon else None)
+    again = _hero_skill_chances(
+        scene, actor.sheet, kit.second_attack_skill(actor.sheet, weapon) if order.weapon else None
+    )
     # The first blow uses up the rulings that were for one roll.
     later = _changed(scene, rulings=list(outing_of(scene).rulings))
     modifiers.spend_rulings(later, actor.sheet, attack=True)
@@ -138,12 +146,12 @@ def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: 
         if not arrives:
             spread["Too far"] += luck
             continue
-        for first, after, chance in _blow(scene, actor, target, order, armour, full_run):
+        for first, after, chance in _attack_outcomes(scene, actor, target, order, armour, full_run):
             if True not in again or after is None or not _is_still_there(scene, after, order):
                 spread[first] += luck * chance
                 continue
             spread[first] += luck * chance * again[False]
-            for second, _, further in _blow(later, actor, after, order, armour, full_run):
+            for second, _, further in _attack_outcomes(later, actor, after, order, armour, full_run):
                 spread[max(first, second, key=UPSHOTS.index)] += luck * chance * again[True] * further
     return spread
 

@@ -121,7 +121,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         }
         if sheet:
             known |= {
-                "weapon": [weapon.name for weapon in kit.to_hand(sheet)],
+                "weapon": [weapon.name for weapon in kit.available_weapons(sheet)],
                 "own-weapon": [weapon.name for weapon in sheet.weapons],
                 "skill": list(kit.skills_of(sheet)),
                 "own-skill": list(sheet.skills),
@@ -226,7 +226,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
                 scene, actor, order, lambda ruled: desk.roll(scene, actor.sheet, {**order.options, **ruled})
             )
         elif order.action == "wait-for":
-            waiting.lie_in_wait(scene, actor, order)
+            waiting.begin_waiting(scene, actor, order)
         else:
             resolve_action.start(scene, actor, order)
 

@@ -41,27 +41,27 @@ def check(patient: Creature, location: str | None) -> None:
         raise Refused(f"That would not help: {reason}. /character show says what is needed.")
 
 
-def _put(tally: dict[str, int], location: str, points: int) -> None:
+def _set_points(tally: dict[str, int], location: str, points: int) -> None:
     if points > 0:
         tally[location] = points
     else:
         tally.pop(location, None)
 
 
-def mend(patient: Creature, location: str | None) -> events.Mending:
+def heal_one_level(patient: Creature, location: str | None) -> events.Mending:
     """One level. Real damage goes first, since the subduing kind passes by itself."""
     part = location if location and patient.known_hero else hurt_locations(patient)[0]
-    was, down, left = patient.level(part), patient.down, damage.eased(patient.points(part))
-    real = damage.eased(patient.wounds.get(part, 0))
-    _put(patient.wounds, part, real)
-    _put(patient.subdued, part, min(patient.subdued.get(part, 0), left - real))
+    was, down, left = patient.level(part), patient.down, damage.one_level_better(patient.points(part))
+    real = damage.one_level_better(patient.wounds.get(part, 0))
+    _set_points(patient.wounds, part, real)
+    _set_points(patient.subdued, part, min(patient.subdued.get(part, 0), left - real))
     return events.Mending(was, patient.level(part), part if patient.known_hero else None, down and not patient.down)
 
 
 def sip(scene: Scene, medic: Creature, patient: Creature, location: str | None) -> None:
     medic.sips -= 1
     left = None if medic.is_npc else medic.sips
-    scene.tell(events.Sipped(medic.name, patient.name, mend(patient, location), left))
+    scene.tell(events.Sipped(medic.name, patient.name, heal_one_level(patient, location), left))
 
 
 def rest(creature: Creature, span: Span) -> None:
@@ -70,10 +70,10 @@ def rest(creature: Creature, span: Span) -> None:
         return
     creature.out = creature.surrendered = False
     for part, points in list(creature.subdued.items()):
-        _put(creature.subdued, part, damage.eased(points) if span == "minutes" else 0)
+        _set_points(creature.subdued, part, damage.one_level_better(points) if span == "minutes" else 0)
     if span in ("day", "adventure"):
         for part, points in list(creature.wounds.items()):
-            _put(creature.wounds, part, damage.eased(points) if span == "day" else 0)
+            _set_points(creature.wounds, part, damage.one_level_better(points) if span == "day" else 0)
 
 
 def can_cure(creature: Creature) -> bool:

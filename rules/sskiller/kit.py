@@ -7,8 +7,8 @@ from rules.sskiller.state import Creature, Weapon
 RUNNING, ARMOUR, MAGIC = "Running", "Armour", "Magic"
 SECOND_ATTACK = {"Sword Skill": "sword", "Martial Arts": "unarmed"}
 # The kind of weapon that each needs, and what it is one row better against.
-EDGES = {"Axeman": ("axe", "wood"), "Hammer": ("hammer", "stone")}
-HERO_SKILLS = (RUNNING, ARMOUR, *SECOND_ATTACK, *EDGES)
+MATERIAL_BONUSES = {"Axeman": ("axe", "wood"), "Hammer": ("hammer", "stone")}
+HERO_SKILLS = (RUNNING, ARMOUR, *SECOND_ATTACK, *MATERIAL_BONUSES)
 MATERIALS = ("flesh", "wood", "stone")
 
 NAMELESS, FISTS = "weapon", "fists"
@@ -35,21 +35,21 @@ def fists(creature: Creature) -> Weapon:
     return own or Weapon(FISTS, creature.weapons[0].skill, FIST_ROW, "unarmed")
 
 
-def to_hand(creature: Creature) -> list[Weapon]:
+def available_weapons(creature: Creature) -> list[Weapon]:
     return list(dict.fromkeys([*creature.weapons, fists(creature)]))
 
 
-def wield(creature: Creature, typed: str | None) -> Weapon:
+def find_weapon(creature: Creature, typed: str | None) -> Weapon:
     if not typed:
         return creature.weapons[0]
     if fold(typed) in _BARE_HANDS and not matches(typed, creature.weapons, lambda weapon: weapon.name):
         return fists(creature)
-    return pick(typed, to_hand(creature), lambda weapon: weapon.name, "weapon on the sheet")
+    return pick(typed, available_weapons(creature), lambda weapon: weapon.name, "weapon on the sheet")
 
 
 def held(creature: Creature, name: str | None) -> Weapon:
     """The weapon that an order named, or her usual one if the GM has since taken it away."""
-    return next((weapon for weapon in to_hand(creature) if weapon.name == name), creature.weapons[0])
+    return next((weapon for weapon in available_weapons(creature) if weapon.name == name), creature.weapons[0])
 
 
 def suits(weapon: Weapon, kind: str) -> bool:
@@ -60,8 +60,8 @@ def second_attack_skill(creature: Creature, weapon: Weapon) -> str | None:
     return next((s for s, kind in SECOND_ATTACK.items() if s in creature.hero_skills and suits(weapon, kind)), None)
 
 
-def edge_skill(creature: Creature, weapon: Weapon, target: Creature) -> str | None:
-    for skill, (kind, material) in EDGES.items():
+def material_bonus_skill(creature: Creature, weapon: Weapon, target: Creature) -> str | None:
+    for skill, (kind, material) in MATERIAL_BONUSES.items():
         if skill in creature.hero_skills and suits(weapon, kind) and target.made_of == material:
             return skill
     return None
@@ -77,5 +77,9 @@ def skills_of(creature: Creature) -> dict[str, int]:
     rolled = {name: level for name, level in creature.hero_skills.items() if name != ARMOUR}
     magic = {MAGIC: creature.magic} if creature.magic else {}
     return (
-        {weapon.name: weapon.skill for weapon in to_hand(creature)} | creature.skills | magic | creature.spells | rolled
+        {weapon.name: weapon.skill for weapon in available_weapons(creature)}
+        | creature.skills
+        | magic
+        | creature.spells
+        | rolled
     )

@@ -13,8 +13,8 @@ from rules.sskiller.state import Brawler, Fumble, outing_of
 from rules.state import copied
 
 CHOICES: dict[str, str] = {"stuck": "Stuck", "ally": "At an ally", "self": "At oneself", "nothing": "Nothing"}
-_ON_THE_SHEET = ("wounds", "subdued", "destroyed", "dead", "lives", "out", "surrendered")
-_IN_THE_FIGHT = ("stun", "stuck", "gone", "surprised", "waiting")
+_SHEET_FIELDS = ("wounds", "subdued", "destroyed", "dead", "lives", "out", "surrendered")
+_FIGHT_FIELDS = ("stun", "stuck", "gone", "surprised", "waiting")
 
 
 def by_die(face: int) -> Mishap:
@@ -32,18 +32,20 @@ def begin(scene: Scene, fumble: Fumble) -> bool:
     outing = outing_of(scene)
     if chosen := outing.next_mishap:
         outing.next_mishap = None
-        befall(scene, fumble, chosen)
+        apply_mishap(scene, fumble, chosen)
         return True
     roll = scene.dice.roll(1)
     fumble.rolled = by_die(roll.total)
     if scene.house("mishaps") == "ask":
         scene.tell(events.MishapRolled(outing[fumble.who].name, fumble.rolled, roll))
         return False
-    befall(scene, fumble, fumble.rolled, roll)
+    apply_mishap(scene, fumble, fumble.rolled, roll)
     return True
 
 
-def befall(scene: Scene, fumble: Fumble, mishap: Mishap, roll: Roll | None = None, *, replaces: bool = False) -> None:
+def apply_mishap(
+    scene: Scene, fumble: Fumble, mishap: Mishap, roll: Roll | None = None, *, replaces: bool = False
+) -> None:
     outing = outing_of(scene)
     actor, spell = outing[fumble.who], fumble.step.action != "attack"
     ally = next_ally(scene, actor) if mishap == "ally" else None
@@ -62,8 +64,8 @@ def befall(scene: Scene, fumble: Fumble, mishap: Mishap, roll: Roll | None = Non
     outing.last_fumble = fumble
 
 
-def _mark(brawler: Brawler) -> list[object]:
-    return [getattr(brawler.sheet, name) for name in _ON_THE_SHEET] + [getattr(brawler, name) for name in _IN_THE_FIGHT]
+def _snapshot(brawler: Brawler) -> list[object]:
+    return [getattr(brawler.sheet, name) for name in _SHEET_FIELDS] + [getattr(brawler, name) for name in _FIGHT_FIELDS]
 
 
 def choose(scene: Scene, typed: str, *, coming: bool = False) -> None:
@@ -80,7 +82,7 @@ def choose(scene: Scene, typed: str, *, coming: bool = False) -> None:
         raise Refused("There has been no mishap in this fight. Add next:true to choose the next one.")
     assert fumble.before is not None and fumble.after is not None
     victim, actor = outing.get(fumble.before.id), outing.get(fumble.who)
-    if not (victim and actor) or victim.removed or actor.removed or _mark(victim) != _mark(fumble.after):
+    if not (victim and actor) or victim.removed or actor.removed or _snapshot(victim) != _snapshot(fumble.after):
         raise Refused(
             f"More has happened to {fumble.before.name} since that mishap. "
             "Go back with /gm undo and choose it with next:true, or put things right with /gm set."
@@ -88,8 +90,8 @@ def choose(scene: Scene, typed: str, *, coming: bool = False) -> None:
     if victim is not actor and not scene.is_up(actor):
         raise Refused(f"{actor.name} is out of the fight now. Put things right with /gm set.")
     before = copied(fumble.before)
-    for name in _ON_THE_SHEET:
+    for name in _SHEET_FIELDS:
         setattr(victim.sheet, name, getattr(before.sheet, name))
-    for name in _IN_THE_FIGHT:
+    for name in _FIGHT_FIELDS:
         setattr(victim, name, getattr(before, name))
-    befall(scene, fumble, mishap, replaces=True)
+    apply_mishap(scene, fumble, mishap, replaces=True)

@@ -162,7 +162,7 @@ def _with_armour(scene: Scene, question: Question, actor: Brawler, target: Brawl
 def _attack(scene: Scene, question: Question, actor: Brawler, target: Brawler) -> Odds:
     orders.check(scene, actor, order := _order(question, "attack", target.sheet))
     found = _with_armour(scene, question, actor, target, order)
-    if target.sheet.is_npc and not question.secrets and set(kit.EDGES) & set(actor.sheet.hero_skills):
+    if target.sheet.is_npc and not question.secrets and set(kit.MATERIAL_BONUSES) & set(actor.sheet.hero_skills):
         found.notes.append("It is taken to be flesh: wood or stone may give your Hero skill one row more.")
     return found
 
@@ -242,7 +242,7 @@ def _heal(scene: Scene, question: Question, medic: Creature, patient: Creature) 
 
 def _cure(scene: Scene, medic: Creature, patient: Creature, order: Order) -> Odds:
     healing.check(patient, None)
-    mended = healing.mend(copied(patient), None)
+    mended = healing.heal_one_level(copied(patient), None)
     # Nobody is killed by subduing damage, whatever its level is called.
     gain = "up a level" if patient.subdued else f"from {RESULTS[mended.was]} to {RESULTS.get(mended.now, 'well')}"
     notes = [f"It takes {f'the {mended.location}' if mended.location else patient.name} {gain}."]

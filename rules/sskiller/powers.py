@@ -86,7 +86,7 @@ def read_effect(options: Options, effects: tuple[str, ...] = EFFECTS) -> tuple[s
     return effect, number(options, "row", 0, TOP_ROW)
 
 
-def shelve(scene: Scene, shelf: Shelf, power: Power) -> None:
+def save_definition(scene: Scene, shelf: Shelf, power: Power) -> None:
     shelved = {**scene.lore.get(shelf, {}), fold(power.name): msgspec.to_builtins(power)}
     if len(shelved) > MOST_DEFINED:
         raise Refused(f"A campaign defines {MOST_DEFINED} of these at most. Make room with forget:true.")
@@ -114,4 +114,4 @@ def define(scene: Scene, shelf: Shelf, typed: str, options: Options) -> None:
     usual = earlier.difficulty if earlier else "normal"
     difficulty = pick_word(str(options.get("difficulty", usual)), checks.DIFFICULTIES, "difficulty")
     touch = bool(options.get("touch", earlier.touch if earlier and earlier.effect == effect else effect == "heal"))
-    shelve(scene, shelf, Power(earlier.name if earlier else name, difficulty, effect, row, touch))
+    save_definition(scene, shelf, Power(earlier.name if earlier else name, difficulty, effect, row, touch))

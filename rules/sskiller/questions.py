@@ -88,7 +88,7 @@ def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
     return Ask(kind=beat.kind, key=key, who=actor.id, gm=True, question=question, choices=choices)
 
 
-def holds_up(scene: Scene, deed: Deed, beat: Beat) -> bool:
+def waits_for_gm(scene: Scene, deed: Deed, beat: Beat) -> bool:
     if beat.kind == "open":
         return any(is_unruled(scene, step) for step in deed.steps)
     return beat_ask(scene, deed, beat) is not None
@@ -117,7 +117,7 @@ def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
 
 def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> None:
     if choice in _RATINGS:
-        powers.shelve(scene, "spells", powers.proposed(step, _RATINGS[choice].lower()))
+        powers.save_definition(scene, "spells", powers.proposed(step, _RATINGS[choice].lower()))
     elif choice:
         _forbid(scene, caster, step)
     else:

@@ -11,7 +11,7 @@ from rules.sskiller.events import Mishap, Occasion, Stride
 from rules.sskiller.state import Beat, Brawler, Deed, Fumble, foes_of, outing_of
 from rules.state import Order, copied
 
-_BLOWS = ("attack", "run-past")
+_ATTACK_ACTIONS = ("attack", "run-past")
 _MOVES = ("move", "flee")
 
 
@@ -34,11 +34,11 @@ def proceed(scene: Scene) -> None:
             outing.deeds.pop()
             if actor:
                 _finish(scene, actor, deed)
-        elif questions.holds_up(scene, deed, deed.beats[0]):
+        elif questions.waits_for_gm(scene, deed, deed.beats[0]):
             return
         else:
             beat = deed.beats.pop(0)
-            deed.beats[:0] = _PLAY[beat.kind](scene, actor, deed, beat)
+            deed.beats[:0] = _BEAT_HANDLERS[beat.kind](scene, actor, deed, beat)
 
 
 def _can_go_on(scene: Scene, actor: Brawler, deed: Deed) -> bool:
@@ -83,7 +83,7 @@ def _open(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     pace = moving.pace(actor.sheet, stunned=actor.stunned)
     hurries = deed.steps[0].action == "flee" or max([asked, *closing]) > (pace.step if acts else pace.run)
     if hurries and pace.run and kit.RUNNING in actor.sheet.hero_skills:
-        deed.running = attacks.try_knack(scene, actor.sheet, kit.RUNNING, "run")
+        deed.running = attacks.roll_hero_skill(scene, actor.sheet, kit.RUNNING, "run")
         pace = moving.pace(actor.sheet, stunned=actor.stunned, running=deed.running)
     deed.full_run = acts and asked > pace.step > 0
     deed.feet = pace.run if deed.full_run or not acts else pace.step
@@ -96,12 +96,12 @@ def _avert(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         if beat.answer and beat.answer.isdigit():
             averting = undefined[int(beat.answer) :][:1]
         best = max(averting, key=victim.sheet.hero_skills.__getitem__, default=None)
-        if best and attacks.try_knack(scene, victim.sheet, best, "avert"):
+        if best and attacks.roll_hero_skill(scene, victim.sheet, best, "avert"):
             deed.beats.clear()
     return []
 
 
-def _is_fair_game(scene: Scene, target: Brawler | None, step: Order) -> bool:
+def _is_valid_target(scene: Scene, target: Brawler | None, step: Order) -> bool:
     if target is None or target.gone or target.sheet.dead:
         return False
     return scene.is_up(target) or step.on_the_fallen
@@ -114,7 +114,7 @@ def _aim(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
             scene.tell(events.StepSkipped(actor.name, words.step(step)))
         return []
     target = outing_of(scene).get(step.target)
-    if waiting.aims_at_foe(scene, step) and not _is_fair_game(scene, target, step):
+    if waiting.aims_at_foe(scene, step) and not _is_valid_target(scene, target, step):
         was, target = target, foes_of(scene, actor)[0]
         step.target = target.id
         if was:
@@ -124,12 +124,12 @@ def _aim(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         return []
     if step.action in _MOVES:
         deed.worked.append(n)
-        return _set_off(scene, actor, deed, n, _goal(scene, actor, target, step), cast(Stride, step.action))
+        return _begin_move(scene, actor, deed, n, _goal(scene, actor, target, step), cast(Stride, step.action))
     beats = []
     feet = int(step.options.get("move", deed.feet if needs_reach(scene, actor, step) else 0))
     if target and feet > 0:
         goal = moving.towards(actor.position, target.position, min(feet, moving.shortfall(actor, target)))
-        beats = _set_off(scene, actor, deed, n, goal, "close")
+        beats = _begin_move(scene, actor, deed, n, goal, "close")
     return [*beats, Beat(kind="reach", step=n)]
 
 
@@ -147,7 +147,7 @@ def _goal(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) -> 
     return moving.towards(actor.position, target.position, feet)
 
 
-def _set_off(scene: Scene, actor: Brawler, deed: Deed, n: int, goal: int, stride: Stride) -> list[Beat]:
+def _begin_move(scene: Scene, actor: Brawler, deed: Deed, n: int, goal: int, stride: Stride) -> list[Beat]:
     end = moving.towards(actor.position, goal, deed.feet)
     go = Beat(kind="go", step=n, end=end, stride=stride)
     if end == actor.position:
@@ -183,7 +183,7 @@ def _go(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 def _alert(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     """One waiter at a time: if the first fells her, the rest go on waiting."""
     if waiter := waiting.first_waiter(scene, actor, beat):
-        waiting.spring(scene, waiter, actor)
+        waiting.start_waiting_action(scene, waiter, actor)
         return [beat]
     return []
 
@@ -203,7 +203,7 @@ def _reach(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     beats = [Beat(kind="alert", trigger="attacks")] if waiting.aims_at_foe(scene, step) else []
     beats.append(Beat(kind="do", step=n))
     chained = any(other.options.get("spell") in kit.SECOND_ATTACK for other in deed.steps)
-    if step.action in _BLOWS and deed.occasion != "return" and not chained:
+    if step.action in _ATTACK_ACTIONS and deed.occasion != "return" and not chained:
         beats.append(Beat(kind="again", step=n))
     if step.action == "run-past":
         beats.append(Beat(kind="return", step=n))
@@ -214,9 +214,9 @@ def _reach(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) -> str | None:
     """Much may have changed since she gave the order."""
-    if target and (target.gone or (waiting.aims_at_foe(scene, step) and not _is_fair_game(scene, target, step))):
+    if target and (target.gone or (waiting.aims_at_foe(scene, step) and not _is_valid_target(scene, target, step))):
         return f"{target.name} is already out of it"
-    if step.action in _BLOWS:
+    if step.action in _ATTACK_ACTIONS:
         return None if actor.sheet.arms else "both arms are out"
     if step.action == "heal" and not actor.sheet.sips:
         return "there is no potion left"
@@ -240,12 +240,12 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         deed.worked.append(beat.step)
         return []
     if step.action == "feat" and step.options["spell"] in kit.SECOND_ATTACK:
-        blow = next(n for n, other in enumerate(deed.steps) if other.action in _BLOWS)
+        blow = next(n for n, other in enumerate(deed.steps) if other.action in _ATTACK_ACTIONS)
         beats = _again(scene, actor, deed, Beat(kind="again", step=blow))
         deed.worked += [beat.step] * bool(beats)
         return beats
     occasion: Occasion = "second" if beat.second else deed.occasion
-    if step.action in _BLOWS:
+    if step.action in _ATTACK_ACTIONS:
         assert target is not None
         check, needed = attacks.strike(scene, actor, target, step, occasion, full_run=deed.full_run)
     else:
@@ -260,7 +260,7 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         return []
     deed.beats[:] = [later for later in deed.beats if later.kind != "again"]
     blow_step = copied(step)
-    blow_step.action = "attack" if step.action in _BLOWS else step.action
+    blow_step.action = "attack" if step.action in _ATTACK_ACTIONS else step.action
     fumble = Fumble(who=actor.id, step=blow_step, needed=needed)
     return (
         [] if mishaps.begin(scene, fumble) else [Beat(kind="mishap", step=beat.step, second=beat.second, fumble=fumble)]
@@ -269,7 +269,7 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 def _mishap(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     assert beat.fumble is not None
-    mishaps.befall(scene, beat.fumble, cast(Mishap, beat.answer or beat.fumble.rolled))
+    mishaps.apply_mishap(scene, beat.fumble, cast(Mishap, beat.answer or beat.fumble.rolled))
     return []
 
 
@@ -281,7 +281,7 @@ def _again(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         skill
         and target
         and not _why_not(scene, actor, target, step)
-        and attacks.try_knack(scene, actor.sheet, skill, "again")
+        and attacks.roll_hero_skill(scene, actor.sheet, skill, "again")
     ):
         return [Beat(kind="do", step=beat.step, second=True)]
     return []
@@ -306,11 +306,11 @@ def _onward(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     foe = outing_of(scene)[step.target]
     away = moving.way_from(actor, foe, foes_of(scene, actor))
     if step.action != "run-past":
-        return _set_off(scene, actor, deed, beat.step, actor.position - away * int(step.options["move"]), "back")
-    return _set_off(scene, actor, deed, beat.step, foe.position - away * moving.CLEAR, "past")
+        return _begin_move(scene, actor, deed, beat.step, actor.position - away * int(step.options["move"]), "back")
+    return _begin_move(scene, actor, deed, beat.step, foe.position - away * moving.CLEAR, "past")
 
 
-_PLAY: dict[str, Callable[[Scene, Brawler, Deed, Beat], list[Beat]]] = {
+_BEAT_HANDLERS: dict[str, Callable[[Scene, Brawler, Deed, Beat], list[Beat]]] = {
     "open": _open,
     "avert": _avert,
     "aim": _aim,

@@ -21,9 +21,9 @@ from rules.sskiller.state import (
 )
 from rules.view import Row
 
-_OF_A_WEAPON = ("weapon", "skill", "row", "kind", "ranged", "two-handed")
-_OF_THE_BODY = ("armour", "hide", "magic", "potions", "sips", "left-handed", "species", "made-of")
-EDITABLE = (*_OF_A_WEAPON, "usual", "drop-weapon", "hero-skill", "spell", "level", *_OF_THE_BODY)
+_WEAPON_OPTIONS = ("weapon", "skill", "row", "kind", "ranged", "two-handed")
+_BODY_OPTIONS = ("armour", "hide", "magic", "potions", "sips", "left-handed", "species", "made-of")
+EDITABLE = (*_WEAPON_OPTIONS, "usual", "drop-weapon", "hero-skill", "spell", "level", *_BODY_OPTIONS)
 
 FORM = {
     "skill": ("Weapon skill: 3d6 must not be higher", "11"),
@@ -46,14 +46,14 @@ READY_ENEMIES: dict[str, Options] = {
 
 
 def make(sheet_id: str, name: str, player: int | None, options: Options) -> Creature:
-    only(options, (*_OF_A_WEAPON, *_OF_THE_BODY, *(("hero", "lives") if player is None else ())), TITLE)
+    only(options, (*_WEAPON_OPTIONS, *_BODY_OPTIONS, *(("hero", "lives") if player is None else ())), TITLE)
     if "skill" not in options or "row" not in options:
         raise Refused("Give a weapon skill and an attack row, such as skill:11 row:8.")
     creature = Creature(id=sheet_id, name=name, player=player, hero=player is not None or bool(options.get("hero")))
     creature.lives = number(options, "lives", 0, MOST_LIVES, 0 if creature.is_npc else NEW_LIVES)
     if creature.lives and not creature.hero:
         raise Refused("Only a Hero wears a Ring of Nine Lives. Add hero:true, or leave lives out.")
-    _arm(creature, options)
+    _set_weapon(creature, options)
     _edit_body(creature, options)
     return creature
 
@@ -70,8 +70,8 @@ def edit(creature: Creature, options: Options) -> list[str]:
     if named:
         changes.append(set_skill(creature, named[0], str(options[named[0]]), number(options, "level", 0, MOST_SKILL)))
     rest = {name: value for name, value in options.items() if name not in named}
-    if any(name in rest for name in (*_OF_A_WEAPON, "usual")):
-        changes.append(f"armed with {weapon_in_words(_arm(creature, rest))}")
+    if any(name in rest for name in (*_WEAPON_OPTIONS, "usual")):
+        changes.append(f"armed with {weapon_in_words(_set_weapon(creature, rest))}")
     if "drop-weapon" in options:
         dropped = pick(str(options["drop-weapon"]), creature.weapons, lambda weapon: weapon.name, "weapon on the sheet")
         if len(creature.weapons) == 1:
@@ -101,7 +101,7 @@ def set_skill(creature: Creature, option: str, typed: str, level: int) -> str:
     return f"{name} {level}"
 
 
-def _arm(creature: Creature, options: Options) -> Weapon:
+def _set_weapon(creature: Creature, options: Options) -> Weapon:
     """Change the weapon that is named, or her usual one; a new name adds a weapon."""
     weapons = creature.weapons
     name = clean_name(str(options["weapon"]), "A weapon's name") if "weapon" in options else None

@@ -23,7 +23,7 @@ _OPTIONS = {
     **dict.fromkeys(("flee", "hold", "watch", "surrender"), ()),
 }
 # What checking adds to an order, which may be checked again when she repeats it.
-_SETTLED = ("whom", "words", "foe-id", "own", "this-once")
+_ADDED_OPTIONS = ("whom", "words", "foe-id", "own", "this-once")
 
 
 def refuse_willpower(willpower: object) -> None:
@@ -35,7 +35,7 @@ def _check_options(order: Order) -> None:
     refuse_willpower(order.willpower)
     if (allowed := _OPTIONS.get("cast" if order.action == "feat" else order.action)) is None:
         raise Refused(f"{TITLE} has no such order. Use /declare-intent action:other, and the GM will judge it.")
-    only({name: value for name, value in order.options.items() if name not in _SETTLED}, allowed, TITLE)
+    only({name: value for name, value in order.options.items() if name not in _ADDED_OPTIONS}, allowed, TITLE)
     if order.weapon and order.action not in ("attack", "run-past"):
         raise Refused("Only an attack takes a weapon. Leave that option out.")
 
@@ -60,7 +60,7 @@ def _single(scene: Scene, actor: Brawler, order: Order, *, later: bool = False) 
     """An action that is for `later` may have no target yet, and no wound yet to heal."""
     sheet, target = actor.sheet, outing_of(scene).get(order.target)
     if order.action in ("attack", "run-past"):
-        order.weapon = kit.wield(sheet, order.weapon).name
+        order.weapon = kit.find_weapon(sheet, order.weapon).name
         if not sheet.arms:
             advice = " A potion may help, or there is /flee." * (not sheet.is_npc)
             raise Refused(f"With both arms out, {sheet.name} cannot attack.{advice}")

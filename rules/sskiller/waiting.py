@@ -10,7 +10,7 @@ from rules.state import Ask, Order, copied
 TRIGGERS = ("attacks", "moves", "arrives")
 
 
-def lie_in_wait(scene: Scene, actor: Brawler, order: Order) -> None:
+def begin_waiting(scene: Scene, actor: Brawler, order: Order) -> None:
     actor.waiting, actor.trigger_put = copied(order), False
     announce(scene, actor, still=False)
 
@@ -43,7 +43,7 @@ def first_waiter(scene: Scene, cause: Brawler, alert: Beat) -> Brawler | None:
     return next((c for c in foes_of(scene, cause) if _is_met(c, cause, alert)), None)
 
 
-def spring(scene: Scene, waiter: Brawler, cause: Brawler | None) -> None:
+def start_waiting_action(scene: Scene, waiter: Brawler, cause: Brawler | None) -> None:
     outing, order = outing_of(scene), waiter.waiting
     assert order is not None
     waiter.waiting = None
@@ -74,7 +74,7 @@ def fire(scene: Scene, waiter: Brawler, cause: Brawler | None = None) -> None:
         raise Refused(f"{waiter.name} is not waiting for anything. {advice}")
     if cause and (cause is waiter or not scene.is_up(cause)):
         raise Refused("Name someone else who is still up as the cause, or leave it out.")
-    spring(scene, waiter, cause)
+    start_waiting_action(scene, waiter, cause)
 
 
 def averting_skills(scene: Scene, creature: Creature) -> tuple[list[str], list[str]]:
@@ -105,6 +105,6 @@ def trigger_asks(scene: Scene) -> list[Ask]:
 def answer(scene: Scene, waiter: Brawler, choice: str | None) -> None:
     waiter.trigger_put = True
     if choice == "now" and waiter.waiting:
-        spring(scene, waiter, None)
+        start_waiting_action(scene, waiter, None)
     elif choice:
         scene.tell(shared.Ruled(waiter.name, ["the trigger has not been met yet"]))

@@ -51,7 +51,7 @@ def settle(scene: Scene, creature: Creature) -> bool:
     return saved
 
 
-def suffer(scene: Scene, creature: Creature, injury: Injury) -> Injury:
+def apply_injury(scene: Scene, creature: Creature, injury: Injury) -> Injury:
     """Fill in what the result does to her. A location that is already in it is not rolled."""
     if injury.subduing and injury.result == "D":
         injury.result = "K"
@@ -117,4 +117,4 @@ def roll_damage(
         location=location,
     )
     secret: dict[str, Value] = {"weapon row": row, "armour": armour, "row": read} if injury.row is None else {}
-    return suffer(scene, victim, injury), secret
+    return apply_injury(scene, victim, injury), secret

@@ -15,10 +15,10 @@ def weapon_for(actor: Fighter, order: Order) -> Weapon:
         # Her Magical Energy is spent only when she says so.
         return next((weapon for weapon in actor.sheet.weapons if weapon.kind != "magic"), kit.FISTS)
     try:
-        return kit.wield(actor.sheet, order.weapon)
+        return kit.find_weapon(actor.sheet, order.weapon)
     except Refused:
         # The GM took it away after the order was given.
-        return kit.wield(actor.sheet, None)
+        return kit.find_weapon(actor.sheet, None)
 
 
 def obstacle(actor: Fighter, target: Fighter, order: Order) -> str | None:
@@ -86,7 +86,7 @@ def attack(scene: Scene, actor: Fighter, order: Order) -> None:
     actor.seen_weapon = weapon.kind
     test = pools.roll(scene, actor.sheet, kit.KINDS[weapon.kind].skill, "attack", order.willpower or 0)
     match.blow = Blow(attacker=actor.id, target=target.id, weapon=weapon, attack=test, serial=match.next_serial())
-    land(scene)
+    resolve_attack(scene)
 
 
 def _must_ask(scene: Scene, blow: Blow) -> bool:
@@ -100,7 +100,7 @@ def _must_ask(scene: Scene, blow: Blow) -> bool:
     return blow.shown or target.sheet.defence == "ask" or (match.pace == "book" and target.sheet.defence is None)
 
 
-def land(scene: Scene) -> None:
+def resolve_attack(scene: Scene) -> None:
     """Finish the waiting blow, unless its target is to be asked."""
     match = match_of(scene)
     if (blow := match.blow) is None:

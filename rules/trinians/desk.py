@@ -159,7 +159,7 @@ def hazard(scene: Scene, girl: Girl, options: Options) -> None:
     elif girl.wound == "trashed":
         wounds.knock_out(girl)
     elif result:
-        harm = wounds.suffer(scene, girl, cast(events.Result, result))
+        harm = wounds.apply_result(scene, girl, cast(events.Result, result))
     else:
         harm = wounds.roll_damage(scene, girl, {"hazard": modifier} if modifier else {})
     scene.tell(events.Hazarded(girl.name, harm, result == "killed"))

@@ -42,12 +42,12 @@ def _modifiers(scene: Scene, kind: str, attack: Scores, defence: Scores) -> dict
     return hits
 
 
-def _leaves(scene: Scene, target: Girl, result: Result, spent: int) -> tuple[str, bool]:
+def _wound_after(scene: Scene, target: Girl, result: Result, spent: int) -> tuple[str, bool]:
     """The wound that it gives her once stacked, and whether she is then down."""
     if target.wound == "trashed":
         return "Trash", True
     after = replace(target, willpower=target.willpower - spent)
-    wounds.suffer(scene, after, result)
+    wounds.apply_result(scene, after, result)
     return _WOUNDS[after.wound] if after.wound != target.wound else "Slap", after.down
 
 
@@ -56,7 +56,7 @@ def attack(scene: Scene, kind: str, rolled: Scores, defence: Scores, target: Gir
     spread, hits = dict.fromkeys(UPSHOTS, Fraction()), _modifiers(scene, kind, rolled, defence)
     for modifier, chance in hits.items():
         for result, faces in Counter(wounds.result_of(face + modifier) for face in _FACES).items():
-            wound, down = _leaves(scene, target, result, spent)
+            wound, down = _wound_after(scene, target, result, spent)
             spread[wound] += chance * faces / 6
             spread["Down"] += chance * faces / 6 * down
     spread["Miss"] = 1 - sum(hits.values(), Fraction())

@@ -154,7 +154,7 @@ class Trinians(RuleSet[Girl, Fighter]):
         if "skill" in order.options:
             order.options["skill"] = kit.find_skill(str(order.options["skill"]), girl)
         if order.action == "attack":
-            weapon = kit.wield(girl, order.weapon)
+            weapon = kit.find_weapon(girl, order.weapon)
             if weapon.kind == "magic" and not girl.energy:
                 raise Refused(f"{girl.name} has no Magical Energy. Use another weapon; a /ritual gives more later.")
             order.weapon = weapon.name
@@ -218,7 +218,7 @@ class Trinians(RuleSet[Girl, Fighter]):
 
     def proceed(self, scene: Scene) -> None:
         opening.settle_goad(scene)
-        combat.land(scene)
+        combat.resolve_attack(scene)
 
     def asks(self, scene: Scene) -> list[Ask]:
         return opening.goad_ask(scene) + combat.defence_ask(scene)

@@ -63,7 +63,7 @@ _FAMILIAR = {
 }
 FAMILIAR = {name: kind for kind, names in _FAMILIAR.items() for name in names.split(", ")}
 FISTS = Weapon("unarmed", "unarmed")
-ALWAYS_TO_HAND = (FISTS, Weapon("improvised", "improvised"), Weapon("magic", "magic"))
+ALWAYS_AVAILABLE = (FISTS, Weapon("improvised", "improvised"), Weapon("magic", "magic"))
 _KNOWN = [*(Weapon(kind, kind) for kind in KINDS), *(Weapon(name, kind) for name, kind in FAMILIAR.items())]
 
 
@@ -108,7 +108,7 @@ def noun(weapon: Weapon) -> str:
     return KINDS[weapon.kind].noun if weapon.name == weapon.kind else weapon.name
 
 
-def wield(girl: Girl, typed: str | None) -> Weapon:
+def find_weapon(girl: Girl, typed: str | None) -> Weapon:
     """The weapon that she means: by default the first on her sheet that she has the energy for."""
     if typed is None:
         return next((weapon for weapon in girl.weapons if weapon.kind != "magic" or girl.energy), FISTS)
@@ -119,21 +119,21 @@ def wield(girl: Girl, typed: str | None) -> Weapon:
     if own and (not exact or fold(own[0].name) == fold(typed)):
         return pick(typed, own, lambda weapon: weapon.name, "weapon")
     wanted = exact or matches(typed, _KNOWN, lambda weapon: weapon.name)
-    found = list(dict.fromkeys(weapon for known in wanted if (weapon := _to_hand(girl, known))))
+    found = list(dict.fromkeys(weapon for known in wanted if (weapon := _available_weapon(girl, known))))
     if len(found) == 1:
         return found[0]
     shown = visible(typed)[: limits.NAME]
     if found:
         raise Refused(f"“{shown}” could be {listed((weapon.name for weapon in found), 'or')}. Type more of the name.")
-    choice = listed(dict.fromkeys(weapon.name for weapon in (*girl.weapons, *ALWAYS_TO_HAND)), "or")
+    choice = listed(dict.fromkeys(weapon.name for weapon in (*girl.weapons, *ALWAYS_AVAILABLE)), "or")
     raise Refused(f"{girl.name} has no “{shown}”. Use {choice}, or add it with /character edit.")
 
 
-def _to_hand(girl: Girl, wanted: Weapon) -> Weapon | None:
+def _available_weapon(girl: Girl, wanted: Weapon) -> Weapon | None:
     """A kind finds her own weapon of that kind, and a familiar name finds a bare kind on her sheet."""
     for weapon in girl.weapons:
         if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
             return weapon
-    if any(wanted.kind == free.kind for free in ALWAYS_TO_HAND):
+    if any(wanted.kind == free.kind for free in ALWAYS_AVAILABLE):
         return FISTS if wanted.kind == "unarmed" else wanted
     return None

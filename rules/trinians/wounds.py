@@ -32,7 +32,7 @@ def set_wound(girl: Girl, wound: Wound) -> None:
     girl.lasting = girl.bandaged = girl.treated = False
 
 
-def suffer(scene: Scene, girl: Girl, result: Result) -> Harm:
+def apply_result(scene: Scene, girl: Girl, result: Result) -> Harm:
     if wound := stacked(scene, girl, result):
         set_wound(girl, wound)
     else:
@@ -44,7 +44,7 @@ def suffer(scene: Scene, girl: Girl, result: Result) -> Harm:
 
 def roll_damage(scene: Scene, girl: Girl, modifiers: dict[str, int]) -> Harm:
     roll = scene.dice.roll(1)
-    harm = suffer(scene, girl, result_of(roll.total + sum(modifiers.values())))
+    harm = apply_result(scene, girl, result_of(roll.total + sum(modifiers.values())))
     harm.roll, harm.modifiers = roll, modifiers
     return harm
 

@@ -29,9 +29,9 @@ def armed():
     ],
 )
 def test_a_weapon_is_found_by_its_name_or_kind_and_stays_the_same_weapon(typed, name):
-    weapon = kit.wield(armed(), typed)
+    weapon = kit.find_weapon(armed(), typed)
     assert weapon.name == name
-    assert kit.wield(armed(), weapon.name) == weapon
+    assert kit.find_weapon(armed(), weapon.name) == weapon
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_weapon_is_found_by_its_name_or_kind_and_stays_the_same_weapon(typed, 
 )
 def test_a_weapon_that_she_lacks_or_an_ambiguous_one_is_refused(typed, reason):
     with pytest.raises(Refused, match=reason):
-        kit.wield(armed(), typed)
+        kit.find_weapon(armed(), typed)
 
 
 @pytest.mark.parametrize(
