@@ -34,7 +34,9 @@ def castable(scene: Scene, creature: Creature) -> list[str]:
 def offered(scene: Scene, creature: Creature) -> list[str]:
     weapons = [f"attack with {weapon.name}" for weapon in creature.weapons[1:]]
     seconds = [name for name in kit.SECOND_ATTACK if name in creature.hero_skills]
-    plain = ["attack", *weapons, "punch", "run past", "subdue", *["sip"] * bool(creature.sips)]
+    plain = ["attack", *weapons, "punch", "run past", "subdue"]
+    if creature.sips:
+        plain.append("sip")
     return [*plain, *seconds, *castable(scene, creature), "move 15", "move -15", "flee"]
 
 

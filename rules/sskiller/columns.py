@@ -52,7 +52,7 @@ class CreatureLayout(Layout[Creature]):
 
     def blank(self, sheet_id: str, name: str, player: int | None) -> Creature:
         hero = player is not None
-        return Creature(id=sheet_id, name=name, player=player, hero=hero, lives=NEW_LIVES * hero)
+        return Creature(id=sheet_id, name=name, player=player, hero=hero, lives=NEW_LIVES if hero else 0)
 
     def write(self, sheet: Creature) -> Fields:
         potions, sips = divmod(sheet.sips, SIPS_IN_A_POTION)

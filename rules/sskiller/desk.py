@@ -102,8 +102,11 @@ def correct(scene: Scene, creature: Creature, options: Options) -> None:
     creature.lives = number(options, "lives", 0, MOST_LIVES, creature.lives)
     creature.sips = number(options, "sips", 0, MOST_SIPS, creature.sips)
     hidden = {name: options[name] for name in ("lives", "sips") if name in options}
-    # Even to say that lives were changed would give a Hero away.
-    changes += ["sheet corrected"] * bool(hidden) if creature.is_npc else [f"{n} {name}" for name, n in hidden.items()]
+    if not creature.is_npc:
+        changes += [f"{n} {name}" for name, n in hidden.items()]
+    elif hidden:
+        # Even to say that lives were changed would give a Hero away.
+        changes.append("sheet corrected")
     if "protection" in options:
         kind = clean_name(str(options["protection"]), "A kind of attacker")
         creature.wards = [] if fold(kind) == "none" else [kind]

@@ -271,5 +271,7 @@ def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
         told = cast(events.Checked, trial.events[-1])
         needs.append(needed := attacks.needed_by(told.check, told.secret))
         columns[_SHORT[difficulty] if difficulty else "%"] = forecast.check(scene, needed)
-    heading = f"3d6 against {listed(map(str, needs), 'or')}{', from easy to very hard' * (not is_set)}"
+    heading = f"3d6 against {listed(map(str, needs), 'or')}"
+    if not is_set:
+        heading += ", from easy to very hard"
     return Odds(f"{sheet.name}: a check on {skill}", [Chart(heading, "", chances.turned(columns))])

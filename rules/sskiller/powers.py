@@ -37,7 +37,8 @@ class Power(Struct, frozen=True, omit_defaults=True):
     @property
     def terms(self) -> str:
         effect = f"damage on row {self.row}" if self.effect == "damage" else self.effect
-        return f"{self.difficulty}, {effect}{', by touch' * self.touch}"
+        touch = ", by touch" if self.touch else ""
+        return f"{self.difficulty}, {effect}{touch}"
 
 
 SPELLS = (

@@ -84,7 +84,9 @@ def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
             choices = {str(n): f"Try {name}" for n, name in enumerate(undefined[:_MOST_CHOICES])} | {"no": "None could"}
     if not question:
         return None
-    key = f"{beat.kind[0]}q{deed.serial}.{beat.step}{'b' * beat.second}"
+    key = f"{beat.kind[0]}q{deed.serial}.{beat.step}"
+    if beat.second:
+        key += "b"
     return Ask(kind=beat.kind, key=key, who=actor.id, gm=True, question=question, choices=choices)
 
 

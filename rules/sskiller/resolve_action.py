@@ -242,7 +242,8 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     if step.action == "feat" and step.options["spell"] in kit.SECOND_ATTACK:
         blow = next(n for n, other in enumerate(deed.steps) if other.action in _ATTACK_ACTIONS)
         beats = _again(scene, actor, deed, Beat(kind="again", step=blow))
-        deed.worked += [beat.step] * bool(beats)
+        if beats:
+            deed.worked.append(beat.step)
         return beats
     occasion: Occasion = "second" if beat.second else deed.occasion
     if step.action in _ATTACK_ACTIONS:

@@ -159,8 +159,12 @@ def _sips(creature: Creature) -> str:
 
 
 def weapon_in_words(weapon: Weapon) -> str:
-    traits = ["ranged"] * weapon.ranged + ["two-handed"] * weapon.two_handed
-    return f"{weapon.name} ({', '.join([f'skill {weapon.skill}', f'row {weapon.row}', *traits])})"
+    traits = [f"skill {weapon.skill}", f"row {weapon.row}"]
+    if weapon.ranged:
+        traits.append("ranged")
+    if weapon.two_handed:
+        traits.append("two-handed")
+    return f"{weapon.name} ({', '.join(traits)})"
 
 
 def describe(creature: Creature) -> dict[str, str]:
@@ -187,20 +191,21 @@ def describe(creature: Creature) -> dict[str, str]:
 
 
 def _wound_in_words(creature: Creature, location: str, *, by_location: bool) -> str:
-    level, subdued = creature.level(location), location in creature.subdued
+    level = creature.level(location)
+    suffix = " (subdued)" if location in creature.subdued else ""
     if not by_location:
         word = "knocked out" if level == "K" and not creature.dead else damage.RESULTS[level]
-        return word.capitalize() + " (subdued)" * subdued
+        return word.capitalize() + suffix
     if level == "D" and location not in (HEAD, TORSO):
         return f"{location} severed"
-    return f"{location} {level}" + " (subdued)" * subdued
+    return f"{location} {level}{suffix}"
 
 
 def condition(creature: Creature, *, by_location: bool) -> list[str]:
     hurt = sorted((part for part in LOCATIONS if creature.points(part)), key=lambda part: -creature.points(part))
     wounds = [_wound_in_words(creature, part, by_location=by_location) for part in hurt]
-    said = not by_location and creature.level(TORSO) in "KD"
-    return ["Dead"] * (creature.dead and not said) + wounds
+    wounds_say_dead = not by_location and creature.level(TORSO) in "KD"
+    return ["Dead", *wounds] if creature.dead and not wounds_say_dead else wounds
 
 
 def row(creature: Creature, brawler: Brawler | None, *, secrets: bool) -> Row:

@@ -62,7 +62,7 @@ def _single(scene: Scene, actor: Brawler, order: Order, *, later: bool = False) 
     if order.action in ("attack", "run-past"):
         order.weapon = kit.find_weapon(sheet, order.weapon).name
         if not sheet.arms:
-            advice = " A potion may help, or there is /flee." * (not sheet.is_npc)
+            advice = "" if sheet.is_npc else " A potion may help, or there is /flee."
             raise Refused(f"With both arms out, {sheet.name} cannot attack.{advice}")
     elif order.action in ("heal", "cast", "feat"):
         settle_power(scene, sheet, target.sheet if target else None, order, later=later)

@@ -18,7 +18,9 @@ def step(order: Order) -> str:
 def intent(order: Order, target: str | None) -> str | None:
     options = order.options
     if order.action in ("attack", "run-past"):
-        verb = "run past and " * (order.action == "run-past") + ("subdue" if options.get("subdue") else "attack")
+        verb = "subdue" if options.get("subdue") else "attack"
+        if order.action == "run-past":
+            verb = f"run past and {verb}"
         weapon = {None: "", kit.NAMELESS: "", kit.FISTS: " bare-handed"}.get(order.weapon, f" with the {order.weapon}")
         move = f", moving {options['move']} ft" if "move" in options else ""
         return f"{verb} {target or 'the foe'}{weapon}{move}"

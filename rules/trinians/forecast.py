@@ -58,6 +58,7 @@ def attack(scene: Scene, kind: str, rolled: Scores, defence: Scores, target: Gir
         for result, faces in Counter(wounds.result_of(face + modifier) for face in _FACES).items():
             wound, down = _wound_after(scene, target, result, spent)
             spread[wound] += chance * faces / 6
-            spread["Down"] += chance * faces / 6 * down
+            if down:
+                spread["Down"] += chance * faces / 6
     spread["Miss"] = 1 - sum(hits.values(), Fraction())
     return spread

@@ -257,7 +257,8 @@ class Trinians(RuleSet[Girl, Fighter]):
 
     def rulings(self, fight: Fight[Any]) -> list[str]:
         match = cast(Match, fight)
-        return ["One defence roll stands for the whole fight"] * match.single_defence + desk.rulings(match)
+        rulings = desk.rulings(match)
+        return ["One defence roll stands for the whole fight", *rulings] if match.single_defence else rulings
 
     def correct(self, scene: Scene, sheet: Girl, options: Options) -> None:
         desk.correct(scene, sheet, options)

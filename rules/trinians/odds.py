@@ -75,7 +75,8 @@ def _dice(count: int) -> str:
 
 def _in_words(pool: Pool) -> str:
     causes = [pool.skill, *(f"{dice:+} {cause}" for cause, dice in pool.changes.items())]
-    return f"{_dice(pool.dice)} ({', '.join(causes)}){f' at difficulty {pool.difficulty}' * (pool.difficulty != 5)}"
+    difficulty = "" if pool.difficulty == pools.DIFFICULTY else f" at difficulty {pool.difficulty}"
+    return f"{_dice(pool.dice)} ({', '.join(causes)}){difficulty}"
 
 
 def _by_willpower(
@@ -100,8 +101,10 @@ def _wounds(heading: str, corner: str, rows: dict[str, Spread]) -> Chart:
 def _key(charts: list[Chart], target: Girl) -> list[str]:
     if target.wound == "trashed":
         return [f"{target.name} is Trashed already: any hit means going down again."]
-    down = any("Down" in row for chart in charts for row in chart.rows.values())
-    return [f"Wounds are as they would leave {target.name}.{' Down is Trashed, or out of WP.' * down}"]
+    note = f"Wounds are as they would leave {target.name}."
+    if any("Down" in row for chart in charts for row in chart.rows.values()):
+        note += " Down is Trashed, or out of WP."
+    return [note]
 
 
 def _seen_pools(scene: Scene, npc: Fighter, skill: str | None, purpose: Purpose) -> Sequence[int]:

@@ -92,9 +92,12 @@ def edit(girl: Girl, options: Options) -> list[str]:
 
 
 def describe(girl: Girl) -> dict[str, str]:
+    carried = [kit.weapon_in_words(weapon) for weapon in girl.weapons or [kit.FISTS]]
+    if girl.bandages:
+        carried.append("bandages")
     return {
         "Skills": ", ".join(f"{skill} {level}" for skill, level in girl.skills.items()) or "none to speak of",
-        "Kit": ", ".join([*map(kit.weapon_in_words, girl.weapons or [kit.FISTS]), *["bandages"] * girl.bandages]),
+        "Kit": ", ".join(carried),
     }
 
 
