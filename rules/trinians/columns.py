@@ -23,6 +23,12 @@ _WEAPON = (
 )
 _WOUNDS = spelled("none", "battered", "trashed") | {"unhurt": "none", "no": "none"}
 _FLAGS = ("lingering", "bandaged", "treated", "lasting", "surrendered", "dead")
+_WOUND_ADVICE: dict[wounds.Contradiction, str] = {
+    "slaps": "A third slap is a worse wound, and the Trashed carry none. Change Slaps or Wound.",
+    "lingering": "A worse wound replaces a lingering slap. Change Lingering or Wound.",
+    "care": "Only Battered can be Bandaged, Treated or Lasting. To carry bandages, use the Bandages column.",
+    "awake": "Only the Trashed are not awake. Change Awake or Wound.",
+}
 
 
 class GirlLayout(Layout[Girl]):
@@ -74,7 +80,8 @@ class GirlLayout(Layout[Girl]):
             sheet.out = not fields["awake"]
         if sheet.is_npc:
             sheet.full_willpower = max(1, sheet.willpower)
-        _check_wounds(sheet)
+        if fault := wounds.contradiction(sheet):
+            raise Refused(_WOUND_ADVICE[fault])
 
 
 def _weapons(given: list[Fields]) -> list[Weapon]:
@@ -90,14 +97,3 @@ def _weapons(given: list[Fields]) -> list[Weapon]:
     if len({fold(weapon.name) for weapon in found}) < len(found):
         raise Refused("Two weapons have the same name. Give each once.")
     return [] if found == [kit.FISTS] and not given[0].get("kind") else found
-
-
-def _check_wounds(girl: Girl) -> None:
-    if girl.all_slaps > 2 or (girl.wound == "trashed" and girl.slaps):
-        raise Refused("A third slap is a worse wound, and the Trashed carry none. Change Slaps or Wound.")
-    if girl.lingering and girl.wound != "none":
-        raise Refused("A worse wound replaces a lingering slap. Change Lingering or Wound.")
-    if (girl.lasting or girl.bandaged or girl.treated) and girl.wound != "battered":
-        raise Refused("Only Battered can be Bandaged, Treated or Lasting. To carry bandages, use the Bandages column.")
-    if girl.out and girl.wound != "trashed":
-        raise Refused("Only the Trashed are not awake. Change Awake or Wound.")

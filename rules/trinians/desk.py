@@ -27,6 +27,12 @@ from rules.trinians.state import (
 _SHEET_FLAGS = ("lingering", "lasting", "bandaged", "treated", "dead")
 _FIGHT_FLAGS = ("surprised", "fleeing")
 _CORRECTABLE = ("wound", "slaps", "willpower", "energy", "down", *_SHEET_FLAGS, *_FIGHT_FLAGS, "fresh-tries")
+# There is none for "awake", because no option can put out a girl who is not Trashed.
+_WOUND_ADVICE: dict[wounds.Contradiction, str] = {
+    "slaps": "A third slap is a worse wound, and the Trashed carry none. Set the wound instead.",
+    "lingering": "A worse wound replaces a lingering slap. Set wound:none as well.",
+    "care": "Only Battered can be lasting, bandaged or treated. Set wound:battered as well.",
+}
 
 
 def rule(scene: Scene, fighter: Fighter | None, options: Options) -> None:
@@ -87,7 +93,8 @@ def correct(scene: Scene, girl: Girl, options: Options) -> None:
         setattr(girl, flag, bool(options.get(flag, getattr(girl, flag))))
     if "down" in options:
         _set_down(girl, bool(options["down"]))
-    _check_wounds(girl)
+    if (fault := wounds.contradiction(girl)) in _WOUND_ADVICE:
+        raise Refused(_WOUND_ADVICE[fault])
     if options.get("fresh-tries") or healing.aid_needed(scene, girl) != needed:
         girl.tried = []
     if any(flag in options for flag in _FIGHT_FLAGS):
@@ -118,15 +125,6 @@ def _set_down(girl: Girl, down: bool) -> None:
     girl.surrendered = down and not girl.helpless
     if girl.down and not down:
         raise Refused(f"{girl.name} cannot be up while dead or at 0 WP. Set that as well.")
-
-
-def _check_wounds(girl: Girl) -> None:
-    if girl.all_slaps > 2 or (girl.wound == "trashed" and girl.slaps):
-        raise Refused("A third slap is a worse wound, and the Trashed carry none. Set the wound instead.")
-    if girl.lingering and girl.wound != "none":
-        raise Refused("A worse wound replaces a lingering slap. Set wound:none as well.")
-    if (girl.lasting or girl.bandaged or girl.treated) and girl.wound != "battered":
-        raise Refused("Only Battered can be lasting, bandaged or treated. Set wound:battered as well.")
 
 
 def change_willpower(scene: Scene, girl: Girl, change: int) -> None:

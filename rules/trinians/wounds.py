@@ -1,8 +1,12 @@
 """The damage table, and how wounds stack (T17 to T20)."""
 
+from typing import Literal
+
 from rules.scene import Scene
 from rules.trinians.events import Harm, Result
 from rules.trinians.state import Girl, Wound
+
+Contradiction = Literal["slaps", "lingering", "care", "awake"]
 
 WILLPOWER_LOST: dict[Result, int] = {"slapped": 0, "battered": 1, "trashed": 2}
 
@@ -22,6 +26,19 @@ def stacked(scene: Scene, girl: Girl, result: Result) -> Wound | None:
         return "trashed"
     if girl.all_slaps >= 2:
         return "trashed" if battered else "battered"
+    return None
+
+
+def contradiction(girl: Girl) -> Contradiction | None:
+    """Which part of a hand-edited sheet does not fit her wound, if any."""
+    if girl.all_slaps > 2 or (girl.wound == "trashed" and girl.slaps):
+        return "slaps"
+    if girl.lingering and girl.wound != "none":
+        return "lingering"
+    if (girl.lasting or girl.bandaged or girl.treated) and girl.wound != "battered":
+        return "care"
+    if girl.out and girl.wound != "trashed":
+        return "awake"
     return None
 
 
