@@ -1,49 +1,22 @@
-"""Exact chances: what is asked, what is answered, and the arithmetic that the games share."""
+"""What the games share in working out exact chances: scratch scenes, default targets and dice arithmetic."""
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from rules.dice import Roll
-from rules.options import Value
+from rules.odds_types import Chart as Chart
+from rules.odds_types import Matter as Matter
+from rules.odds_types import Odds as Odds
+from rules.odds_types import Question as Question
+from rules.odds_types import Spread as Spread
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Combatant, Sheet, Standing, copied
 
-Matter = Literal["attack", "defence", "heal", "roll"]
-Spread = dict[str, Fraction]
 S = TypeVar("S", bound=Sheet)
-
-
-@dataclass
-class Question:
-    """`who` and `other` are ids. `other` is the target, the attacker or the patient."""
-
-    who: str
-    other: str | None = None
-    matter: Matter | None = None
-    options: dict[str, Value] = field(default_factory=dict)
-    # The GM's odds use everything.
-    secrets: bool = False
-
-
-@dataclass
-class Chart:
-    """Only the heading may hold what a user typed."""
-
-    heading: str
-    corner: str
-    # Chances by the row's label, then the column's.
-    rows: dict[str, Spread]
-
-
-@dataclass
-class Odds:
-    title: str
-    charts: list[Chart]
-    notes: list[str] = field(default_factory=list)
 
 
 class Blanks:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from rules.chances import Odds, Question
 from rules.columns import Layout
 from rules.events import Need
 from rules.house import HouseRule
+from rules.odds_types import Odds, Question
 from rules.options import Options, Value, only
 from rules.scene import Scene
 from rules.state import Ask, Combatant, Fight, Order, Sheet, Span

@@ -14,6 +14,7 @@ from rules.refusal import Refused
 from rules.state import Combatant, Fight, Sheet
 
 if TYPE_CHECKING:
+    # A scene holds its game, and a game's methods take a scene, so one of the two imports must be for types alone.
     from rules.ruleset import RuleSet
 
 
