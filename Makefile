@@ -9,12 +9,12 @@ endif
 
 RUN := $(UV) run --frozen
 PLAY := $(RUN) --no-dev --extra play
-RECIPES := demo play run test lint bench soak picture setup
+RECIPES := demo play run quick test coverage lint bench soak picture setup
 
 .PHONY: help $(RECIPES)
 
 help:
-	@sed -n 's/^\([a-z]*\): ## /make \1:/p' Makefile | awk -F: '{ printf "%-14s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z]*\): ## /make \1:/p' Makefile | awk -F: '{ printf "%-16s%s\n", $$1, $$2 }'
 
 $(RECIPES): | $(OWN_UV)
 
@@ -31,8 +31,14 @@ play: ## Open the offline table in a browser
 run: ## Run the bot on Discord, with the settings in .env
 	$(RUN) --no-dev --extra postgres headmistress run
 
-test: ## Run the tests, which need no server or network
+quick: ## Run the tests that are not marked slow
+	$(RUN) pytest -n auto -m "not slow" $(ARGS)
+
+test: ## Run all the tests, which need no server or network
 	$(RUN) pytest -n auto $(ARGS)
+
+coverage: ## Run the tests, and report the lines and branches that they miss
+	$(RUN) pytest -n auto --cov --cov-report=term --cov-report=html $(ARGS)
 
 lint: ## Check style, types and layers
 	$(RUN) ruff check .
