@@ -27,7 +27,7 @@ def has_lost_target(scene: Scene, actor: Combatant, order: Order) -> bool:
 
 
 def needs_word(scene: Scene, actor: Combatant) -> bool:
-    """At book pace she is asked on her turn, to carry out an intent or to replace a lost target."""
+    """Whether she must be asked on her turn: at book pace, to confirm an intent or to replace a lost target."""
     order = actor.order
     if order is None or order.source != "given" or scene.live.pace != "book":
         return False

@@ -1,4 +1,4 @@
-"""The state of a fight, as a reader may see it."""
+"""Building the board: the state of a fight, with or without its secrets."""
 
 from typing import Any
 

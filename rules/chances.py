@@ -20,7 +20,7 @@ S = TypeVar("S", bound=Sheet)
 
 
 class Blanks:
-    """Dice for a trial of the real rules, when only the size of a pool or the number needed is wanted."""
+    """Dice that always show 1, for running the real rules just to learn a pool's size or the number needed."""
 
     def roll(self, count: int) -> Roll:
         return Roll([1] * count)
@@ -30,7 +30,7 @@ class Blanks:
 
 
 def trial(scene: Scene) -> Scene:
-    """A copy that can be changed freely."""
+    """A copy of the scene, with `Blanks` for dice, that can be changed freely."""
     fight = copied(scene.fight) if scene.fight else None
     return replace(scene, dice=Blanks(), fight=fight, cast=_copied_cast(scene), events=[], before_action=lambda _: None)
 
@@ -40,7 +40,7 @@ def _copied_cast(scene: Scene) -> dict[str, Sheet]:
 
 
 def as_known(scene: Scene, question: Question, mask: Callable[[S], S], kind: type[S]) -> Scene:
-    """A trial scene. For a player, it is without all that she cannot know, so no figure can depend on that."""
+    """A copy of the scene without what the asker may not know, so that no figure can give a secret away."""
     known = trial(scene)
     if question.secrets:
         return known
@@ -69,7 +69,7 @@ def fighting(scene: Scene, sheet: Sheet) -> Combatant:
 
 
 def likely_foe(scene: Scene, actor: Combatant, *, attacking: bool) -> Combatant:
-    """Whom she has an order against, or who last attacked her, or else the first foe."""
+    """The default opponent: the target of her order, or else her last attacker, or else the first foe."""
     if not (foes := scene.foes(actor)):
         raise Refused(f"{actor.name} has no foe here yet. Ask for the odds of a roll, or name a target.")
     orders = [actor.order, actor.sheet.standing.keep] if attacking else []
@@ -78,7 +78,7 @@ def likely_foe(scene: Scene, actor: Combatant, *, attacking: bool) -> Combatant:
 
 
 def matter_of(scene: Scene, question: Question) -> Matter:
-    """What she most likely means, if she has not said."""
+    """The kind of odds that the question asks for, guessed from its options and target if it does not say."""
     if question.matter:
         return question.matter
     options, actor = question.options, scene.live.get(question.who) if scene.has_live_fight else None
@@ -96,7 +96,7 @@ def matter_of(scene: Scene, question: Question) -> Matter:
 
 
 def totals(dice: int) -> dict[int, Fraction]:
-    """The chance of each sum."""
+    """The chance of each total on this many six-sided dice."""
     ways = Counter({0: 1})
     for _ in range(dice):
         before, ways = ways, Counter()
@@ -106,5 +106,5 @@ def totals(dice: int) -> dict[int, Fraction]:
 
 
 def turned(columns: dict[str, Spread]) -> dict[str, Spread]:
-    """Columns as rows."""
+    """The table transposed, so that its columns become rows."""
     return {row: {name: column[row] for name, column in columns.items()} for row in next(iter(columns.values()))}

@@ -26,7 +26,7 @@ class Column:
     # The value that each word stands for. A number may have words too.
     words: Mapping[str, int | str] = field(default_factory=dict)
     parts: tuple["Column", ...] = ()
-    # What has befallen her, which only a GM may change.
+    # Part of her condition, such as a wound, which only a GM may change.
     condition: bool = False
     # For `levels`: what starts the heading of a column that holds just one, as in "Spell: Stun Bolt".
     each: str = ""
@@ -37,7 +37,7 @@ def spelled(*words: str) -> dict[str, int | str]:
 
 
 class Layout(ABC, Generic[S]):
-    """It leaves out standing orders, and whatever means nothing beyond one scene."""
+    """Converts a sheet to and from a file's columns. Standing orders and what lasts only a scene are left out."""
 
     columns: tuple[Column, ...]
 
@@ -52,6 +52,6 @@ class Layout(ABC, Generic[S]):
         """Change the sheet as far as the fields go. Each is of its column's kind, and within its range."""
 
     def over(self, sheet: S, fields: Fields) -> Fields:
-        """Every field: a missing one as the sheet has it, and a blank one as a new sheet would."""
+        """`fields` with the gaps filled: a missing field from the sheet, and a blank one from a new sheet."""
         fresh = self.write(self.blank(sheet.id, sheet.name, sheet.player))
         return self.write(sheet) | {key: fresh.get(key) if value is None else value for key, value in fields.items()}

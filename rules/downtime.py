@@ -7,7 +7,7 @@ from rules.state import Sheet, Span
 
 
 def condition(scene: Scene, sheet: Sheet) -> str:
-    """How she is, in words that any player may read."""
+    """Her wounds, marks and gauges, in words that any player may read."""
     row = scene.game.row(sheet, scene.place_of(sheet), secrets=False)
     gauges = [f"{value} {label}" for label, value in row.gauges.items()]
     return ", ".join([*(row.wounds or ["unhurt"]), *row.marks, *gauges])
@@ -38,7 +38,7 @@ def needs(scene: Scene, sheets: list[Sheet]) -> list[events.Need]:
 
 
 def call_sick_list(scene: Scene) -> None:
-    """After a fight, for the players' characters who were in it."""
+    """After a fight, announce what treatment the players' characters who were in it still need."""
     assert scene.fight is not None
     if found := needs(scene, [scene.cast[c.id] for c in scene.fight.present if c.id in scene.cast]):
         scene.tell(events.SickList(found))

@@ -20,7 +20,7 @@ _PLAIN = str.maketrans(
 
 
 def fold(name: str) -> str:
-    """What is left of a name without case, accents, spacing, hyphens or apostrophes."""
+    """The name without case, accents, spacing, hyphens or apostrophes, for comparing."""
     if name.isascii() and name.isprintable():
         return "".join(name.lower().translate(_PLAIN).split())
     # Twice, because decomposing destroys some of these letters and uncovers others.
@@ -33,7 +33,7 @@ def _is_invisible(letter: str) -> bool:
 
 
 def visible(text: str) -> str:
-    """One line, without control characters. Joiners stay, for emoji and the scripts that need them."""
+    """The text on one line, without control characters. Joiners stay, for emoji and the scripts that need them."""
     if text.isprintable():
         return " ".join(text.split())
     return " ".join("".join(c for c in text if c.isspace() or c in _JOINERS or not _is_invisible(c)).split())
@@ -64,7 +64,7 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 
 def matches(typed: str, things: Iterable[T], name: Callable[[T], str]) -> list[T]:
-    """The exact matches, or failing those the names that start so, or failing those a later word that does."""
+    """The things whose name is what was typed; failing that, starts with it; failing that, has a word that does."""
     wanted = fold(typed)
     if not wanted:
         return []
@@ -92,7 +92,7 @@ def pick_word(typed: str, words: Iterable[str], what: str) -> str:
 
 
 def pick_several(typed: str | None, things: Sequence[T], name: Callable[[T], str], what: str) -> list[T]:
-    """Names with commas between. A name that holds a comma itself is recognised whole."""
+    """Pick a thing for each of the comma-separated names. A name that holds a comma itself is recognised whole."""
     parts = [part for part in (typed or "").split(",") if part.strip()]
     known = {fold(name(thing)) for thing in things}
     picked: list[T] = []

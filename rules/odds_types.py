@@ -12,19 +12,19 @@ Spread = dict[str, Fraction]
 
 @dataclass
 class Question:
-    """`who` and `other` are ids. `other` is the target, the attacker or the patient."""
+    """A request for odds. `who` and `other` are ids; `other` is the target, the attacker or the patient."""
 
     who: str
     other: str | None = None
     matter: Matter | None = None
     options: dict[str, Value] = field(default_factory=dict)
-    # The GM's odds use everything.
+    # Use what players may not know, for the GM.
     secrets: bool = False
 
 
 @dataclass
 class Chart:
-    """Only the heading may hold what a user typed."""
+    """A table of chances. Only the heading may hold what a user typed."""
 
     heading: str
     corner: str

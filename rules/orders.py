@@ -64,7 +64,7 @@ def check(scene: Scene, actor: Combatant, order: Order) -> None:
 
 
 def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
-    """The order, checked, with whatever it leaves out taken from her declaration."""
+    """Check the order and return it, with whatever it leaves out filled in from her declared order."""
     kept = replace(
         order,
         weapon=order.weapon or bound.weapon,
@@ -79,7 +79,7 @@ def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Orde
 
 
 def _restate(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
-    """The declared order, given again. At book pace that carries it out, and may change the weapon and WP."""
+    """Accept a repeat of her declared order. At book pace that confirms it, and may change the weapon and WP."""
     kept = _keeping(scene, actor, bound, order)
     same = (kept.weapon, kept.willpower or 0) == (bound.weapon, bound.willpower or 0)
     if bound.action == "other" or kept.options != bound.options or not (same or scene.live.pace == "book"):
@@ -116,7 +116,7 @@ def judge(scene: Scene, actor: Combatant, judgement: Judgement, options: Options
 
 
 def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
-    """Take one of the ask's choices. With None, do what is done for someone who does not answer."""
+    """Apply one of the ask's choices. None applies the default for someone who does not answer."""
     fight = scene.live
     fight.answered = fight.answered or choice is not None
     if ask.kind == "carry_on":

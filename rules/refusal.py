@@ -1,4 +1,4 @@
-"""The one way that a command says no."""
+"""The exception that refuses a command."""
 
 
 class Refused(Exception):

@@ -1,4 +1,4 @@
-"""Playing a set-up to its end with nobody at the table, to see whether it is fair."""
+"""Simulating a fight many times with no players, to see whether it is fair."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -17,7 +17,7 @@ SENSIBLE: Tactic = "grudge"
 
 
 class Start(Struct):
-    """An opening by ids, so that it suits every copy of the fight."""
+    """An `Opening` that holds ids instead of combatants, so that it suits every copy of the fight."""
 
     started_by: str | None = None
     jump: bool = False
@@ -57,7 +57,7 @@ def _leave_to_the_bot(scene: Scene) -> None:
 
 
 def _play(scene: Scene, start: Start, has_time: Callable[[], bool]) -> bool:
-    """Returns False if the time ran out first."""
+    """Play one fight to its end, or to MOST_ROUNDS. Returns False if the time ran out first."""
     fight = scene.live
     rounds.begin(scene, start.opening(scene))
     while fight.under_way and fight.round <= MOST_ROUNDS:
@@ -73,7 +73,7 @@ def _play(scene: Scene, start: Start, has_time: Callable[[], bool]) -> bool:
 
 
 def rehearse(scene: Scene, start: Start, times: int, has_time: Callable[[], bool] = lambda: True) -> Tally:
-    """It uses the scene's dice, and changes nothing else in it."""
+    """Simulate the fight up to `times` times, and count the results. The scene is unchanged, but for its dice."""
     ready = replace(scene, fight=copied(scene.live), absent=frozenset(), before_action=lambda _: None)
     _leave_to_the_bot(ready)
     players = [c for c in ready.live.present if not c.sheet.is_npc]

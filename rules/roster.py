@@ -48,7 +48,7 @@ def add_npcs(
     *,
     renumber: bool = False,
 ) -> None:
-    """Several are numbered, going on from any of that name who are here. With `renumber`, so is a namesake."""
+    """Add copies of `model`. Several are numbered; with `renumber`, so is a single one whose name is taken."""
     fight = scene.live
     within(count, 1, limits.COMBATANTS, "count")
     taken = {fold(sheet.name) for sheet in scene.everyone()}
@@ -80,7 +80,7 @@ def _enlist(scene: Scene, sheet: Sheet, side: str, tactic: Tactic | None) -> Com
 
 
 def remove(scene: Scene, combatant: Combatant) -> None:
-    """She stays in the list, out of sight, so that nothing that names her is left dangling."""
+    """Take her out of the fight. She stays in `combatants`, marked as removed, so that ids that name her stay valid."""
     _release(scene, combatant, won=False)
     combatant.gone = combatant.removed = True
     if scene.live.first_caller == combatant.id:
@@ -100,7 +100,7 @@ def _release(scene: Scene, combatant: Combatant, *, won: bool) -> None:
 
 
 def winner_named(scene: Scene, typed: str | None) -> str | None:
-    """A side, by its own name or a member's."""
+    """The side that was typed, by its own name or a member's, or None for no winner."""
     sides = list(dict.fromkeys(c.side for c in scene.live.present))
     if typed is None or (fold(typed) in ("none", "nobody") and not matches(typed, sides, str)):
         return None

@@ -88,7 +88,7 @@ def _open_round(scene: Scene) -> None:
 
 
 def _has_somebody_to_ask(scene: Scene) -> bool:
-    """A player's fresh order counts: it is her answer, given early."""
+    """Whether a person takes part in this round. An order that was given early counts."""
     fight = scene.live
     return (fight.hold_rounds and not scene.gms_away) or any(
         (asks.needs_order(scene, c) and not (c.sheet.is_npc and scene.gms_away))
@@ -149,7 +149,7 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
 
 
 def _aim(scene: Scene, actor: Combatant, order: Order) -> Order | None:
-    """An attack whose target has fallen or fled goes to the first foe, with no WP spent."""
+    """The order to carry out. An attack that has lost its target goes to the first foe, without WP; None if no foe."""
     if scene.game.loses_turn(scene, actor) or not asks.has_lost_target(scene, actor, order):
         return order
     if not (foes := tactics.targets(scene, actor, order)):

@@ -69,7 +69,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def renewed(self, sheet: S) -> S:
-        """A copy of an NPC as it was before it met anyone, to keep as a template."""
+        """A copy of an NPC with its wounds and conditions cleared, to keep as a template."""
 
     @abstractmethod
     def describe(self, sheet: S) -> dict[str, str]:
@@ -80,7 +80,7 @@ class RuleSet(ABC, Generic[S, C]):
         return []
 
     def keep_habits(self, earlier: S, now: S) -> None:
-        """The fight is going back to the `earlier` sheet. Carry over any that she has changed since."""
+        """On a rewind, copy into the `earlier` sheet any of the game's own standing orders that she has changed."""
 
     @abstractmethod
     def is_down(self, sheet: S) -> bool: ...
@@ -90,7 +90,7 @@ class RuleSet(ABC, Generic[S, C]):
         """0 unhurt, 1 lightly hurt, 2 badly hurt, 3 all but out of it."""
 
     def frailty(self, sheet: S) -> tuple[int, ...]:
-        """The `weakest` tactic goes for the greatest."""
+        """A sort key for how hurt she is. The `weakest` tactic attacks the foe with the greatest."""
         return (self.severity(sheet),)
 
     @abstractmethod
@@ -99,7 +99,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def glance(self, sheet: S, combatant: C | None) -> dict[str, Value]:
-        """Her fields in the script runner's JSON, but for `gone`."""
+        """Her fields in the script runner's JSON, except `gone`, which the runner adds."""
 
     @abstractmethod
     def suggest(self, scene: Scene, sheet: S | None, option: str) -> Sequence[str]:
@@ -110,21 +110,21 @@ class RuleSet(ABC, Generic[S, C]):
         return []
 
     def spare_willpower(self, sheet: S) -> int | None:
-        """How much she could spend on one roll, or None in a game without Willpower."""
+        """How much Willpower she could spend on one roll, or None in a game without it."""
         return None
 
     # Chances
 
     @abstractmethod
     def odds(self, scene: Scene, question: Question) -> Odds:
-        """`/odds`. It changes nothing, and rolls none of the scene's dice."""
+        """Answer `/odds`. It changes nothing, and rolls none of the scene's dice."""
 
     @abstractmethod
     def fate(self, before: S, after: S) -> str:
         """One of `fates`, from her sheet before and after a fight."""
 
     def economise(self, sheet: S) -> None:
-        """Drop whatever she has set aside to spend, apart from her standing orders, for a rehearsal."""
+        """Before a rehearsal, cancel any spending that she has planned outside her standing orders."""
 
     # A fight
 
@@ -133,7 +133,7 @@ class RuleSet(ABC, Generic[S, C]):
         only(options, (), self.title)
 
     def enlist(self, scene: Scene, combatant: C) -> None:
-        """She is joining."""
+        """Called as she joins a fight, before she is added to its combatants."""
 
     @abstractmethod
     def begin(self, scene: Scene, opening: Opening, /) -> None:
@@ -152,7 +152,7 @@ class RuleSet(ABC, Generic[S, C]):
         """The game's own words for an order, such as "attack Thug with the spanner", or None for the usual."""
 
     def loses_turn(self, scene: Scene, actor: C) -> bool:
-        """If so she is not asked at brisk pace. `act` is still called, with her order or a hold."""
+        """Whether she must miss her turn. If so she is not asked at brisk pace, but `act` is still called."""
         return False
 
     def caution(self, scene: Scene, actor: C) -> str | None:
@@ -164,14 +164,14 @@ class RuleSet(ABC, Generic[S, C]):
         return None
 
     def declare(self, scene: Scene, actor: C, order: Order) -> None:
-        """Her order has just become public."""
+        """Called when her order becomes public."""
 
     @abstractmethod
     def act(self, scene: Scene, actor: C, order: Order) -> None:
         """Take her turn. An attack has a target with no obstacle; a stunt has its verdict."""
 
     def end_turn(self, scene: Scene, actor: C) -> None:
-        """Her turn has gone by, even if she was down or thwarted."""
+        """Called after her turn, even if she was down or could not act."""
 
     def proceed(self, scene: Scene) -> None:
         """Finish whatever was left open and can now go on. Called before every step, in set-up too."""
@@ -187,12 +187,12 @@ class RuleSet(ABC, Generic[S, C]):
         """Note the answer to one of `asks`, for `proceed` to act on. None means that its deadline passed."""
 
     def close_round(self, scene: Scene) -> None:
-        """Every turn has been taken."""
+        """Called when every turn of the round has been taken."""
 
     def leave(self, scene: Scene, combatant: C, *, won: bool) -> None:
-        """The fight is over for her: it ended, or she was removed."""
+        """Called when the fight ends for her: it is over, or she was removed."""
 
-    # The GM's desk, and between fights
+    # The GM's commands, and time between fights
 
     @abstractmethod
     def surprise(self, scene: Scene, combatant: C) -> None: ...
@@ -203,7 +203,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def rule(self, scene: Scene, combatant: C | None, options: Options) -> None:
-        """`/gm ruling`."""
+        """Add or lift a ruling, for `/gm ruling`."""
 
     @abstractmethod
     def rulings(self, fight: Fight[Any]) -> list[str]:
@@ -211,7 +211,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def correct(self, scene: Scene, sheet: S, options: Options) -> None:
-        """`/gm set`."""
+        """Change her sheet by hand, for `/gm set`."""
 
     @abstractmethod
     def hazard(self, scene: Scene, sheet: S, options: Options) -> None: ...
@@ -225,7 +225,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def rest(self, scene: Scene, sheet: S, span: Span, *, matron: bool) -> bool:
-        """Let game time pass for her. Returns whether she is the worse for having gone untreated."""
+        """Let game time pass for her. Returns whether she still needs treatment that she has not had."""
 
     @abstractmethod
     def need(self, scene: Scene, sheet: S) -> Need | None:

@@ -46,7 +46,7 @@ class Scene:
         self.events.append(event)
 
     def house(self, name: str) -> Value:
-        """A fight keeps the house rules that it began with."""
+        """The value of a house rule. A fight under way keeps the values that it began with."""
         if self.fight and self.fight.under_way and name in self.fight.house:
             return self.fight.house[name]
         return self.house_rules.get(name, self.game.house_rules[name].default)
@@ -81,7 +81,7 @@ class Scene:
         return combatant.tactic is not None or self.is_absent(combatant)
 
     def place_of(self, sheet: Sheet) -> Combatant | None:
-        """Her place in the live fight here, if she has one."""
+        """Her `Combatant` in this channel's live fight, or None if she is not in it."""
         combatant = self.live.get(sheet.id) if self.has_live_fight else None
         return combatant if combatant and not combatant.removed else None
 
@@ -106,7 +106,7 @@ class Scene:
         return names.pick_several(typed, self.live.present, lambda c: c.name, "combatant")
 
     def at_hand(self, sheet: Sheet) -> Sheet:
-        """Another channel's fight owns the sheets of those in it."""
+        """Return the sheet, or refuse if she is in another channel's fight, which alone may change it."""
         if sheet.id in self.busy:
             raise Refused(f"{sheet.name} is in another fight. Do that there, or wait.", channel=self.busy[sheet.id])
         return sheet

@@ -28,7 +28,7 @@ def copied(data: D) -> D:
 
 
 class Verdict(Data, kw_only=True):
-    """The GM's word on a stunt."""
+    """The GM's decision on a stunt."""
 
     judgement: Judgement
     options: dict[str, Value] = {}
@@ -45,7 +45,7 @@ class Order(Data, kw_only=True):
     # Whatever else the command was given, by the option's name. The game checks it in `prepare`.
     options: dict[str, Value] = {}
     steps: list["Order"] = []
-    # At book pace a mere intent waits on her turn for her word.
+    # At book pace she is asked to confirm an intent when her turn comes.
     intent: bool = False
     # The target was down when she gave it, so the attack is not turned on another.
     on_the_fallen: bool = False
@@ -78,7 +78,7 @@ class Sheet(Data, kw_only=True):
 
 
 class Combatant(Data, kw_only=True):
-    """A character's place in one fight."""
+    """A character in one fight: her sheet, her side and her orders."""
 
     sheet: Sheet
     side: str
@@ -159,7 +159,7 @@ class Fight(Data, Generic[C], kw_only=True):
 
     @property
     def present(self) -> list[C]:
-        """Everyone on the register: the down and the fled, but not the removed."""
+        """Every combatant who has not been removed, including those who are down or have fled."""
         return [c for c in self.combatants if not c.removed]
 
     def get(self, combatant_id: str | None) -> C | None:

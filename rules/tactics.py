@@ -13,7 +13,7 @@ def can_attack(scene: Scene, actor: Combatant, target: Combatant | None, order: 
 
 
 def targets(scene: Scene, actor: Combatant, order: Order) -> list[Combatant]:
-    """The foes that she could attack, in order of play. NPCs spare the absent while they have a choice."""
+    """The foes that she could attack, in order of play. NPCs skip absent players' characters if there are others."""
     foes = [foe for foe in scene.foes(actor) if can_attack(scene, actor, foe, order)]
     present = [foe for foe in foes if not scene.is_absent(foe)]
     return present if present and actor.sheet.is_npc else foes

@@ -1,4 +1,4 @@
-"""What she could do: offered in menus, and read from words such as "Stun Bolt on Olg" (K15, K16)."""
+"""The actions offered in menus, and parsing typed steps such as "Stun Bolt on Olg" (K15, K16)."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def offered(scene: Scene, creature: Creature) -> list[str]:
 
 
 def kinds_among(foes: Sequence[Combatant]) -> list[str]:
-    """By name alone, since a species is on the sheet."""
+    """The foes' names without their numbers. Species are not used, because an NPC's sheet is secret."""
     return list(dict.fromkeys(foe.name.rstrip("0123456789 ") or foe.name for foe in foes))
 
 
@@ -82,7 +82,7 @@ def read(scene: Scene, creature: Creature, typed: str) -> Order:
 
 
 def _clauses(scene: Scene, creature: Creature, text: str) -> list[str]:
-    """Parts and the words between them. A name such as Ring on Fire or Man at Arms is not taken apart."""
+    """Split at "with", "on", "at" and "against", keeping those words. A name such as Man at Arms is not split."""
     known = [*castable(scene, creature), *kinds_among(scene.live.present), *(w.name for w in creature.weapons)]
     parts, done = [], 0
     for cut in _CLAUSE.finditer(text):

@@ -13,12 +13,12 @@ MOST_WARDS = 10
 
 
 def shown_skill(creature: Creature, skill: str) -> str:
-    """To name a Hero skill would hint at a Hero (K10)."""
+    """The skill's public name: "a knack" unless she is known to be a Hero, which naming it would reveal (K10)."""
     return skill if creature.known_hero else "a knack"
 
 
 def roll_hero_skill(scene: Scene, creature: Creature, skill: str, purpose: events.Purpose) -> bool:
-    """A ruling for one roll is left for the action that this one serves."""
+    """Roll a Hero skill that helps another action, and return whether it worked. One-roll rulings are not used."""
     found = modifiers.gather(scene, creature, lasting_only=True)
     check, secret = modifiers.roll(scene, creature, shown_skill(creature, skill), creature.hero_skills[skill], found)
     scene.tell(events.KnackTried(creature.name, purpose, check, secret=secret))
@@ -39,7 +39,7 @@ def strike(
     full_run: bool = False,
     at_skill: int | None = None,
 ) -> tuple[Check, int]:
-    """Returns the check and the skill that it needed. A mishap's attack is made `at_skill`."""
+    """Roll an attack and its damage. Returns the check and the number needed. A mishap's is made `at_skill`."""
     sheet = actor.sheet
     weapon, bonus = kit.held(sheet, step.weapon), 0
     if at_skill is None:

@@ -15,7 +15,7 @@ CIRCUMSTANCES = ("darkness", "underwater", "no gravity", "one-handed")
 
 @dataclass
 class Modifiers:
-    """By cause, so that no circumstance counts twice."""
+    """Additions to a skill and multipliers of it, keyed by cause so that no circumstance counts twice."""
 
     flat: dict[str, int] = field(default_factory=dict)
     factors: dict[str, Fraction] = field(default_factory=dict)

@@ -63,5 +63,5 @@ def level(points: int) -> str:
 
 
 def one_level_better(points: int) -> int:
-    """One level better."""
+    """The points of damage that are left after healing one level."""
     return POINTS[level(points)] // 2

@@ -85,7 +85,7 @@ def place(scene: Scene, brawlers: list[Brawler], position: int) -> None:
 
 
 def _read_result(typed: str, allowed: str, what: str) -> str:
-    """By its letter or its word."""
+    """The damage table's letter for a result that was typed as a letter or as a word."""
     words = {damage.RESULTS[letter]: letter for letter in allowed}
     return typed.strip().upper() if typed.strip().upper() in words.values() else words[pick_word(typed, words, what)]
 
@@ -205,7 +205,7 @@ def check_roll(creature: Creature, options: dict[str, Value]) -> None:
 
 
 def roll(scene: Scene, creature: Creature, options: Options) -> bool:
-    """A plain check, with options that `check_roll` has settled. Without a skill it is on her weapon's."""
+    """Roll a plain check, by default on her weapon's skill, and return whether it worked. Call `check_roll` first."""
     skills = kit.skills_of(creature)
     skill = str(options["skill"]) if options.get("skill") in skills else creature.weapons[0].name
     weapon = next((weapon for weapon in kit.available_weapons(creature) if weapon.name == skill), None)
@@ -231,7 +231,7 @@ def require_awake(creature: Creature) -> None:
 
 
 def use_at_once(scene: Scene, actor: Creature, target: Creature | None, order: Order) -> None:
-    """A potion, spell or Hero skill outside a fight."""
+    """Use a potion, spell or Hero skill outside a fight."""
     require_awake(actor)
     validate_order.settle_power(scene, actor, target, order)
     if order.action == "heal":

@@ -9,7 +9,7 @@ from rules.events import Event
 from rules.sskiller.checks import Outcome, succeeds
 
 Mishap = Literal["stuck", "ally", "self", "nothing"]
-# What an injury made of its victim. A "stump" is a hit on a limb that is no longer there.
+# What an injury did to its victim. A "stump" is a hit on a limb that is no longer there.
 Upshot = Literal["", "down", "dead", "saved", "unusable", "severed", "stump"]
 Occasion = Literal["turn", "waited", "return", "second", "mishap"]
 Stride = Literal["close", "move", "flee", "past", "back"]
@@ -86,7 +86,7 @@ class PowerUsed(Event):
 
 
 class KnackTried(Event):
-    """A Hero skill that serves another action."""
+    """A Hero skill was rolled to help another action."""
 
     who: str
     purpose: Purpose
@@ -104,7 +104,7 @@ class Mishapped(Event):
 
 
 class MishapRolled(Event):
-    """The die, shown before the GM is asked whether it stands."""
+    """The mishap die was rolled, and the GM has yet to say whether it stands."""
 
     who: str
     mishap: Mishap

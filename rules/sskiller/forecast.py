@@ -1,4 +1,4 @@
-"""Following one attack or hostile spell through every fall of the dice."""
+"""The exact chance of each outcome of one attack or hostile spell."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def aim(
 
 
 def _approaches(scene: Scene, actor: Brawler, target: Brawler, order: Order) -> Iterator[tuple[bool, bool, Fraction]]:
-    """Whether she gets there and whether at a full run, for each way that a Running check can go (K12)."""
+    """Yield (arrives, at a full run, chance) for each way that a Running check can go (K12)."""
     short = moving.shortfall(actor, target) if resolve_action.needs_reach(scene, actor, order) else 0
     move = int(order.options["move"]) if "move" in order.options else None
     pace = moving.pace(actor.sheet)
@@ -81,7 +81,7 @@ def _approaches(scene: Scene, actor: Brawler, target: Brawler, order: Order) -> 
 
 
 def _results(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: int, full_run: bool) -> Spread:
-    """By the damage table's letter, or else "Failure" or "Mishap"."""
+    """The chance of each letter of the damage table, and of "Failure" and "Mishap"."""
     rolled = check(scene, checks.modified(*aim(scene, actor, target, order, full_run=full_run)))
     results = defaultdict(Fraction, {missed: rolled[missed] for missed in ("Failure", "Mishap")})
     if order.action == "attack":
@@ -104,14 +104,14 @@ def _changed(scene: Scene, **fields: object) -> Scene:
 
 
 def _two_person_scene(scene: Scene, actor: Brawler, target: Brawler) -> Scene:
-    """A fight of just these two, which is quick to make."""
+    """A scene whose fight holds only these two, which is quick to make."""
     return _changed(scene, combatants=[actor, target], deeds=[])
 
 
 def _attack_outcomes(
     scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: int, full_run: bool
 ) -> Iterator[tuple[str, Brawler | None, Fraction]]:
-    """Each upshot, with the target as it leaves her. After a mishap there is no target: the attack is over."""
+    """Yield (outcome, the target afterwards, chance). The target is None after a mishap, which ends the attack."""
     subduing = bool(order.options.get("subdue"))
     for result, chance in _results(
         _two_person_scene(scene, actor, target), actor, target, order, armour, full_run
@@ -133,7 +133,7 @@ def _attack_outcomes(
 
 
 def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: int) -> Spread:
-    """The worst that the whole action does to the target. What a mishap then does is not followed."""
+    """The chance of each worst outcome of the whole action for the target. A mishap's effects are left out."""
     spread = dict.fromkeys(UPSHOTS, Fraction())
     weapon = kit.held(actor.sheet, order.weapon)
     again = _hero_skill_chances(

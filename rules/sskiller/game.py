@@ -152,7 +152,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
             outing.deeds.insert(0, Deed(who=combatant.id, serial=outing.next_serial(), beats=[alert]))
 
     def begin(self, scene: Scene, start: Opening, /) -> None:
-        """K3."""
+        """Set the order of play: whoever started it or was named, then the rest in shuffled seats (K3)."""
         if start.jump:
             raise Refused(f"Nobody gets the jump in {TITLE}. Name who goes first in started-by, or use surprised.")
         outing = outing_of(scene)

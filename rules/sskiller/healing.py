@@ -19,7 +19,7 @@ def read_location(typed: str) -> str:
 
 
 def hurt_locations(creature: Creature) -> list[str]:
-    """Those that can be healed, the worst first. Of equals, those that keep her down come first."""
+    """The locations that can be healed, the worst first. Among equals, the head and torso come first."""
     hurt = [part for part in LOCATIONS if creature.points(part) and part not in creature.destroyed]
     return sorted(hurt, key=lambda part: -damage.POINTS[creature.level(part)])
 
@@ -49,7 +49,7 @@ def _set_points(tally: dict[str, int], location: str, points: int) -> None:
 
 
 def heal_one_level(patient: Creature, location: str | None) -> events.Mending:
-    """One level. Real damage goes first, since the subduing kind passes by itself."""
+    """Heal one location by a level. Real damage goes first, since the subduing kind passes by itself."""
     part = location if location and patient.known_hero else hurt_locations(patient)[0]
     was, down, left = patient.level(part), patient.down, damage.one_level_better(patient.points(part))
     real = damage.one_level_better(patient.wounds.get(part, 0))

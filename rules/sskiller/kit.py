@@ -73,7 +73,7 @@ def armour_of(creature: Creature, *, hide_stacks: bool) -> int:
 
 
 def skills_of(creature: Creature) -> dict[str, int]:
-    """Everything that she could make a check on."""
+    """The level of every weapon, skill and spell that she could make a check on, by name."""
     rolled = {name: level for name, level in creature.hero_skills.items() if name != ARMOUR}
     magic = {MAGIC: creature.magic} if creature.magic else {}
     return (

@@ -28,7 +28,7 @@ def next_ally(scene: Scene, actor: Brawler) -> Brawler | None:
 
 
 def begin(scene: Scene, fumble: Fumble) -> bool:
-    """Returns False if the GM must first say whether the die stands."""
+    """Roll and apply a mishap. Returns False, without applying it, if the GM must first say whether the die stands."""
     outing = outing_of(scene)
     if chosen := outing.next_mishap:
         outing.next_mishap = None
@@ -69,7 +69,7 @@ def _snapshot(brawler: Brawler) -> list[object]:
 
 
 def choose(scene: Scene, typed: str, *, coming: bool = False) -> None:
-    """The GM's own choice, in place of the latest mishap or for the next."""
+    """Replace the latest mishap with the GM's choice, or with `coming` set the next one."""
     outing, mishap = outing_of(scene), cast(Mishap, pick_word(typed, CHOICES, "mishap"))
     if coming:
         outing.next_mishap = mishap

@@ -17,7 +17,7 @@ _RANGES = {"skill": (1, MOST_SKILL), "row": (0, TOP_ROW), "armour": (0, TOP_ROW)
 
 
 def is_of_kind(creature: Creature, kind: str) -> bool:
-    """Protection from "trolls" holds against Cave Troll 2, and against anything whose species is troll."""
+    """Whether Protection from `kind` applies to it: "trolls" matches Cave Troll 2, and the species troll."""
     called = [creature.name, creature.name.rstrip("0123456789"), *creature.name.split(), creature.species]
     names = {fold(name) for name in called} - {""}
     plurals = {plural for name in names for plural in (f"{name}s", f"{name}es", f"{name[:-1]}ves", f"{name[:-1]}ies")}
@@ -27,7 +27,7 @@ def is_of_kind(creature: Creature, kind: str) -> bool:
 def from_state(
     creature: Creature, *, weapon: Weapon | None = None, target: Brawler | None = None, full_run: bool = False
 ) -> Modifiers:
-    """`target` is whom she is attacking, by weapon or by spell."""
+    """The modifiers that come from her own and her target's condition. `target` is given only for an attack."""
     arms = creature.arms
     halves = {
         "body wounded": creature.points(TORSO) > 0,
@@ -65,7 +65,7 @@ def gather(
     full_run: bool = False,
     lasting_only: bool = False,
 ) -> Modifiers:
-    """All that would bear on her next check. It changes nothing."""
+    """The modifiers for her next check, the GM's rulings included. It changes nothing."""
     found = from_state(creature, weapon=weapon, target=target, full_run=full_run)
     for ruling in rulings_on(scene, creature, attack=target is not None):
         if ruling.once and lasting_only:
@@ -89,7 +89,7 @@ def spend_rulings(scene: Scene, creature: Creature, *, attack: bool) -> None:
 
 
 def roll(scene: Scene, creature: Creature, skill: str, base: int, found: Modifiers) -> tuple[Check, dict[str, Value]]:
-    """The check as anyone may see it, and the secret part of its event."""
+    """Roll a check. Returns it as anyone may see it, and the secret part of its event."""
     needed, dice = checks.modified(base, found), scene.dice.roll(3)
     result = checks.outcome(dice.total, needed, int(scene.house("exceptional-up-to")))
     factors = {cause: str(factor) for cause, factor in found.factors.items() if factor != 1}

@@ -36,7 +36,7 @@ def towards(start: int, goal: int, feet: int) -> int:
 
 
 def way_from(runner: Brawler, other: Brawler, foes: list[Brawler]) -> int:
-    """1 or -1: away from `other`. From the same spot, she goes the way with fewer foes."""
+    """The direction away from `other`, as 1 or -1. From the same spot, it is the way with fewer foes."""
     lead = runner.position - other.position
     lead = lead or sum((foe.position < runner.position) - (foe.position > runner.position) for foe in foes)
     return 1 if lead > 0 or (lead == 0 and runner.sheet.is_npc) else -1

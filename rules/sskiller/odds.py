@@ -44,7 +44,7 @@ def fate(before: Creature, after: Creature) -> str:
 
 
 def _mask(creature: Creature) -> Creature:
-    """An NPC as the board shows it: a monster until it is unmasked, with no numbers."""
+    """The sheet as players know it: an NPC has no numbers, and is a monster until it is unmasked."""
     if not creature.is_npc:
         return creature
     shown = ("id", "name", "unmasked", "wounds", "subdued", "destroyed", "dead", "out", "surrendered", "wards")

@@ -49,7 +49,7 @@ SPELLS = (
 
 
 def known(scene: Scene, shelf: Shelf) -> dict[str, Power]:
-    """By folded name."""
+    """The built-in and GM-defined spells, or the GM-defined Hero skills, by folded name."""
     own = {key: msgspec.convert(power, Power) for key, power in scene.lore.get(shelf, {}).items()}
     return {fold(power.name): power for power in SPELLS if shelf == "spells"} | own
 
@@ -60,7 +60,7 @@ def defined(scene: Scene, step: Order) -> Power | None:
 
 
 def power_of(scene: Scene, step: Order) -> Power:
-    """What nobody has defined is a plain check, and the GM narrates it."""
+    """The step's spell or Hero skill. An undefined one is a plain check, which the GM narrates."""
     return defined(scene, step) or Power(str(step.options["spell"]))
 
 

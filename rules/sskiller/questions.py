@@ -1,4 +1,4 @@
-"""What only the GM can judge. Each is one question, with an answer that stands if she gives none."""
+"""The questions that only the GM can answer. Each has a default for when she does not."""
 
 from hashlib import blake2s
 
@@ -18,7 +18,7 @@ def is_unruled(scene: Scene, step: Order) -> bool:
 
 
 def _spell_ask(scene: Scene, caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
-    """Her order is private until its turn, so until then the question does not name the spell."""
+    """Ask the GM to rate a new spell. It is named only if `public`, since an order is private until its turn."""
     target = outing_of(scene).get(step.target)
     wish = f"would {words.intent(step, target.name if target else None)}. Rate this new spell"
     lead = wish if public else "has a new spell in mind. Read it and rate it"
@@ -58,7 +58,7 @@ def can_strike_back(scene: Scene, foe: Brawler, runner: Brawler) -> bool:
 
 
 def would_avert(scene: Scene, deed: Deed) -> Brawler | None:
-    """Whoever a waiting action is sprung on, if she is in a state to do anything about it."""
+    """The foe who set off this waiting action, if she is in a state to try to avert it."""
     victim = outing_of(scene).get(deed.cause)
     hostile = victim is not None and victim.side != outing_of(scene)[deed.who].side
     return victim if victim and hostile and scene.is_up(victim) and not victim.stunned else None
@@ -128,7 +128,7 @@ def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> Non
 
 
 def _forbid(scene: Scene, caster: Brawler, step: Order) -> None:
-    """Whatever holds the spell is dropped. If that was her turn and none of it is played, she is asked again."""
+    """Drop the order or action that holds the spell. If none of her turn has been played, she is asked again."""
 
     def holds(steps: list[Order]) -> bool:
         return any(other is step for other in steps)

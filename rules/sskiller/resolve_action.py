@@ -73,7 +73,7 @@ def _feet_asked(actor: Brawler, target: Brawler | None, step: Order) -> int:
 
 
 def _open(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
-    """Settle how far she may go in all, and whether that makes it a full run."""
+    """Work out how far she may move in this action and whether it is a full run, then queue its steps."""
     aimed = [(step, outing_of(scene).get(step.target)) for step in deed.steps]
     asked = sum(_feet_asked(actor, target, step) for step, target in aimed)
     closing = [
@@ -181,7 +181,7 @@ def _go(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 
 def _alert(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
-    """One waiter at a time: if the first fells her, the rest go on waiting."""
+    """Set off the first waiting action that this triggers. One at a time, so if it fells her the rest go on waiting."""
     if waiter := waiting.first_waiter(scene, actor, beat):
         waiting.start_waiting_action(scene, waiter, actor)
         return [beat]
@@ -213,7 +213,7 @@ def _reach(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 
 def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) -> str | None:
-    """Much may have changed since she gave the order."""
+    """Why the step can no longer be carried out, or None. Much may have changed since she gave the order."""
     if target and (target.gone or (waiting.aims_at_foe(scene, step) and not _is_valid_target(scene, target, step))):
         return f"{target.name} is already out of it"
     if step.action in _ATTACK_ACTIONS:

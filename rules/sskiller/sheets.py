@@ -82,7 +82,7 @@ def edit(creature: Creature, options: Options) -> list[str]:
 
 
 def set_skill(creature: Creature, option: str, typed: str, level: int) -> str:
-    """`option` is skill, hero-skill or spell. Level 0 takes it off the sheet."""
+    """Set a level, and return the change in words. `option` is skill, hero-skill or spell; level 0 removes it."""
     if option == "skill" and fold(typed) == fold(kit.MAGIC):
         creature.magic = level
         return f"{kit.MAGIC} {level}"

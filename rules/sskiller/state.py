@@ -86,7 +86,7 @@ class Creature(Sheet, kw_only=True):
 
     @property
     def arms(self) -> list[str]:
-        """Those that she can use, her weapon arm first."""
+        """The arms that she can use, her weapon arm first."""
         return [arm for arm in (ARMS[::-1] if self.left_handed else ARMS) if not self.is_out(arm)]
 
     @property

@@ -57,7 +57,7 @@ def prepare(scene: Scene, actor: Brawler, order: Order) -> None:
 
 
 def _single(scene: Scene, actor: Brawler, order: Order, *, later: bool = False) -> None:
-    """An action that is for `later` may have no target yet, and no wound yet to heal."""
+    """Check one action or step. One that is for `later` may have no target yet, and no wound yet to heal."""
     sheet, target = actor.sheet, outing_of(scene).get(order.target)
     if order.action in ("attack", "run-past"):
         order.weapon = kit.find_weapon(sheet, order.weapon).name
@@ -103,7 +103,7 @@ def _move(actor: Brawler, target: Brawler | None, order: Order) -> None:
 
 
 def settle_power(scene: Scene, sheet: Creature, target: Creature | None, order: Order, *, later: bool = False) -> None:
-    """For a spell, a Hero skill or a potion, in a fight or out of one."""
+    """Check an order for a spell, Hero skill or potion, in a fight or out of one, and normalise its options."""
     _check_options(order)
     options = order.options
     if "location" in options:

@@ -66,7 +66,7 @@ def aims_at_foe(scene: Scene, step: Order) -> bool:
 
 
 def fire(scene: Scene, waiter: Brawler, cause: Brawler | None = None) -> None:
-    """The GM says that her trigger has been met."""
+    """Set off her waiting action, because the GM says that its trigger has been met."""
     outing = outing_of(scene)
     if waiter.waiting is None or not scene.is_up(waiter):
         waiters = [c.name for c in outing.present if c.waiting and scene.is_up(c)]
@@ -87,7 +87,7 @@ def averting_skills(scene: Scene, creature: Creature) -> tuple[list[str], list[s
 
 
 def trigger_asks(scene: Scene) -> list[Ask]:
-    """These hold nobody up. The GM needs no reminding of an NPC's."""
+    """Ask the GM about each player's trigger that was given in words. The fight does not wait for the answers."""
     return [
         Ask(
             kind="trigger",

@@ -1,4 +1,4 @@
-"""Orders in words."""
+"""Describing orders in words."""
 
 from rules.names import listed
 from rules.sskiller import kit

@@ -34,7 +34,7 @@ def stun(scene: Scene, brawler: Brawler) -> None:
 
 
 def settle(scene: Scene, creature: Creature) -> bool:
-    """See to death and to falling down. Returns whether the ring saved her."""
+    """After her damage changes, apply death, the ring's rescue or going down. Returns whether the ring saved her."""
     brawler, saved = brawler_of(scene, creature), False
     if is_lethal(creature) and not creature.dead:
         saved = creature.hero and creature.lives > 0
@@ -44,7 +44,7 @@ def settle(scene: Scene, creature: Creature) -> bool:
         creature.wounds, creature.subdued, creature.destroyed = {}, {}, []
         creature.out = creature.surrendered = False
     if brawler and (saved or creature.down):
-        # Before the fight begins there is nothing yet to be carried out of.
+        # The ring takes her out of the fight only once it has begun.
         brawler.gone = brawler.gone or (saved and scene.live.under_way)
         brawler.stun, brawler.waiting = 0, None
         brawler.surprised = brawler.fleeing = brawler.stuck = False
@@ -52,7 +52,7 @@ def settle(scene: Scene, creature: Creature) -> bool:
 
 
 def apply_injury(scene: Scene, creature: Creature, injury: Injury) -> Injury:
-    """Fill in what the result does to her. A location that is already in it is not rolled."""
+    """Apply the injury and fill in its effects. A Hero's hit location is rolled unless the injury has one."""
     if injury.subduing and injury.result == "D":
         injury.result = "K"
     brawler = brawler_of(scene, creature)
@@ -102,7 +102,7 @@ def roll_damage(
     subduing: bool = False,
     location: str | None = None,
 ) -> tuple[Injury, dict[str, Value]]:
-    """The injury as anyone may see it, and the secret part of its event."""
+    """Roll and apply damage. Returns the injury as anyone may see it, and the secret part of its event."""
     armour = 0 if exceptional else kit.armour_of(victim, hide_stacks=bool(scene.house("hide-stacks")))
     read, dice = damage.effective_row(row, armour, bonus=bonus, exceptional=exceptional), scene.dice.roll(3)
     hidden_armour = victim.is_npc and not exceptional

@@ -52,7 +52,7 @@ def best_defence(scene: Scene, girl: Girl, allowed: dict[How, str]) -> How:
 
 
 def standing_defence(scene: Scene, girl: Girl, allowed: dict[How, str]) -> Defence:
-    """What she does when she is not asked."""
+    """The defence and WP that she uses when she is not asked."""
     usable = girl.defence in (None, "best", "ask", *allowed)
     guarding = not girl.standing.guard_when_hurt or scene.game.severity(girl) > 0
     willpower = max(girl.defence_willpower if usable else 0, girl.standing.guard_willpower if guarding else 0)
@@ -65,7 +65,7 @@ def is_hit(attack: int, defence: int | None) -> bool:
 
 
 def damage_modifiers(scene: Scene, kind: str, attack: int, defence: int | None) -> dict[str, int]:
-    """`attack` and `defence` are successes; a surprised target has None."""
+    """The modifiers to the damage roll, by cause. `attack` and `defence` are successes; None means surprised."""
     modifiers = {kind: kit.KINDS[kind].modifier}
     if attack >= 2 * (defence or 0) and (defence or scene.house("shutout-stacks")):
         modifiers["doubled"] = 1
@@ -101,7 +101,7 @@ def _must_ask(scene: Scene, blow: Blow) -> bool:
 
 
 def resolve_attack(scene: Scene) -> None:
-    """Finish the waiting blow, unless its target is to be asked."""
+    """Roll the defence and damage for the pending attack, unless its target must first be asked."""
     match = match_of(scene)
     if (blow := match.blow) is None:
         return

@@ -12,7 +12,7 @@ Aid = Literal["wake", "bandage", "attention", "lingering"]
 
 
 class Test(Struct, omit_defaults=True):
-    """A pool, rolled."""
+    """A roll of a dice pool against a difficulty."""
 
     __test__ = False
 
@@ -30,7 +30,7 @@ class Test(Struct, omit_defaults=True):
 
 
 class Harm(Struct, omit_defaults=True):
-    """A result on the damage table, and what it made of the victim."""
+    """A result on the damage table, and the victim's wounds after it."""
 
     result: Result
     wound: str

@@ -1,4 +1,4 @@
-"""Following one attack through every fall of the dice."""
+"""The exact chance of each outcome of one attack."""
 
 from collections import Counter
 from fractions import Fraction
@@ -52,7 +52,7 @@ def _wound_after(scene: Scene, target: Girl, result: Result, spent: int) -> tupl
 
 
 def attack(scene: Scene, kind: str, rolled: Scores, defence: Scores, target: Girl, spent: int = 0) -> Spread:
-    """`spent` is the WP that her defence costs. All but "Down" add up to one."""
+    """The chance of each outcome. `spent` is the WP that her defence costs. All but "Down" add up to one."""
     spread, hits = dict.fromkeys(UPSHOTS, Fraction()), _modifiers(scene, kind, rolled, defence)
     for modifier, chance in hits.items():
         for result, faces in Counter(wounds.result_of(face + modifier) for face in _FACES).items():

@@ -173,7 +173,7 @@ class Trinians(RuleSet[Girl, Fighter]):
         return f"attack {target or 'the first foe'}{how.get(order.weapon, f' with the {noun}')}{willpower}"
 
     def instinct(self, scene: Scene, actor: Fighter) -> Order | None:
-        """T5: morale."""
+        """Flee if it is Battered or worse and half its side is down or gone (T5)."""
         side = [c for c in scene.live.present if c.side == actor.side]
         fallen = sum(not scene.is_up(c) for c in side)
         if scene.house("morale") and actor.sheet.wound != "none" and fallen * 2 >= len(side):

@@ -130,7 +130,7 @@ def find_weapon(girl: Girl, typed: str | None) -> Weapon:
 
 
 def _available_weapon(girl: Girl, wanted: Weapon) -> Weapon | None:
-    """A kind finds her own weapon of that kind, and a familiar name finds a bare kind on her sheet."""
+    """The weapon that she can use as `wanted`, or None. A kind matches her own weapon of that kind, and the reverse."""
     for weapon in girl.weapons:
         if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
             return weapon

@@ -29,7 +29,7 @@ def fate(after: Girl) -> str:
 
 
 def _mask(girl: Girl) -> Girl:
-    """Nobody knows how another means to defend, and an NPC is only what the board shows."""
+    """The sheet as other players know it: no planned defence, and for an NPC only what the board shows."""
     if not girl.is_npc:
         return replace(girl, defence=None, defence_willpower=0)
     shown = ("wound", "slaps", "lingering", "out", "surrendered", "dead", "lasting", "bandaged", "treated", "tried")
@@ -92,7 +92,7 @@ def _scores(pool: Pool) -> Scores:
 
 
 def _wounds(heading: str, corner: str, rows: dict[str, Spread]) -> Chart:
-    """Down is shown only if it can come from lost WP, and so differs from Trashed."""
+    """A chart of outcomes. The Down column is left out unless lost WP makes it differ from Trashed."""
     if all(row["Down"] == row["Trash"] for row in rows.values()):
         rows = {label: {name: row[name] for name in forecast.UPSHOTS[:-1]} for label, row in rows.items()}
     return Chart(heading, corner, rows)
@@ -108,7 +108,7 @@ def _key(charts: list[Chart], target: Girl) -> list[str]:
 
 
 def _seen_pools(scene: Scene, npc: Fighter, skill: str | None, purpose: Purpose) -> Sequence[int]:
-    """What it could roll now, by the dice that it has been seen to roll; or nothing, if it has not."""
+    """The pool sizes that the NPC could have, judged by its earlier rolls. Empty if it has not rolled that skill."""
     if skill is None or (rolled := pools.pool(scene, npc.sheet, skill, purpose).skill) not in npc.seen_levels:
         return ()
     low, high = npc.seen_levels[rolled]
@@ -119,7 +119,7 @@ def _seen_pools(scene: Scene, npc: Fighter, skill: str | None, purpose: Purpose)
 def _unsure(
     heading: str, ours: dict[int, Pool], theirs: Sequence[int], chance: Callable[[Pool, int], Spread], *, hits: bool
 ) -> list[Chart]:
-    """For when the other's pool is not known: a row for each that it might be."""
+    """Charts for when the opponent's pool is not known, with a row for each size that it might be."""
     grid = {str(dice): {n: chance(pool, dice) for n, pool in ours.items()} for dice in theirs}
     charts = [
         _wounds(f"{heading} and no WP, against so many dice", "Dice", {dice: row[0] for dice, row in grid.items()})
@@ -134,7 +134,7 @@ def _unsure(
 
 
 def _unrolled(scene: Scene, target: Fighter) -> tuple[Scores, str] | None:
-    """Her defence, if she would roll none."""
+    """The fixed score of a defence that she would not roll, and the reason; or None if she would roll."""
     if target.surprised:
         return {None: _SURE}, f"{target.name} is surprised, and has no defence"
     if match_of(scene).single_defence and target.only_defence:

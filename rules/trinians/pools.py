@@ -44,7 +44,7 @@ def rulings_for(scene: Scene, girl: Girl, purpose: Purpose) -> list[Ruling]:
 def pool(
     scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", willpower: int = 0, difficulty: int | None = None
 ) -> Pool:
-    """What she would roll. It changes nothing."""
+    """The pool that she would roll, after wounds, rulings and WP. It changes nothing."""
     rulings = rulings_for(scene, girl, purpose)
     physical = skill in kit.GAMES or (skill == kit.CDT and purpose != "any")
     if other := next((r.skill for r in reversed(rulings) if r.skill), None):
@@ -74,7 +74,7 @@ def pool(
 
 
 def _note_level(scene: Scene, npc: Fighter, skill: str, purpose: Purpose, rolled: Pool) -> None:
-    """Narrow down its skill as anyone watching could, who cannot tell WP from skill. If none fits, start again."""
+    """Narrow the range of the NPC's skill to fit the dice seen, counting WP as skill. If none fits, start again."""
     for low, high in (npc.seen_levels.get(rolled.skill, (0, 10)), (0, 10)):
         sheets = {level: replace(npc.sheet, skills={rolled.skill: level}) for level in range(low, high + 1)}
         if fits := [level for level, sheet in sheets.items() if pool(scene, sheet, skill, purpose).dice == rolled.dice]:

@@ -25,7 +25,7 @@ class Weapon(Struct, frozen=True):
 
 
 class Girl(Sheet, kw_only=True):
-    """The sheet of anyone in this game, Inspectors included."""
+    """The sheet of any character in this game, NPCs included."""
 
     skills: dict[str, int] = {}
     weapons: list[Weapon] = []
