@@ -11,7 +11,8 @@ from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, bindp
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.store import engines
-from bot.store.database import Database, read_url
+from bot.store.address import read_url
+from bot.store.database import Database
 
 ROWS = 1000
 _NOTE = "n" * 200

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from bot.app import APP
 from bot.commands import fights, playing, trinians
 from bot.referee.desk import Desk
 from bot.referee.luck import Luck
@@ -98,7 +99,7 @@ class Sight:
 async def referee_on(path: Path, clock: Callable[[], float] = time.time) -> AsyncIterator[Referee]:
     database = await Database(str(path)).open()
     try:
-        yield Referee(database, clock, Luck(1))
+        yield Referee(database, APP.catalogue, clock, Luck(1))
     finally:
         await database.close()
 

@@ -7,6 +7,7 @@ from functools import partial
 import discord
 
 from bot import logs
+from bot.app import APP
 from bot.commands.presses import on_press
 from bot.commands.reception import Reception
 from bot.commands.tree import Tree
@@ -47,9 +48,9 @@ class Headmistress(discord.AutoShardedClient):
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids,  # type: ignore[arg-type]
         )
-        self.tree = Tree(self)
+        self.tree = Tree(self, APP.commands)
         self.database = Database(settings.database_url)
-        self.referee = Referee(self.database, lambda: discord.utils.utcnow().timestamp(), luck)
+        self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), luck)
         self.referee.observers += [observer] if observer else []
         self.timer = Timer(self.referee)
         self.courier = Courier(self, self.referee)
@@ -126,7 +127,7 @@ class Headmistress(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await on_press(interaction)
+            await on_press(interaction, APP.routes)
 
     async def close(self) -> None:
         """discord.py calls this too, so it may be under way already."""

@@ -24,6 +24,7 @@ def verify(
     rolls: Annotated[bool, typer.Option("--rolls", help="List every roll, to compare with the posts.")] = False,
 ) -> None:
     """Check an exported fight's dice. Exits 0 if they are right, 1 if not, 2 if unreadable, 3 if it cannot tell."""
+    from bot.app import APP
     from bot.referee.audit import Audit, Fault
     from bot.voice.transcript.reading import LARGEST, Unreadable, read
 
@@ -32,7 +33,7 @@ def verify(
             data = stream.read(LARGEST + 1)
         if len(data) > LARGEST:
             raise Unreadable("It is far larger than any fight.")
-        transcript, page = read(data)
+        transcript, page = read(data, APP.catalogue.events)
     except (OSError, Unreadable) as error:
         why = f"{error.strerror}." if isinstance(error, OSError) else error
         fail(visible(f"{file} cannot be read. {why}"), UNREADABLE)
@@ -43,7 +44,7 @@ def verify(
         _say(f"hash: {seal.hash}", "  ")
         _say(f"seed: {seal.seed or 'still secret'}", "  ")
         _say(f"rolls: {seal.rolls}", "  ")
-    audit = Audit(transcript)
+    audit = Audit(transcript, APP.catalogue)
     try:
         audit.check()
         if page:

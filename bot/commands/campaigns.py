@@ -4,73 +4,80 @@ from typing import Literal
 
 import discord
 
-from bot.commands.slash import group, slash
-from bot.referee import campaigns
+from bot.commands.slash import Commands
+from bot.referee import campaigns, suggestions
+from bot.referee.calendar import zones
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.games import DEFAULT, GAMES
 
-campaign = group("campaign", "A campaign's GMs, channels and house rules")
+commands = Commands()
+
+commands.group("campaign", "A campaign's GMs, channels and house rules")
 RuleSetKey = Literal[*GAMES]  # type: ignore[valid-type]
 
 
-@slash(campaign, "create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game")
+@commands.slash(
+    "campaign create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game"
+)
 async def create(desk: Desk, name: str, ruleset: RuleSetKey = DEFAULT) -> Reply:
     return await campaigns.create(desk, name, ruleset)
 
 
-@slash(campaign, "show", "This campaign's GMs, channels and absentees", reads=True)
+@commands.slash("campaign show", "This campaign's GMs, channels and absentees", reads=True)
 async def show(desk: Desk) -> Reply:
     return await campaigns.show(desk)
 
 
-@slash(campaign, "rename", "GM: rename the campaign", name="Its new name")
+@commands.slash("campaign rename", "GM: rename the campaign", name="Its new name")
 async def rename(desk: Desk, name: str) -> Reply:
     return await campaigns.rename(desk, name)
 
 
-@slash(campaign, "add-gm", "GM or server manager: add a GM", member="Who")
+@commands.slash("campaign add-gm", "GM or server manager: add a GM", member="Who")
 def add_gm(desk: Desk, member: discord.User) -> Reply:
     return campaigns.add_gm(desk, member.id)
 
 
-@slash(campaign, "remove-gm", "GM or server manager: remove a GM", member="Who")
+@commands.slash("campaign remove-gm", "GM or server manager: remove a GM", member="Who")
 def remove_gm(desk: Desk, member: discord.User) -> Reply:
     return campaigns.remove_gm(desk, member.id)
 
 
-@slash(campaign, "link", "GM: add this channel to a campaign of yours", name=("Which campaign", "campaign"))
+@commands.slash(
+    "campaign link",
+    "GM: add this channel to a campaign of yours",
+    name=("Which campaign", suggestions.one_of(campaigns.names_run_by_caller)),
+)
 async def link(desk: Desk, name: str) -> Reply:
     return await campaigns.link(desk, name)
 
 
-@slash(campaign, "unlink", "GM: take this channel out of its campaign")
+@commands.slash("campaign unlink", "GM: take this channel out of its campaign")
 async def unlink(desk: Desk) -> Reply:
     return await campaigns.unlink(desk)
 
 
-@slash(
-    campaign,
-    "house-rule",
+@commands.slash(
+    "campaign house-rule",
     "List the house rules, or as GM change one",
-    rule=("Which rule", "house-rule"),
-    value=("Its new value, or default", "house-value"),
+    rule=("Which rule", suggestions.one_of(lambda desk, filled: desk.game.house_rules)),
+    value=("Its new value, or default", suggestions.one_of(campaigns.house_rule_values)),
 )
 def house_rule(desk: Desk, rule: str | None = None, value: str | None = None) -> Reply:
     return campaigns.house_rule(desk, rule, value)
 
 
-@slash(
-    campaign,
-    "weekends",
+@commands.slash(
+    "campaign weekends",
     "GM: leave weekends out of deadlines, or count them",
     skip="True stops the clock on Saturday and Sunday",
-    time_zone=("Whose weekend, such as Europe/London", "zone"),
+    time_zone=("Whose weekend, such as Europe/London", suggestions.one_of(lambda desk, filled: zones())),
 )
 def weekends(desk: Desk, skip: bool, time_zone: str | None = None) -> Reply:
     return campaigns.set_calendar(desk, skip, time_zone)
 
 
-@slash(campaign, "delete", "GM or server manager: erase the campaign; it asks first", reads=True)
+@commands.slash("campaign delete", "GM or server manager: erase the campaign; it asks first", reads=True)
 def delete(desk: Desk) -> Reply:
     return campaigns.ask_to_delete(desk)

@@ -1,22 +1,23 @@
 """/fight."""
 
-from bot.commands.slash import group, slash
-from bot.referee import fights, views
+from bot.commands.slash import Commands
+from bot.referee import fights, suggestions, views
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Pace
 
-fight = group("fight", "Open, join, follow and end a fight")
+commands = Commands()
+
+commands.group("fight", "Open, join, follow and end a fight")
 
 PACE = "brisk: everyone orders at once. book: one at a time"
-DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", "deadline")
+DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", suggestions.fixed("24h", "12h", "2d", "90m", "none"))
 SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
 
 
-@slash(
-    fight,
-    "start",
+@commands.slash(
+    "fight start",
     "Open a fight for joining",
     name="What to call it",
     pace=PACE,
@@ -29,19 +30,18 @@ async def start(
     return await fights.start(desk, name, pace, deadline, given(single_defence=single_defence))
 
 
-@slash(fight, "join", "Bring your character into the fight")
+@commands.slash("fight join", "Bring your character into the fight")
 def join(desk: Desk, side: str | None = None, as_: str | None = None) -> Reply:
     return fights.join(desk, as_, side)
 
 
-@slash(
-    fight,
-    "begin",
+@commands.slash(
+    "fight begin",
     "GM: begin the fight",
-    started_by=("Who started it; by default, the enemy", "combatant"),
+    started_by=("Who started it; by default, the enemy", suggestions.COMBATANT),
     jump="The enemy got the jump, and goes first",
-    surprised=("Who is surprised, with commas between", "combatant,"),
-    order=("The order of play, with commas between", "combatant,"),
+    surprised=("Who is surprised, with commas between", suggestions.COMBATANTS),
+    order=("The order of play, with commas between", suggestions.COMBATANTS),
 )
 def begin(
     desk: Desk,
@@ -53,21 +53,25 @@ def begin(
     return fights.begin(desk, started_by, jump, surprised, order)
 
 
-@slash(fight, "leave", "Think better of it, before the fight begins")
+@commands.slash("fight leave", "Think better of it, before the fight begins")
 def leave(desk: Desk, as_: str | None = None) -> Reply:
     return fights.leave(desk, as_)
 
 
-@slash(fight, "status", "The board, and who is awaited", reads=True)
+@commands.slash("fight status", "The board, and who is awaited", reads=True)
 def status(desk: Desk) -> Reply:
     return views.status(desk)
 
 
-@slash(fight, "end", "GM: end the fight", winner=("The winning side; by default, none", "side"))
+@commands.slash("fight end", "GM: end the fight", winner=("The winning side; by default, none", suggestions.SIDE))
 def end(desk: Desk, winner: str | None = None) -> Reply:
     return fights.end(desk, winner)
 
 
-@slash(fight, "move", "GM: bring a fight here from another channel of the campaign", name=("Which fight", "fight"))
+@commands.slash(
+    "fight move",
+    "GM: bring a fight here from another channel of the campaign",
+    name=("Which fight", suggestions.one_of(fights.names_elsewhere)),
+)
 async def move(desk: Desk, name: str) -> Reply:
     return await fights.move_here(desk, name)

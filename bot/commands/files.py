@@ -1,24 +1,21 @@
 """/character import and export, and /campaign export."""
 
 import asyncio
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import discord
-from discord import app_commands
 
-from bot.commands import members
-from bot.commands.campaigns import campaign
-from bot.commands.characters import character
-from bot.commands.reception import call_of, reception_of
-from bot.commands.slash import Upload, fetched, slash
+from bot.commands import members, uploads
+from bot.commands.slash import Commands, Invocation
 from bot.files import reading
 from bot.files.decoding import LEGACY
-from bot.referee import archive, transfers
+from bot.referee import archive, suggestions, transfers
 from bot.referee.desk import STALE, Desk
-from bot.referee.outcome import Call
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
+
+commands = Commands()
 
 Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
 
@@ -28,56 +25,51 @@ async def _survey(desk: Desk) -> tuple[RuleSet[Any, Any], bool, set[int]]:
     return desk.game, desk.is_gm, players | set(desk.staff.gms)
 
 
-# Not made with `slash`, since the file is read and its players are looked up before the transaction opens.
-@character.command(name="import", description="Read a character from JSON, or a cast from CSV")
-@app_commands.describe(
+@commands.slash(
+    "character import",
+    "Read a character from JSON, or a cast from CSV",
+    prepares=True,
     file="JSON or CSV; /character export gives one to copy",
     existing="What to do where a name is on the register already; by default I stop and say",
     player="GM: whose they all are, whatever the file says",
     encoding="For a CSV file that is not Unicode; western by default",
 )
 async def take_in(
-    interaction: discord.Interaction,
+    invocation: Invocation,
     file: discord.Attachment,
     existing: transfers.Existing | None = None,
     player: discord.User | None = None,
     encoding: Encoding | None = None,
-) -> None:
-    reception = reception_of(interaction)
+) -> Reply:
+    """The file is read, and its players are looked up, before the transaction opens."""
+    referee, call, interaction = invocation.referee, invocation.call, invocation.interaction
+    game, is_gm, known = await referee.look(call, _survey)
+    read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)
+    named = {entry.player for entry in read.entries if entry.player and not (player or transfers.is_npc(entry))}
+    if is_gm and interaction.guild:
+        players = await members.find(named, interaction.guild, known)
+    else:
+        players = members.only_caller(named, interaction.user)
 
-    async def job(call: Call) -> Reply:
-        game, is_gm, known = await reception.referee.look(call, _survey)
-        await fetched(player)
-        upload = cast(Upload, await fetched(file))
-        read = await asyncio.to_thread(reading.read, upload.name, upload.data, game, encoding)
-        named = {entry.player for entry in read.entries if entry.player and not (player or transfers.is_npc(entry))}
-        if is_gm and interaction.guild:
-            players = await members.find(named, interaction.guild, known)
-        else:
-            players = members.only_caller(named, interaction.user)
+    async def if_unchanged(desk: Desk) -> Reply:
+        if desk.game is not game:
+            raise Refused(STALE)
+        return await transfers.take_in(desk, read, players, player.id if player else None, existing)
 
-        async def if_unchanged(desk: Desk) -> Reply:
-            if desk.game is not game:
-                raise Refused(STALE)
-            return await transfers.take_in(desk, read, players, player.id if player else None, existing)
-
-        return await reception.referee.run(call, if_unchanged)
-
-    await reception.serve(interaction, call_of(interaction, "/character import"), job)
+    return await referee.run(call, if_unchanged)
 
 
-@slash(
-    character,
-    "export",
+@commands.slash(
+    "character export",
     "A character as JSON, or a cast as CSV",
     reads=True,
-    name=("Whose; by default yours, or for a GM everyone", "character"),
+    name=("Whose; by default yours, or for a GM everyone", suggestions.CHARACTER),
     format="By default, JSON for one and CSV for several",
 )
 async def send_out(desk: Desk, name: str | None = None, format: transfers.Format | None = None) -> Reply:
     return await transfers.send_out(desk, name, format)
 
 
-@slash(campaign, "export", "GM: the whole campaign as a file", reads=True)
+@commands.slash("campaign export", "GM: the whole campaign as a file", reads=True)
 async def export_campaign(desk: Desk) -> Reply:
     return await archive.export(desk)

@@ -6,22 +6,23 @@ import discord
 
 from bot.commands.fights import DEADLINE, PACE, SINGLE_DEFENCE
 from bot.commands.playing import difficulty_of
-from bot.commands.slash import Prose, group, slash
-from bot.referee import absence, characters, deadlines, fights, undo, views
+from bot.commands.slash import Commands, Prose
+from bot.referee import absence, characters, deadlines, fights, suggestions, undo, views
 from bot.referee import gm as desk_work
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Judgement, Pace, Span, Tactic
 
-gm = group("gm", "The GM's desk")
-IN_THE_FIGHT = ("Who", "combatant")
-_DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", "difficulty")
+commands = Commands()
+
+commands.group("gm", "The GM's desk")
+IN_THE_FIGHT = ("Who", suggestions.COMBATANT)
+_DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", suggestions.from_game("difficulty"))
 
 
-@slash(
-    gm,
-    "set",
+@commands.slash(
+    "gm set",
     "Correct a character",
     wound="Clears slaps, and costs no WP",
     slaps="0 to 2",
@@ -35,11 +36,11 @@ _DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", "difficulty"
     surprised="Is surprised",
     fleeing="Is running away",
     gone="Has left the fight, or is back",
-    side=("Which side", "side"),
+    side=("Which side", suggestions.SIDE),
     tactic="For a player's character, any but manual is autopilot",
     damage="SSKiller: the level of damage",
     subdued="SSKiller: the level of subduing damage",
-    location=("SSKiller: where, for a Hero", "location"),
+    location=("SSKiller: where, for a Hero", suggestions.from_game("location")),
     stunned="SSKiller: is stunned",
     stuck="SSKiller: has a weapon stuck",
     waiting="SSKiller: false ends a waiting action",
@@ -85,62 +86,59 @@ def set_(
     return desk_work.correct(desk, character, options, side, tactic, gone)
 
 
-@slash(
-    gm,
-    "pass-time",
+@commands.slash(
+    "gm pass-time",
     "Let game time pass",
     span="Each includes the shorter ones",
     matron="Matron treats everyone first",
-    who=("Only these, with commas between", "character,"),
+    who=("Only these, with commas between", suggestions.CHARACTERS),
 )
 def pass_time(desk: Desk, span: Span, matron: bool = False, who: str | None = None) -> Reply:
     return desk_work.pass_time(desk, span, matron, who)
 
 
-@slash(gm, "remove", "Take someone out of the fight", character=IN_THE_FIGHT)
+@commands.slash("gm remove", "Take someone out of the fight", character=IN_THE_FIGHT)
 def remove(desk: Desk, character: str) -> Reply:
     return desk_work.remove(desk, desk_work.subject(desk, character))
 
 
-@slash(gm, "rename", "Rename anyone", name="The new name")
+@commands.slash("gm rename", "Rename anyone", name="The new name")
 def rename(desk: Desk, character: str, name: str) -> Reply:
     return characters.edit(desk, desk_work.subject(desk, character).name, name, {})
 
 
-@slash(gm, "skip", "Do now what the deadline would do")
+@commands.slash("gm skip", "Do now what the deadline would do")
 def skip(desk: Desk) -> Reply:
     return deadlines.skip(desk)
 
 
-@slash(gm, "undo", "Take back the latest change in this channel")
+@commands.slash("gm undo", "Take back the latest change in this channel")
 async def take_back(desk: Desk) -> Reply:
     return await undo.undo(desk)
 
 
-@slash(
-    gm,
-    "rewind",
+@commands.slash(
+    "gm rewind",
     "Go back to just before someone's action, keeping the orders",
-    character=("Whose action", "combatant"),
+    character=("Whose action", suggestions.COMBATANT),
     round="By default, the latest",
 )
 async def rewind(desk: Desk, character: str, round: int | None = None) -> Reply:
     return await undo.rewind(desk, character, round)
 
 
-@slash(gm, "pause", "Stop the fight and its clock")
+@commands.slash("gm pause", "Stop the fight and its clock")
 def pause(desk: Desk) -> Reply:
     return desk_work.pause(desk)
 
 
-@slash(gm, "resume", "Go on, with the time that was left")
+@commands.slash("gm resume", "Go on, with the time that was left")
 def resume(desk: Desk) -> Reply:
     return desk_work.resume(desk)
 
 
-@slash(
-    gm,
-    "pace",
+@commands.slash(
+    "gm pace",
     "Change how the fight is paced",
     pace=PACE,
     deadline=DEADLINE,
@@ -157,14 +155,13 @@ def change_pace(
     return fights.change_pace(desk, pace, deadline, hold_rounds, given(single_defence=single_defence))
 
 
-@slash(
-    gm,
-    "ruling",
+@commands.slash(
+    "gm ruling",
     "Rule on rolls: light, footing and the like",
-    character=("For whom; by default, everyone", "combatant"),
+    character=("For whom; by default, everyone", suggestions.COMBATANT),
     difficulty=_DIFFICULTY,
     dice="St. Trinians: dice to add, or with a minus to remove",
-    skill=("St. Trinians: roll this skill instead", "skill"),
+    skill=("St. Trinians: roll this skill instead", suggestions.from_game("skill")),
     modifier="SSKiller: added to the skill",
     multiplier="SSKiller: what the skill is multiplied by",
     circumstance="SSKiller: each halves the skill",
@@ -190,18 +187,21 @@ def ruling(
     return desk_work.ruling(desk, character, options)
 
 
-@slash(gm, "surprise", "Grant surprise in mid-fight", character=("Who is surprised, with commas between", "combatant,"))
+@commands.slash(
+    "gm surprise",
+    "Grant surprise in mid-fight",
+    character=("Who is surprised, with commas between", suggestions.COMBATANTS),
+)
 def surprise(desk: Desk, character: str) -> Reply:
     return desk_work.surprise(desk, character)
 
 
-@slash(
-    gm,
-    "stunt",
+@commands.slash(
+    "gm stunt",
     "Judge a stunt",
-    character=("Whose", "combatant"),
+    character=("Whose", suggestions.COMBATANT),
     verdict="What comes of it",
-    skill=("For a roll", "skill"),
+    skill=("For a roll", suggestions.from_game("skill")),
     difficulty=_DIFFICULTY,
 )
 def stunt(
@@ -210,14 +210,13 @@ def stunt(
     return desk_work.stunt(desk, character, verdict, given(skill=skill, difficulty=difficulty_of(difficulty)))
 
 
-@slash(
-    gm,
-    "hazard",
+@commands.slash(
+    "gm hazard",
     "A wound from a fall, a fire or the like",
-    result=("Left out, it is rolled", "result"),
+    result=("Left out, it is rolled", suggestions.from_game("result")),
     modifier="Added to the roll; in SSKiller, to the row",
     row="SSKiller: the row of the damage table to roll on",
-    location=("SSKiller: where a Hero is hit; left out, it is rolled", "location"),
+    location=("SSKiller: where a Hero is hit; left out, it is rolled", suggestions.from_game("location")),
     text="What happened",
 )
 def hazard(
@@ -232,22 +231,21 @@ def hazard(
     return desk_work.hazard(desk, character, text, given(result=result, modifier=modifier, row=row, location=location))
 
 
-@slash(gm, "say", "Speak as the Headmistress", text="What she says")
+@commands.slash("gm say", "Speak as the Headmistress", text="What she says")
 def say(desk: Desk, text: Prose) -> Reply:
     return desk_work.say(desk, text)
 
 
-@slash(gm, "view", "Every sheet and waiting order, for your eyes only", reads=True)
+@commands.slash("gm view", "Every sheet and waiting order, for your eyes only", reads=True)
 async def view(desk: Desk) -> Reply:
     return await views.gm_view(desk)
 
 
-@slash(
-    gm,
-    "away",
+@commands.slash(
+    "gm away",
     "Mark a player away",
     player="Who",
-    for_=("How long, or back; by default, until their next command", "away"),
+    for_=("How long, or back; by default, until their next command", suggestions.TIME_AWAY),
 )
 def away(desk: Desk, player: discord.User, for_: str | None = None) -> Reply:
     desk.require_gm()

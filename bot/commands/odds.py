@@ -2,32 +2,32 @@
 
 from discord.app_commands import Range
 
-from bot.commands.fights import fight
 from bot.commands.playing import Method, difficulty_of
-from bot.commands.slash import slash
-from bot.referee import fairness, odds
+from bot.commands.slash import Commands
+from bot.referee import fairness, odds, suggestions
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules import limits
-from rules.chances import Matter
+from rules.odds_types import Matter as Matter
 from rules.options import given
+
+commands = Commands()
 
 Pool = Range[int, 1, limits.DICE]
 
 
-@slash(
-    None,
+@commands.slash(
     "odds",
     "Your exact chances, privately",
     reads=True,
-    target=("Whom you would attack or heal, or who would attack you", "character"),
+    target=("Whom you would attack or heal, or who would attack you", suggestions.CHARACTER),
     of="By default, whichever suits the moment",
-    weapon=("The attacker's weapon; by default, the usual one", "weapon"),
-    skill=("For a plain roll: which skill", "skill"),
-    difficulty=("For a plain roll: if the GM has named one", "difficulty"),
+    weapon=("The attacker's weapon; by default, the usual one", suggestions.from_game("weapon")),
+    skill=("For a plain roll: which skill", suggestions.from_game("skill")),
+    difficulty=("For a plain roll: if the GM has named one", suggestions.from_game("difficulty")),
     method="For a heal: how",
     their_dice="St. Trinians: suppose that the other rolls this many dice",
-    spell=("SSKiller: a spell or Hero skill to use", "spell"),
+    spell=("SSKiller: a spell or Hero skill to use", suggestions.from_game("spell")),
     subdue="SSKiller: strike to knock out",
     move="SSKiller: feet to close by first",
     modifier="SSKiller: added to the skill of a plain roll",
@@ -59,15 +59,14 @@ def ask_odds(
     return odds.ask(desk, as_, target, of, options)
 
 
-@slash(
-    fight,
-    "fair",
+@commands.slash(
+    "fight fair",
     "GM: play the set-up a thousand times, to see who is likely to win",
     reads=True,
-    started_by=("Who would start it; by default, the enemy", "combatant"),
+    started_by=("Who would start it; by default, the enemy", suggestions.COMBATANT),
     jump="The enemy would get the jump, and go first",
-    surprised=("Who would be surprised, with commas between", "combatant,"),
-    order=("The order of play, with commas between", "combatant,"),
+    surprised=("Who would be surprised, with commas between", suggestions.COMBATANTS),
+    order=("The order of play, with commas between", suggestions.COMBATANTS),
 )
 def ask_if_fair(
     desk: Desk,

@@ -2,26 +2,27 @@
 
 from typing import Literal
 
-from bot.commands.slash import Prose, Willpower, slash
-from bot.referee import absence, playing, standing, views
+from bot.commands.slash import Commands, Prose, Willpower
+from bot.referee import absence, playing, standing, suggestions, views
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.options import given
+
+commands = Commands()
 
 Action = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
 Method = Literal["first-aid", "magic", "potion"]
 _METHOD = "How to heal"
 
 
-@slash(
-    None,
+@commands.slash(
     "declare-intent",
     "Give your order for the round",
     lean=True,
     action="What to do; other is a stunt, for the GM to judge",
-    target=("Whom", "combatant"),
+    target=("Whom", suggestions.COMBATANT),
     method=_METHOD,
-    skill=("For a stunt: the skill that you would roll", "skill"),
+    skill=("For a stunt: the skill that you would roll", suggestions.from_game("skill")),
 )
 def declare_intent(
     desk: Desk,
@@ -40,8 +41,7 @@ def declare_intent(
     )
 
 
-@slash(
-    None,
+@commands.slash(
     "attack",
     "Attack someone",
     lean=True,
@@ -62,13 +62,12 @@ def attack(
     return playing.order(desk, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
 
 
-@slash(
-    None,
+@commands.slash(
     "heal",
     "Heal someone: an order in a fight, and at once outside one",
-    target=("Whom", "character"),
+    target=("Whom", suggestions.CHARACTER),
     method=_METHOD,
-    location=("SSKiller: which wound; by default the worst", "location"),
+    location=("SSKiller: which wound; by default the worst", suggestions.from_game("location")),
 )
 def heal(
     desk: Desk,
@@ -82,12 +81,12 @@ def heal(
     return playing.heal(desk, as_, target, willpower, text, given(method=method, location=location))
 
 
-@slash(None, "flee", "Run away", lean=True)
+@commands.slash("flee", "Run away", lean=True)
 def flee(desk: Desk, text: Prose | None = None, as_: str | None = None) -> Reply:
     return playing.order(desk, as_, "flee", text=text)
 
 
-@slash(None, "hang-back", "Hear the others first, and be pinged on your turn", lean=True)
+@commands.slash("hang-back", "Hear the others first, and be pinged on your turn", lean=True)
 def hang_back(desk: Desk, as_: str | None = None) -> Reply:
     return playing.hang_back(desk, desk.actor(as_))
 
@@ -97,12 +96,11 @@ def difficulty_of(typed: str | None) -> int | str | None:
     return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
 
 
-@slash(
-    None,
+@commands.slash(
     "roll",
     "Roll a skill",
-    skill=("Which skill", "skill"),
-    difficulty=("If the GM has named one", "difficulty"),
+    skill=("Which skill", suggestions.from_game("skill")),
+    difficulty=("If the GM has named one", suggestions.from_game("difficulty")),
     modifier="SSKiller: added to the skill",
 )
 def roll(
@@ -118,23 +116,26 @@ def roll(
     return playing.roll(desk, as_, skill, text, options)
 
 
-@slash(None, "away", "Be excused for a time: no waiting and no pings", for_=("How long, such as 3d; or back", "away"))
+@commands.slash(
+    "away",
+    "Be excused for a time: no waiting and no pings",
+    for_=("How long, such as 3d; or back", suggestions.TIME_AWAY),
+)
 def away(desk: Desk, for_: str) -> Reply:
     return absence.away(desk, for_)
 
 
-@slash(None, "waiting", "Every fight on this server that waits on you", reads=True)
+@commands.slash("waiting", "Every fight on this server that waits on you", reads=True)
 async def waiting(desk: Desk) -> Reply:
     return await views.waiting(desk)
 
 
-@slash(
-    None,
+@commands.slash(
     "orders",
     "See, set or clear your standing orders",
-    keep_attacking=("Attack this target every round, until it is down", "target"),
+    keep_attacking=("Attack this target every round, until it is down", suggestions.TARGET),
     fallback="What to do when you are late or away",
-    target=("For a fallback attack; by default, the first foe", "target"),
+    target=("For a fallback attack; by default, the first foe", suggestions.TARGET),
     willpower="WP to spend on each such attack",
     flee_when_hurt="Flee once you are Battered, or in SSKiller badly hurt",
     guard="The most WP to spend on each defence",

@@ -7,9 +7,9 @@ import discord
 
 from bot.commands.answers import is_on_private_message
 from bot.commands.reception import call_of, reception_of
-from bot.referee.buttons import ROUTES
 from bot.referee.desk import STALE, Desk
 from bot.referee.outcome import Call
+from bot.referee.taps import Routes
 from bot.voice.messages import Reply, Tap
 from rules.refusal import Refused
 
@@ -21,10 +21,10 @@ def _answers(component: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield from _answers(inner)
 
 
-async def on_press(interaction: discord.Interaction) -> None:
+async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
     data, reception = cast(dict[str, Any], interaction.data), reception_of(interaction)
     tap = Tap.read(data["custom_id"])
-    route = ROUTES.get(tap.action)
+    route = routes.get(tap.action)
     is_form = interaction.type is discord.InteractionType.modal_submit
     answers = dict(_answers(data)) if is_form else {"choice": data["values"][0]} if data.get("values") else {}
 

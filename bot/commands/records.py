@@ -1,13 +1,8 @@
 """/fight log and /fight export."""
 
-from typing import Any, cast
+from collections.abc import Mapping
 
-import discord
-from discord import app_commands
-
-from bot.commands.fights import fight as group
-from bot.commands.reception import call_of, reception_of
-from bot.commands.slash import slash
+from bot.commands.slash import Commands
 from bot.referee import chronicle, keepsake, logbook
 from bot.referee.desk import Desk
 from bot.referee.suggestions import MOST
@@ -15,12 +10,19 @@ from bot.voice.markup import clipped
 from bot.voice.messages import Reply
 from rules.names import fold
 
-WHICH = "An earlier fight of this channel; by default, the latest"
+commands = Commands()
 
 
-@slash(
-    group,
-    "log",
+async def _fights_here(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str]:
+    labels = await chronicle.fights_here(desk)
+    return [clipped(label, 100) for label in labels if fold(typed) in fold(label)][:MOST]
+
+
+WHICH = ("An earlier fight of this channel; by default, the latest", _fights_here)
+
+
+@commands.slash(
+    "fight log",
     "Read back what has happened",
     reads=True,
     since_i_acted="Start from your own last command",
@@ -30,9 +32,8 @@ async def log(desk: Desk, since_i_acted: bool = False, fight: str | None = None)
     return await logbook.show(desk, fight, since_i_acted)
 
 
-@slash(
-    group,
-    "export",
+@commands.slash(
+    "fight export",
     "The whole fight as a file to keep",
     reads=True,
     format="html: a page, the default. bbcode: for a forum. json: for programs",
@@ -43,13 +44,3 @@ async def export(
     desk: Desk, format: keepsake.Format = "html", fight: str | None = None, secrets: bool = False
 ) -> Reply:
     return await keepsake.export(desk, fight, format, secrets)
-
-
-async def _fights_here(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    fights = await reception_of(interaction).referee.look(call_of(interaction), chronicle.fights_here)
-    found = [clipped(label, 100) for label in fights if fold(typed) in fold(label)]
-    return [app_commands.Choice(name=label, value=label) for label in found[:MOST]]
-
-
-for _name in ("log", "export"):
-    cast(app_commands.Command[Any, ..., None], group.get_command(_name)).autocomplete("fight")(_fights_here)

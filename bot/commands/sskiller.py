@@ -2,11 +2,10 @@
 
 from typing import Any, Literal
 
-from discord.app_commands import Group, Range
+from discord.app_commands import Range
 
-from bot.commands.gm import gm
-from bot.commands.slash import Count, Prose, group, slash
-from bot.referee import characters, fights, sskiller
+from bot.commands.slash import Commands, Count, Prose
+from bot.referee import characters, fights, sskiller, suggestions
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.options import given
@@ -16,10 +15,12 @@ from rules.sskiller.game import SSKiller
 from rules.sskiller.state import FARTHEST, MOST_LIVES, MOST_SIPS, MOST_SKILL
 from rules.state import Tactic
 
-hero = group("hero", "SSKiller: make and equip a Hero")
-monster = group("monster", "GM: SSKiller enemies")
+commands = Commands()
+
+commands.group("hero", "SSKiller: make and equip a Hero")
+commands.group("monster", "GM: SSKiller enemies")
 # A command holds 25 subcommands at most, so this game's share of /gm is a group.
-rulings = Group(name="sskiller", description="SSKiller's own rulings", parent=gm)
+commands.group("gm sskiller", "SSKiller's own rulings")
 
 Skill = Range[int, 1, MOST_SKILL]
 Level = Range[int, 0, MOST_SKILL]
@@ -47,7 +48,7 @@ _SHEET: dict[str, Any] = {
     "made_of": "For Axeman and Hammer; flesh by default",
 }
 _LEVEL = "The skill, for 3d6 to roll under; 0 takes it off the sheet"
-_STEP = ("Such as attack, punch, run past, Stun Bolt on Olg, or move 15", "step")
+_STEP = ("Such as attack, punch, run past, Stun Bolt on Olg, or move 15", suggestions.from_game("step"))
 _POWER: dict[str, Any] = {
     "difficulty": "Normal by default",
     "effect": "Narrated by default",
@@ -57,7 +58,7 @@ _POWER: dict[str, Any] = {
 }
 
 
-@slash(hero, "create", "Make an SSKiller Hero", name="The Hero's name", **_SHEET)
+@commands.slash("hero create", "Make an SSKiller Hero", name="The Hero's name", **_SHEET)
 def create(
     desk: Desk,
     name: str,
@@ -76,7 +77,7 @@ def create(
     return characters.create(desk, name, options | given(left_handed=left_handed, magic=magic, potions=potions))
 
 
-@slash(hero, "edit", "Change a sheet; skill and row are the usual weapon's", name="A new name", **_SHEET)
+@commands.slash("hero edit", "Change a sheet; skill and row are the usual weapon's", name="A new name", **_SHEET)
 def edit(
     desk: Desk,
     name: str | None = None,
@@ -96,11 +97,10 @@ def edit(
     return sskiller.edit(desk, as_, name, options | given(left_handed=left_handed, species=species, made_of=made_of))
 
 
-@slash(
-    hero,
-    "weapon",
+@commands.slash(
+    "hero weapon",
     "Add, change or drop a weapon",
-    name=("A new weapon, or one on the sheet", "own-weapon"),
+    name=("A new weapon, or one on the sheet", suggestions.from_game("own-weapon")),
     kind="For Hero skills; by default, guessed from the name",
     usual="Make it the usual weapon",
     drop="Take it off the sheet",
@@ -122,24 +122,38 @@ def weapon(
     return sskiller.edit(desk, as_, None, given(drop_weapon=name) if drop else options)
 
 
-@slash(hero, "skill", "Set an ordinary skill, for /roll", name=("Such as Climbing", "own-skill"), level=_LEVEL)
+@commands.slash(
+    "hero skill",
+    "Set an ordinary skill, for /roll",
+    name=("Such as Climbing", suggestions.from_game("own-skill")),
+    level=_LEVEL,
+)
 def skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
     return sskiller.edit(desk, as_, None, given(skill=name, level=level))
 
 
-@slash(hero, "hero-skill", "Set a Hero skill", name=("One of the game's, or your own", "hero-skill"), level=_LEVEL)
+@commands.slash(
+    "hero hero-skill",
+    "Set a Hero skill",
+    name=("One of the game's, or your own", suggestions.from_game("hero-skill")),
+    level=_LEVEL,
+)
 def hero_skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
     return sskiller.edit(desk, as_, None, given(hero_skill=name, level=level))
 
 
-@slash(hero, "spell", "Set a spell or power", name=("One of the campaign's, or your own", "any-spell"), level=_LEVEL)
+@commands.slash(
+    "hero spell",
+    "Set a spell or power",
+    name=("One of the campaign's, or your own", suggestions.from_game("any-spell")),
+    level=_LEVEL,
+)
 def spell(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
     return sskiller.edit(desk, as_, None, given(spell=name, level=level))
 
 
-@slash(
-    monster,
-    "add",
+@commands.slash(
+    "monster add",
     "Add an enemy to the fight",
     name="Its name",
     hero="Secretly a Hero, with hit locations",
@@ -170,14 +184,13 @@ def add(
     return fights.add_npcs(desk, name, options, count, tactic, side)
 
 
-@slash(
-    None,
+@commands.slash(
     "cast",
     "SSKiller: cast a spell, or use a power or Hero skill",
-    spell=("Which; a new one waits for the GM's ruling", "spell"),
-    target=("Whom; a cure or Protection is on yourself by default", "character"),
-    against=("For Protection: which kind of attacker", "against"),
-    location=("For a cure: which wound; by default the worst", "location"),
+    spell=("Which; a new one waits for the GM's ruling", suggestions.from_game("spell")),
+    target=("Whom; a cure or Protection is on yourself by default", suggestions.CHARACTER),
+    against=("For Protection: which kind of attacker", suggestions.from_game("against")),
+    location=("For a cure: which wound; by default the worst", suggestions.from_game("location")),
     effect="For a new spell: what you mean it to do",
     row="For a new spell that does damage: the attack row that you propose",
     no_hands="Cast without hands, one step harder",
@@ -202,13 +215,12 @@ def cast(
     return sskiller.cast_spell(desk, as_, target, text, options | given(subdue=subdue, move=move))
 
 
-@slash(None, "spells", "SSKiller: what this campaign's spells do", reads=True)
+@commands.slash("spells", "SSKiller: what this campaign's spells do", reads=True)
 def spells(desk: Desk) -> Reply:
     return sskiller.list_powers(desk)
 
 
-@slash(
-    None,
+@commands.slash(
     "combo",
     "SSKiller: chain several steps in one turn, or run past a foe",
     lean=True,
@@ -216,7 +228,7 @@ def spells(desk: Desk) -> Reply:
     second=_STEP,
     third=_STEP,
     fourth=_STEP,
-    target=("Whom, for the steps that name nobody", "target"),
+    target=("Whom, for the steps that name nobody", suggestions.TARGET),
     needs="Which step must succeed for a later one to go ahead; by default the first",
 )
 def combo(
@@ -234,15 +246,17 @@ def combo(
     return sskiller.order(desk, as_, "combo", target, text, options)
 
 
-@slash(
-    None,
+@commands.slash(
     "wait-for",
     "SSKiller: hold an action until something happens",
     lean=True,
-    trigger=("A foe attacks, moves or arrives; or your own words, for the GM to judge", "trigger"),
-    foe=("Which foe; by default, any", "target"),
-    then=("What you do then; by default, attack", "step"),
-    target=("At whom; by default, whoever sets it off", "combatant"),
+    trigger=(
+        "A foe attacks, moves or arrives; or your own words, for the GM to judge",
+        suggestions.from_game("trigger"),
+    ),
+    foe=("Which foe; by default, any", suggestions.TARGET),
+    then=("What you do then; by default, attack", suggestions.from_game("step")),
+    target=("At whom; by default, whoever sets it off", suggestions.COMBATANT),
 )
 def wait_for(
     desk: Desk,
@@ -256,12 +270,11 @@ def wait_for(
     return sskiller.order(desk, as_, "wait-for", target, text, given(trigger=trigger, foe=foe, then=then))
 
 
-@slash(
-    None,
+@commands.slash(
     "move",
     "SSKiller: spend the turn moving, up to 30 ft",
     lean=True,
-    target=("Whom to run to", "target"),
+    target=("Whom to run to", suggestions.TARGET),
     feet="How far; with a minus, away from the target or down the line",
     to="A place on the line, in feet",
 )
@@ -276,12 +289,17 @@ def move(
     return sskiller.order(desk, as_, "move", target, text, given(feet=feet, to=to))
 
 
-@slash(None, "watch", "SSKiller: spend the turn watching", lean=True)
+@commands.slash("watch", "SSKiller: spend the turn watching", lean=True)
 def watch(desk: Desk, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
     return sskiller.order(desk, as_, "watch", target, text, {})
 
 
-@slash(rulings, "spell", "Define a spell for the campaign", name=("Which spell", "any-spell"), **_POWER)
+@commands.slash(
+    "gm sskiller spell",
+    "Define a spell for the campaign",
+    name=("Which spell", suggestions.from_game("any-spell")),
+    **_POWER,
+)
 def define_spell(
     desk: Desk,
     name: str,
@@ -295,7 +313,12 @@ def define_spell(
     return sskiller.define(desk, "spells", name, options)
 
 
-@slash(rulings, "hero-skill", "Define a Hero skill", name=("Which Hero skill", "hero-skill"), **_POWER)
+@commands.slash(
+    "gm sskiller hero-skill",
+    "Define a Hero skill",
+    name=("Which Hero skill", suggestions.from_game("hero-skill")),
+    **_POWER,
+)
 def define_hero_skill(
     desk: Desk,
     name: str,
@@ -309,20 +332,18 @@ def define_hero_skill(
     return sskiller.define(desk, "hero-skills", name, options)
 
 
-@slash(
-    rulings,
-    "trigger",
+@commands.slash(
+    "gm sskiller trigger",
     "Set off a waiting action",
-    character=("Who is waiting", "combatant"),
-    cause=("Who set it off", "combatant"),
+    character=("Who is waiting", suggestions.COMBATANT),
+    cause=("Who set it off", suggestions.COMBATANT),
 )
 def trigger(desk: Desk, character: str, cause: str | None = None) -> Reply:
     return sskiller.fire(desk, character, cause)
 
 
-@slash(
-    rulings,
-    "mishap",
+@commands.slash(
+    "gm sskiller mishap",
     "Replace the latest mishap",
     result="A stuck weapon, an attack on an ally or on oneself, or nothing",
     next="Choose the next mishap instead",
@@ -331,16 +352,17 @@ def mishap(desk: Desk, result: Mishap, next: bool = False) -> Reply:
     return sskiller.choose_mishap(desk, result, next)
 
 
-@slash(rulings, "waive", "Waive the return blow on a run past", character=("Who runs", "combatant"))
+@commands.slash(
+    "gm sskiller waive", "Waive the return blow on a run past", character=("Who runs", suggestions.COMBATANT)
+)
 def waive(desk: Desk, character: str) -> Reply:
     return sskiller.waive(desk, character)
 
 
-@slash(
-    rulings,
-    "place",
+@commands.slash(
+    "gm sskiller place",
     "Say where people stand",
-    character=("Who, with commas between", "combatant,"),
+    character=("Who, with commas between", suggestions.COMBATANTS),
     position="Feet along the line; everyone starts at 0",
 )
 def place(desk: Desk, character: str, position: Feet) -> Reply:

@@ -4,10 +4,8 @@ from typing import Any
 
 from discord.app_commands import Range
 
-from bot.commands.characters import character
-from bot.commands.gm import gm
-from bot.commands.slash import Count, Prose, Willpower, group, slash
-from bot.referee import characters, fights, trinians
+from bot.commands.slash import Commands, Count, Prose, Willpower
+from bot.referee import characters, fights, suggestions, trinians
 from bot.referee.desk import Desk
 from bot.voice.messages import Reply
 from rules.options import Value, given
@@ -16,8 +14,10 @@ from rules.trinians.game import Trinians
 from rules.trinians.kit import SKILL_OPTIONS
 from rules.trinians.state import How
 
-npc = group("npc", "GM: St. Trinians enemies")
-ritual = group("ritual", "St. Trinians: raise Magical Energy")
+commands = Commands()
+
+commands.group("npc", "GM: St. Trinians enemies")
+commands.group("ritual", "St. Trinians: raise Magical Energy")
 
 Skill = Range[int, 0, 5]
 NpcSkill = Range[int, 0, 10]
@@ -28,7 +28,7 @@ _SHEET: dict[str, Any] = {
     "biology": "First aid",
     "religious_studies": "Magic",
     "cdt": "Vehicles",
-    "weapon": ("A kind, a name such as hockey stick, or Name (kind)", "new-weapon"),
+    "weapon": ("A kind, a name such as hockey stick, or Name (kind)", suggestions.from_game("new-weapon")),
 }
 _BANDAGES = "Carries bandages"
 
@@ -37,7 +37,7 @@ def _skills(*levels: int | None) -> dict[str, Value]:
     return given(**dict(zip(SKILL_OPTIONS, levels, strict=True)))
 
 
-@slash(character, "create", "Make a St. Trinians girl", name="Her name", bandages=_BANDAGES, **_SHEET)
+@commands.slash("character create", "Make a St. Trinians girl", name="Her name", bandages=_BANDAGES, **_SHEET)
 def create(
     desk: Desk,
     name: str,
@@ -55,15 +55,14 @@ def create(
     return characters.create(desk, name, skills | given(weapon=weapon, bandages=bandages))
 
 
-@slash(
-    character,
-    "edit",
+@commands.slash(
+    "character edit",
     "Change a sheet",
     name="A new name",
-    skill=("Any skill by name, with level", "skill"),
+    skill=("Any skill by name, with level", suggestions.from_game("skill")),
     level="That skill's level",
-    add_weapon=("One more weapon", "new-weapon"),
-    drop_weapon=("A weapon to give up", "own-weapon"),
+    add_weapon=("One more weapon", suggestions.from_game("new-weapon")),
+    drop_weapon=("A weapon to give up", suggestions.from_game("own-weapon")),
     bandages=_BANDAGES,
     **_SHEET,
 )
@@ -91,11 +90,10 @@ def edit(
     return characters.edit(desk, as_, name, options)
 
 
-@slash(
-    npc,
-    "add",
+@commands.slash(
+    "npc add",
     "Add an enemy to the fight",
-    name=("Its name, or a template's", "template"),
+    name=("Its name, or a template's", suggestions.one_of(characters.template_names)),
     willpower="3 by default",
     **_SHEET,
 )
@@ -119,8 +117,7 @@ def add(
     return fights.add_npcs(desk, name, skills | given(weapon=weapon, willpower=willpower), count, tactic, side)
 
 
-@slash(
-    None,
+@commands.slash(
     "defend",
     "Answer a waiting attack, or set your standing defence",
     how="ask means always ask me",
@@ -130,42 +127,43 @@ def defend(desk: Desk, how: How | None = None, willpower: Willpower | None = Non
     return trinians.defend(desk, as_, how, willpower)
 
 
-@slash(None, "goad", "St. Trinians: goad an enemy into starting the fight", text="What you say or do")
+@commands.slash("goad", "St. Trinians: goad an enemy into starting the fight", text="What you say or do")
 def goad(desk: Desk, target: str, text: Prose, as_: str | None = None) -> Reply:
     return trinians.goad(desk, as_, target, text)
 
 
-@slash(ritual, "start", "Be the recipient of a ritual, for 1 WP")
+@commands.slash("ritual start", "Be the recipient of a ritual, for 1 WP")
 def start(desk: Desk, as_: str | None = None) -> Reply:
     return trinians.start_ritual(desk, as_)
 
 
-@slash(ritual, "join", "Join a ritual as a witch", recipient=("Whose ritual, if there are several", "character"))
+@commands.slash(
+    "ritual join", "Join a ritual as a witch", recipient=("Whose ritual, if there are several", suggestions.CHARACTER)
+)
 def join(desk: Desk, recipient: str | None = None, willpower: Willpower = 0, as_: str | None = None) -> Reply:
     return trinians.join_ritual(desk, as_, recipient, willpower)
 
 
-@slash(ritual, "finish", "Have your witches roll")
+@commands.slash("ritual finish", "Have your witches roll")
 def finish(desk: Desk, as_: str | None = None) -> Reply:
     return trinians.finish_ritual(desk, as_)
 
 
-@slash(ritual, "cancel", "Call your ritual off")
+@commands.slash("ritual cancel", "Call your ritual off")
 def cancel(desk: Desk, as_: str | None = None) -> Reply:
     return trinians.cancel_ritual(desk, as_)
 
 
-@slash(gm, "willpower", "St. Trinians: charge or award WP", change="Such as -1, or 2")
+@commands.slash("gm willpower", "St. Trinians: charge or award WP", change="Such as -1, or 2")
 def change_willpower(desk: Desk, character: str, change: Range[int, -10, 10]) -> Reply:
     return trinians.change_willpower(desk, character, change)
 
 
-@slash(
-    gm,
-    "path",
+@commands.slash(
+    "gm path",
     "St. Trinians: say who is in a runner's path",
-    runner=("Who runs", "combatant"),
-    blockers=("Who is in the way, with commas between", "combatant,"),
+    runner=("Who runs", suggestions.COMBATANT),
+    blockers=("Who is in the way, with commas between", suggestions.COMBATANTS),
 )
 def path(desk: Desk, runner: str, blockers: str | None = None) -> Reply:
     return trinians.block_path(desk, runner, blockers)

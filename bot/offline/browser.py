@@ -18,7 +18,7 @@ from simcord import SetupError
 from simcord.preview import Preview, _markdown
 
 from bot.offline.table import Table
-from bot.store.database import StoreError
+from bot.store.errors import StoreError
 
 SEATS = ("gm", "alice", "bob", "cat", "admin")
 TOPIC = "Type /fight start, pick it, and send it with the arrow. Change seats with “Viewing as”."

@@ -15,7 +15,7 @@ from bot.offline.markdown import printable
 from bot.offline.printer import Printer
 from bot.offline.steps import BotFault, ScriptError, Step
 from bot.offline.table import Table
-from bot.store.database import StoreError
+from bot.store.errors import StoreError
 
 PLAYED, BOT_FAILED, BAD_SCRIPT = 0, 1, 2
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from bot.referee.catalogue import Catalogue
 from bot.referee.luck import Seed
 from bot.voice import events as table
 from bot.voice.transcript.model import Entry, Seal, Transcript
 from bot.voice.transcript.reading import Page
-from bot.voice.transcript.rolls import Showing, event_of, showings
+from bot.voice.transcript.rolls import Showing, showings
 from bot.voice.transcript.text import counted
 from rules import limits
 
@@ -52,11 +53,12 @@ def spaced(faces: list[int]) -> str:
 
 
 class Audit:
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Transcript, catalogue: Catalogue) -> None:
+        self._shows_roll_again = catalogue.shows_roll_again.get(transcript.ruleset)
         self.transcript = transcript
         self.tallies = [Tally(number, seal) for number, seal in enumerate(transcript.seals, 1)]
         self.unchecked: list[Sighting] = []
-        self._events = [event_of(entry) for entry in transcript.entries]
+        self._events = [catalogue.events.convert(entry.event) for entry in transcript.entries]
         self._sightings = [
             [Sighting(number, entry, shown) for shown in showings(event)]
             for number, (entry, event) in enumerate(zip(transcript.entries, self._events, strict=True), 1)
@@ -131,7 +133,7 @@ class Audit:
             raise Fault(f"{name} was relabelled as scripted.")
         if roll.counter < len(tally.rolls):
             first = tally.rolls[roll.counter]
-            if not sighting.shown.may_repeat(first.shown):
+            if not self._may_repeat(first.shown, sighting.shown):
                 raise Fault(f"{name} is repeated: it was used in entry {first.number}.")
             due: list[int] | None = first.shown.roll.faces
         else:
@@ -146,6 +148,10 @@ class Audit:
         if not roll.faces or not set(roll.faces) <= {1, 2, 3, 4, 5, 6} or due not in (None, roll.faces):
             should = f", but should be {spaced(due)}" if due else ""
             raise Fault(f"{name} was altered: it shows {spaced(roll.faces)}{should}.")
+
+    def _may_repeat(self, first: Showing, later: Showing) -> bool:
+        allows = self._shows_roll_again
+        return allows is not None and first.field == later.field and allows(first.event, later.event, later.field)
 
     def _close(self) -> None:
         if (tally := self._open) is None:

@@ -1,15 +1,15 @@
-"""The remaining buttons. Importing this registers them all."""
+"""The remaining buttons."""
 
-from bot.referee import campaigns, characters, fairness, gm, lobby, pickers, playing, undo, views
+from bot.referee import campaigns, characters, gm, playing, undo, views
 from bot.referee.desk import STALE, Desk
-from bot.referee.taps import ROUTES, Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice.markup import bold
 from bot.voice.messages import Menu, Reply, Tap
 from rules import events
 from rules.refusal import Refused
 from rules.state import Combatant
 
-__all__ = ["ROUTES", "fairness", "lobby", "pickers"]
+routes = Routes()
 
 
 def _require_live(desk: Desk, tap: Tap) -> None:
@@ -18,19 +18,19 @@ def _require_live(desk: Desk, tap: Tap) -> None:
         raise Refused(STALE)
 
 
-@on_tap("answer", lean=True)
+@routes.on("answer", lean=True)
 def answer(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_live(desk, tap)
     return playing.answer(desk, *tap.args)
 
 
-@on_tap("read", reads=True)
+@routes.on("read", reads=True)
 def read_order(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_live(desk, tap)
     return views.read_order(desk, tap.args[0])
 
 
-@on_tap("resume")
+@routes.on("resume")
 def resume(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     desk.require_moment(tap)
     desk.label = "the resuming of the fight"
@@ -47,12 +47,12 @@ def _absentee(desk: Desk, tap: Tap) -> Combatant:
     return combatant
 
 
-@on_tap("withdraw")
+@routes.on("withdraw")
 def withdraw(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return gm.remove(desk, _absentee(desk, tap).sheet)
 
 
-@on_tap("autopilot")
+@routes.on("autopilot")
 def autopilot(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     combatant = _absentee(desk, tap)
     if combatant.tactic:
@@ -62,7 +62,7 @@ def autopilot(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply(f"{bold(combatant.name)} will fight on alone, spending nothing.")
 
 
-@on_tap("handover", reads=True)
+@routes.on("handover", reads=True)
 def ask_to_whom(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     combatant = _absentee(desk, tap)
     return Reply(
@@ -70,12 +70,12 @@ def ask_to_whom(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     )
 
 
-@on_tap("handto")
+@routes.on("handto")
 def hand_over(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return characters.hand_over(desk, _absentee(desk, tap).sheet, int(answers["choice"]))
 
 
-@on_tap("scene")
+@routes.on("scene")
 def end_scene(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     desk.require_moment(tap)
     desk.require_gm()
@@ -84,16 +84,16 @@ def end_scene(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return gm.pass_time(desk, "scene")
 
 
-@on_tap("undo")
+@routes.on("undo")
 async def take_back(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return await undo.undo(desk, tap.args[0])
 
 
-@on_tap("erase")
+@routes.on("erase")
 async def erase(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return await campaigns.delete(desk, tap.args[0])
 
 
-@on_tap("dismiss", reads=True)
+@routes.on("dismiss", reads=True)
 def dismiss(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply("Very well. Nothing is changed.")

@@ -1,5 +1,7 @@
 """Campaigns: founding, GMs, channels, house rules, the calendar, and erasing."""
 
+from collections.abc import Iterable, Mapping
+
 from bot.referee.calendar import find_zone
 from bot.referee.desk import STALE, Desk
 from bot.referee.documents import Campaign, Staff, decode, encode
@@ -187,3 +189,15 @@ async def delete(desk: Desk, campaign: str) -> Reply:
     await games.erase_campaign(desk.connection, campaign)
     desk.close_campaign()
     return reply
+
+
+async def names_run_by_caller(desk: Desk, filled: Mapping[str, str]) -> Iterable[str]:
+    return (await run_by_caller(desk)).values()
+
+
+def house_rule_values(desk: Desk, filled: Mapping[str, str]) -> list[str]:
+    if (rule := desk.game.house_rules.get(filled.get("rule", ""))) is None:
+        return []
+    if isinstance(rule.default, bool):
+        return ["true", "false", "default"]
+    return [*(rule.words or map(str, range(rule.low, rule.high + 1))), "default"]

@@ -1,5 +1,7 @@
 """The campaign's cast: making, changing, showing and handing over characters, and saved NPCs."""
 
+from collections.abc import Iterable, Mapping
+
 import msgspec
 
 from bot.referee import standing
@@ -176,3 +178,7 @@ def list_templates(desk: Desk) -> Reply:
     saved = [template_named(desk, name) for name in desk.campaign.templates]
     lines = [f"- {bold(sheet.name)}: {plain(summary(desk, sheet))} · {tactic}" for sheet, tactic in saved]
     return Reply("\n".join(lines) or "No templates yet. `/template save` keeps an NPC of the latest fight.")
+
+
+def template_names(desk: Desk, filled: Mapping[str, str]) -> Iterable[str]:
+    return desk.campaign.templates if desk.is_gm else []

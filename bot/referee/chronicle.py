@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from bot.event_types import EventTypes
 from bot.referee.bout import Bout, open_row
 from bot.referee.desk import Desk
 from bot.referee.documents import Stored, decode
@@ -14,7 +15,6 @@ from bot.store import history
 from bot.store.games import AnyRow
 from bot.voice import events as table
 from bot.voice.markup import small
-from bot.voice.tellers import decode_events
 from rules import events, names
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
@@ -44,13 +44,14 @@ class Chronicle:
     game: RuleSet[Any, Any]
     bout: Bout
     records: Sequence[AnyRow]
+    event_types: EventTypes
 
     def moments(self) -> list[Moment]:
         found: list[Moment] = []
         standing = 0
         for record in self.records:
             passing = record.round or standing
-            told = zip(decode_events(record.events), decode(record.told, list[str]), strict=True)
+            told = zip(self.event_types.decode(record.events), decode(record.told, list[str]), strict=True)
             for index, (event, markdown) in enumerate(told):
                 undone = record.struck_from is not None and index >= record.struck_from
                 # No undo makes a seed secret again.
@@ -105,4 +106,4 @@ async def by_id(desk: Desk, fight: str) -> Chronicle:
     if whole is None:
         raise Refused("That fight is no longer in this channel. Use /fight log where it is now.")
     campaign, staff, bout = open_row(whole[0])
-    return Chronicle(campaign.name, staff.gms, game, bout, whole[1])
+    return Chronicle(campaign.name, staff.gms, game, bout, whole[1], desk.catalogue.events)

@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee import clock
 from bot.referee.bout import Bout
+from bot.referee.catalogue import Catalogue
 from bot.referee.documents import Campaign, Checkpoint, Enrolment, Staff, decode, raw
 from bot.referee.luck import Cup, Luck
 from bot.referee.outcome import Call
@@ -27,8 +28,9 @@ STALE = "That button belongs to an earlier moment. Use the newest post, or /figh
 class Desk:
     """A command changes the desk; the referee then files whatever differs from what was loaded."""
 
-    def __init__(self, connection: AsyncConnection, call: Call, now: int, luck: Luck) -> None:
+    def __init__(self, connection: AsyncConnection, call: Call, now: int, luck: Luck, catalogue: Catalogue) -> None:
         self.connection, self.call, self.now, self.luck = connection, call, now, luck
+        self.catalogue = catalogue
         self.cup = Cup(luck)
         self.label = call.label
         self.row: AnyRow | None = None

@@ -12,12 +12,14 @@ import msgspec
 from bot import rehearser
 from bot.referee.desk import Desk
 from bot.referee.documents import raw
-from bot.referee.taps import Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice import fairness
 from bot.voice.messages import Button, Reply, Tap
 from rules import chances, rounds
 from rules.refusal import Refused
 from rules.rehearsal import Start, Tally
+
+routes = Routes()
 
 TIMES = 1000
 CPU_SECONDS = 20.0
@@ -98,7 +100,7 @@ def ask(desk: Desk, started_by: str | None, jump: bool, surprised: str | None, o
     return Reply(later=rehearse)
 
 
-@on_tap("fair", reads=True)
+@routes.on("fair", reads=True)
 def pressed(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     if desk.latest.id != tap.fight:
         raise Refused("That fight is over. Use /fight fair for the one that is being set up.")

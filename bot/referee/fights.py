@@ -1,5 +1,7 @@
 """Opening, filling, beginning, moving and ending a fight."""
 
+from collections.abc import Iterable, Mapping
+
 from bot import durations
 from bot.referee import campaigns, characters, clock
 from bot.referee.bout import Bout, open_row
@@ -142,3 +144,7 @@ async def move_here(desk: Desk, typed: str) -> Reply:
     clock.start_afresh(bout)
     desk.scene.tell(table.Announced(f"{bout.fight.name} goes on here. Do bring your things."))
     return Reply("The fight is here now. Nothing from before the move can be undone.")
+
+
+async def names_elsewhere(desk: Desk, filled: Mapping[str, str]) -> Iterable[str]:
+    return await elsewhere(desk) if desk.is_gm else []

@@ -80,7 +80,7 @@ def _nowhere(desk: Desk) -> Reply:
         *others,
         "Here to play? `/waiting` finds any fight that waits on you.",
     ]
-    return Reply("\n".join(lines), [lookup.buttons(desk, "start", "campaigns")])
+    return Reply("\n".join(lines), [lookup.topic_buttons(desk, "start", "campaigns")])
 
 
 def _away(desk: Desk) -> Reply:
@@ -89,7 +89,7 @@ def _away(desk: Desk) -> Reply:
         f"**You are away** until {when(until)}. Nobody waits for you, and I do not ping you.",
         "`/away for:back` ends that now. `/orders` says what is done for you meanwhile.",
     ]
-    return Reply("\n".join(lines), [lookup.buttons(desk, "standing-orders", "catching-up")])
+    return Reply("\n".join(lines), [lookup.topic_buttons(desk, "standing-orders", "catching-up")])
 
 
 def _between_fights(desk: Desk, own: list[Sheet]) -> Reply:
@@ -112,12 +112,12 @@ def _between_fights(desk: Desk, own: list[Sheet]) -> Reply:
     elif not own:
         lines.append(f"You have no character yet. Use `{desk.game.create_command}`, or `/character import`.")
     if not fought:
-        return Reply("\n".join(lines), [lookup.buttons(desk, "start", "characters")])
+        return Reply("\n".join(lines), [lookup.topic_buttons(desk, "start", "characters")])
     lines.append("`/fight export` gives you the whole fight to keep.")
     medics = {name for need in needs for name in need.medics}
     row = prompts.aftermath_row(desk.latest.at, treatable=any(sheet.name in medics for sheet in own))
     mine = [button for button in row if desk.is_gm or button.tap.action == "tend"]
-    return Reply("\n".join(lines), [mine, lookup.buttons(desk, "healing")])
+    return Reply("\n".join(lines), [mine, lookup.topic_buttons(desk, "healing")])
 
 
 def _elsewhere(desk: Desk, own: list[Sheet]) -> list[str]:
@@ -132,7 +132,9 @@ def _paused(desk: Desk) -> Reply:
         "**The fight is paused**, and so is its clock.",
         "Put things right with `/gm set`, `/gm ruling` or `/gm undo`, then press **Resume**.",
     ]
-    return Reply("\n".join(lines), [*prompts.rows_for(desk.scene.live, desk.latest.at), lookup.buttons(desk, "gm")])
+    return Reply(
+        "\n".join(lines), [*prompts.rows_for(desk.scene.live, desk.latest.at), lookup.topic_buttons(desk, "gm")]
+    )
 
 
 def _cautions(desk: Desk, mine: list[Combatant]) -> list[str]:
@@ -149,13 +151,15 @@ def _asked(desk: Desk, one: Wanted, more: int) -> Reply:
             "Press a button, or use `/attack` to add your own words. `/odds` gives your chances.",
             *_cautions(desk, [desk.scene.live[ask.who]]),
         ]
-        return Reply("\n".join([*lines, by, *then]), [prompts.order_row(at), lookup.buttons(desk, "orders", "attack")])
+        return Reply(
+            "\n".join([*lines, by, *then]), [prompts.order_row(at), lookup.topic_buttons(desk, "orders", "attack")]
+        )
     rows = in_rows(prompts.ask_buttons(ask, at))
     if ask.gm:
         lines = [f"**A question waits for you, as GM:** {plain(ask.question)}."]
     elif ask.kind == "defend":
         lines = [f"**An attack is waiting** for {bold(one.name)}. Press a defence, or use `/defend` to add WP."]
-        rows.append(lookup.buttons(desk, "defend"))
+        rows.append(lookup.topic_buttons(desk, "defend"))
     else:
         lines = [f"**It is your move**, for {bold(one.name)}: {plain(ask.question)}."]
     return Reply("\n".join([*lines, by, *then]), rows)
@@ -174,7 +178,7 @@ def _setting_up(desk: Desk) -> Reply:
         lead = f"**There are no enemies yet.** Press **Add an enemy**, or use `{desk.game.npc_command}`."
     else:
         lead = "**The enemy is ready.** Begin once there is somebody to fight it."
-    return Reply(f"{lead}\n{joined}", [_lobby_buttons(desk, "enemy"), lookup.buttons(desk, "enemies")])
+    return Reply(f"{lead}\n{joined}", [_lobby_buttons(desk, "enemy"), lookup.topic_buttons(desk, "enemies")])
 
 
 def _running(desk: Desk) -> Reply:
@@ -182,7 +186,7 @@ def _running(desk: Desk) -> Reply:
         f"**Nothing waits on you.** {_awaited(desk)}",
         "`/gm view` shows every sheet and order. `/gm skip` stops waiting, and `/gm undo` takes a step back.",
     ]
-    return Reply("\n".join(lines), [_carry_on(desk), lookup.buttons(desk, "gm", "deadlines")])
+    return Reply("\n".join(lines), [_carry_on(desk), lookup.topic_buttons(desk, "gm", "deadlines")])
 
 
 def _outside(desk: Desk, own: list[Sheet]) -> Reply:
@@ -193,7 +197,7 @@ def _outside(desk: Desk, own: list[Sheet]) -> Reply:
             "**You have no character yet.** Press **Make a character** to take one of mine or make your own.",
             *late,
         ]
-        return Reply("\n".join(lines), [_lobby_buttons(desk, "make"), lookup.buttons(desk, "start")])
+        return Reply("\n".join(lines), [_lobby_buttons(desk, "make"), lookup.topic_buttons(desk, "start")])
     fit = [sheet.name for sheet in own if sheet.id not in scene.busy and not desk.game.is_down(sheet)]
     if fit:
         lines = [f"**You have not joined this fight.** Press **Join** to bring in {names(fit, 'or', 6)}.", *late]
@@ -207,7 +211,7 @@ def _in_the_lobby(desk: Desk, mine: list[Combatant]) -> Reply:
     lines = [f"**You are in**, with {names(c.name for c in mine)}. I shall ping you when {_gms(desk)} begins."]
     if not desk.game.declares:
         lines.append("Whoever gives an order first, with `/attack` or the like, goes first.")
-    return Reply("\n".join(lines), [lookup.buttons(desk, "orders", "standing-orders")])
+    return Reply("\n".join(lines), [lookup.topic_buttons(desk, "orders", "standing-orders")])
 
 
 def _waiting(desk: Desk, up: list[Combatant]) -> Reply:
@@ -236,4 +240,4 @@ def _out_of_it(desk: Desk, one: Combatant) -> Reply:
             "You have no turn until that changes. `/character show` says what would help; friends use `/heal`.",
         ]
     lines.append("`/fight status` follows the rest, and `/fight join` can bring in another character of yours.")
-    return Reply("\n".join(lines), [_carry_on(desk), [] if one.gone else lookup.buttons(desk, "down", "healing")])
+    return Reply("\n".join(lines), [_carry_on(desk), [] if one.gone else lookup.topic_buttons(desk, "down", "healing")])

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -26,11 +25,11 @@ from rules.state import Combatant
 
 Format = Literal["html", "bbcode", "json"]
 _CHECK = "`headmistress verify` checks its dice"
-# The writer, the file's ending, and what to do with it.
-_FORMATS: dict[Format, tuple[Callable[[Transcript], bytes], str, str]] = {
-    "html": (as_html, "html", f"Download it and open it in a browser. {_CHECK}"),
-    "bbcode": (as_bbcode, "bbcode.txt", "Paste it into a forum post"),
-    "json": (as_json, "json", _CHECK),
+# The file's ending, and what to do with it.
+_FORMATS: dict[Format, tuple[str, str]] = {
+    "html": ("html", f"Download it and open it in a browser. {_CHECK}"),
+    "bbcode": ("bbcode.txt", "Paste it into a forum post"),
+    "json": ("json", _CHECK),
 }
 
 
@@ -38,7 +37,7 @@ async def export(desk: Desk, typed: str | None, format_: Format, secrets: bool) 
     fight, now = await chronicle.named(desk, typed), desk.now
     if secrets and not desk.is_gm:
         raise Refused("Only a GM may export a fight with its secrets. Leave that option out.")
-    write, ending, advice = _FORMATS[format_]
+    ending, advice = _FORMATS[format_]
     title, live = fight.bout.fight.name, fight.bout.fight.phase != "over"
     stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(map(fold, title.split())))) or "fight"
     said = [f"{bold(title)}, {'so far' if live else 'in full'}. {advice}."]
@@ -46,10 +45,17 @@ async def export(desk: Desk, typed: str | None, format_: Format, secrets: bool) 
     said += ["**This copy holds the GM's secrets.** Do not pass it round."] * secrets
 
     async def render() -> Reply:
-        data = await asyncio.to_thread(lambda: write(transcribe(fight, now, secrets=secrets)))
+        data = await asyncio.to_thread(_written, fight, format_, now, secrets)
         return Reply(" ".join(said), files={f"{stem}{'-gm' * secrets}.{ending}": data})
 
     return Reply(later=render)
+
+
+def _written(fight: Chronicle, format_: Format, now: int, secrets: bool) -> bytes:
+    transcript = transcribe(fight, now, secrets=secrets)
+    if format_ == "html":
+        return as_html(transcript, fight.event_types)
+    return as_bbcode(transcript) if format_ == "bbcode" else as_json(transcript)
 
 
 def transcribe(fight: Chronicle, now: int, *, secrets: bool) -> Transcript:

@@ -6,7 +6,7 @@ from bot.referee import characters, fights
 from bot.referee.desk import STALE, Desk
 from bot.referee.documents import digest
 from bot.referee.luck import Cup, Luck
-from bot.referee.taps import Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Box, Button, Form, Reply, Tap, in_rows
 from rules import limits, names, roster, rounds
@@ -14,6 +14,8 @@ from rules.options import Options, Value
 from rules.refusal import Refused
 from rules.ruleset import Opening
 from rules.state import Sheet
+
+routes = Routes()
 
 
 def _require_fight(desk: Desk, tap: Tap) -> None:
@@ -29,7 +31,7 @@ def _named(choices: list[str], mark: str) -> str:
     return name
 
 
-@on_tap("join")
+@routes.on("join")
 def join(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     scene = desk.scene
@@ -50,7 +52,7 @@ def _listing(desk: Desk, models: dict[str, Sheet]) -> list[str]:
     return [f"{bold(name)}\n{small(plain(characters.summary(desk, sheet)))}" for name, sheet in models.items()]
 
 
-@on_tap("make", reads=True)
+@routes.on("make", reads=True)
 def offer_characters(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     taken = {names.fold(sheet.name) for sheet in desk.scene.everyone()}
@@ -62,14 +64,14 @@ def offer_characters(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply("\n".join(lines), [*in_rows(buttons), [Button("Make my own", tap.then("form", "made"), "primary")]])
 
 
-@on_tap("ready")
+@routes.on("ready")
 def take_ready_made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     name = _named(list(desk.game.ready_characters), tap.args[0])
     return fights.enter(desk, characters.enrol(desk, name, desk.game.ready_characters[name]))
 
 
-@on_tap("form", reads=True)
+@routes.on("form", reads=True)
 def open_form(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     boxes = [Box(option, label, example) for option, (label, example) in desk.game.form.items()]
@@ -87,7 +89,7 @@ def _filled(answers: Answers) -> Options:
     return options
 
 
-@on_tap("made")
+@routes.on("made")
 def made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     return fights.enter(desk, characters.enrol(desk, answers.get("name", ""), _filled(answers)))
@@ -97,7 +99,7 @@ def _ready_enemies(desk: Desk) -> dict[str, Sheet]:
     return {name: desk.game.make("", name, None, options) for name, options in desk.game.ready_enemies.items()}
 
 
-@on_tap("enemy", reads=True)
+@routes.on("enemy", reads=True)
 def offer_enemies(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     desk.require_gm()
@@ -118,7 +120,7 @@ def offer_enemies(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply("\n".join(lines), [*in_rows(buttons), more[:1] if fight.under_way else more])
 
 
-@on_tap("foe")
+@routes.on("foe")
 def add_ready_made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     desk.require_gm()
@@ -132,7 +134,7 @@ def add_ready_made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return offer_enemies(desk, tap, answers)
 
 
-@on_tap("foemade")
+@routes.on("foemade")
 def add_made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     desk.label = "the adding of an enemy"
@@ -140,7 +142,7 @@ def add_made(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return offer_enemies(desk, tap, answers)
 
 
-@on_tap("begin", reads=True)
+@routes.on("begin", reads=True)
 def ask_who_started(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     desk.require_gm()
@@ -155,7 +157,7 @@ def ask_who_started(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply(f"Who started it?\n{hint}", [[*enemy, Button("Is it fair?", tap.then("fair"))], *in_rows(buttons)])
 
 
-@on_tap("started")
+@routes.on("started")
 def started(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     _require_fight(desk, tap)
     starter = desk.scene.live.get(tap.args[0]) if tap.args else None

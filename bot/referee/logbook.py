@@ -6,11 +6,13 @@ from functools import partial
 from bot.referee import chronicle
 from bot.referee.chronicle import Chronicle
 from bot.referee.desk import STALE, Desk
-from bot.referee.taps import Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice.markup import bold, small
 from bot.voice.messages import Button, Reply, Tap
 from bot.voice.transcript import leaves
 from rules.refusal import Refused
+
+routes = Routes()
 
 # The label of the record that is made when an absent player only looks at something, such as this log.
 _LOOKED_IN = "a player's return"
@@ -20,7 +22,7 @@ async def show(desk: Desk, typed: str | None, since_i_acted: bool) -> Reply:
     return _turn(desk, await chronicle.named(desk, typed), "mine" if since_i_acted else "newest")
 
 
-@on_tap("log", reads=True)
+@routes.on("log", reads=True)
 async def turn(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     """A button names a passage, not a page, so it means the same after the fight has gone on."""
     match tap.args:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.referee.catalogue import CommandSummary
 from bot.referee.desk import STALE, Desk
-from bot.referee.taps import Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice import handbook
 from bot.voice.handbook import Topic
 from bot.voice.markup import clipped, plain, small
@@ -12,21 +13,24 @@ from rules.games import DEFAULT, GAMES
 from rules.names import fold, visible
 from rules.refusal import Refused
 
-# What there is to say of each command, by its whole name, such as "/gm undo".
-Commands = Mapping[str, str]
+routes = Routes()
+
 MOST_CHOICES = 25
 _RELATED = 4
+# With more options than this, a phone's screen has room for their names alone.
+_DESCRIBED = 9
 
 
 def _shelves(desk: Desk) -> tuple[list[Topic], list[Topic]]:
     """What applies here, and the other games' rules. With no campaign, they all may."""
     game = desk.game.key if desk.has_campaign else DEFAULT
-    own = handbook.topics(game)
-    others = [topic for other in GAMES if other != game for topic in handbook.topics(other) if topic.of]
+    topics = {key: handbook.topics(key, desk.catalogue.topics[key]) for key in GAMES}
+    own = topics.pop(game)
+    others = [topic for found in topics.values() for topic in found if topic.of]
     return (own, others) if desk.has_campaign else (own + others, [])
 
 
-def buttons(desk: Desk, *words: str) -> list[Button]:
+def topic_buttons(desk: Desk, *words: str) -> list[Button]:
     """One for the first topic of each word that has any here."""
     own = _shelves(desk)[0]
     return [_button(found[0]) for word in words if (found := handbook.exactly(word, own))]
@@ -40,17 +44,24 @@ def _show(found: list[Topic], lead: str = "") -> Reply:
     return Reply(lead + found[0].text, in_rows([_button(topic) for topic in found[1 : 1 + _RELATED]]))
 
 
-def _command(typed: str, own: list[Topic], commands: Commands) -> Reply | None:
+def _described(name: str, command: CommandSummary) -> str:
+    lines = [f"- `{part}`: {plain(about)}" for part, about in command.parts.items()]
+    if len(lines) > _DESCRIBED:
+        lines = [", ".join(f"`{part}`" for part in command.parts)]
+    return "\n".join([f"**{name}**", f"{plain(command.about)}.", *lines])
+
+
+def _command(typed: str, own: list[Topic], commands: Mapping[str, CommandSummary]) -> Reply | None:
     name = next((name for name in commands if fold(name) == "/" + fold(typed).lstrip("/")), None)
     if name is None:
         return None
     about = [topic for topic in own if f"`{name}`" in topic.use or f"`{name} " in topic.use]
-    return Reply(commands[name], in_rows([_button(topic) for topic in about[:_RELATED]]))
+    return Reply(_described(name, commands[name]), in_rows([_button(topic) for topic in about[:_RELATED]]))
 
 
-def look_up(desk: Desk, typed: str, commands: Commands) -> Reply:
+def look_up(desk: Desk, typed: str) -> Reply:
     own, others = _shelves(desk)
-    command, word = _command(typed, own, commands), typed.strip().lstrip("/")
+    command, word = _command(typed, own, desk.catalogue.commands), typed.strip().lstrip("/")
     if command and typed.lstrip().startswith("/"):
         return command
     if found := handbook.exactly(word, own):
@@ -67,7 +78,9 @@ def look_up(desk: Desk, typed: str, commands: Commands) -> Reply:
     )
 
 
-async def choices(desk: Desk, typed: str, commands: Commands) -> list[str]:
+async def choices(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str]:
+    """Completes a topic. A synonym finds one whose name does not hold it."""
+    commands = desk.catalogue.commands
     own, wanted = _shelves(desk)[0], fold(typed).lstrip("/")
     named = [name for name in commands if any(fold(word).startswith(wanted) for word in (name[1:], *name.split()[1:]))]
     if typed.lstrip().startswith("/"):
@@ -75,7 +88,7 @@ async def choices(desk: Desk, typed: str, commands: Commands) -> list[str]:
     return [*(topic.label for topic in handbook.loosely(typed, own)), *named][:MOST_CHOICES]
 
 
-@on_tap("help", reads=True)
+@routes.on("help", reads=True)
 def read_topic(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     own = _shelves(desk)[0]
     if (topic := next((topic for topic in own if (topic.key,) == tap.args), None)) is None:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from bot.referee.desk import Desk
 from bot.voice import odds
 from bot.voice.messages import Reply
-from rules.chances import Matter, Question
+from rules.odds_types import Matter as Matter
+from rules.odds_types import Question as Question
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet

@@ -7,13 +7,15 @@ from bot.referee import playing, standing
 from bot.referee.desk import STALE, Desk
 from bot.referee.documents import digest
 from bot.referee.luck import Cup, Luck
-from bot.referee.taps import Answers, on_tap
+from bot.referee.taps import Answers, Routes
 from bot.voice.boards import state_of
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Box, Button, Form, Menu, Reply, Tap, in_rows
 from rules import limits, names, orders, tactics
 from rules.refusal import Refused
 from rules.state import Combatant, Order, Sheet, copied
+
+routes = Routes()
 
 _WORDS = Box("text", "Your words", "Posted with the result. *Italics* and **bold** work.", most=limits.PROSE)
 
@@ -69,7 +71,7 @@ def _as_seen(desk: Desk, foe: Combatant) -> str:
     return state_of(row, placed=row.position is not None)
 
 
-@on_tap("attack", reads=True)
+@routes.on("attack", reads=True)
 def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     chosen = _Aim.read(desk, tap)
     foes, spare = chosen.foes(desk), desk.game.spare_willpower(chosen.actor.sheet)
@@ -102,7 +104,7 @@ def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return Reply("\n".join(filter(None, lines)), [*rows, *in_rows(targets)])
 
 
-@on_tap("words", reads=True)
+@routes.on("words", reads=True)
 def words(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     chosen = _Aim.read(desk, tap)
     if not (foes := {foe.id: foe.name for foe in chosen.foes(desk)[:25]}):
@@ -112,7 +114,7 @@ def words(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     )
 
 
-@on_tap("strike", lean=True)
+@routes.on("strike", lean=True)
 def strike(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     chosen = _Aim.read(desk, tap)
     order = chosen.order(answers.get("choice") or tap.args[4])
@@ -124,7 +126,7 @@ def strike(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return reply
 
 
-@on_tap("again", lean=True)
+@routes.on("again", lean=True)
 def same_again(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     actor = _actor(desk, tap)
     if actor.last_order is None:
@@ -136,14 +138,14 @@ def same_again(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return playing.give(desk, actor, order)
 
 
-@on_tap("flee", lean=True)
-@on_tap("hold", lean=True)
-@on_tap("surrender", lean=True)
+@routes.on("flee", lean=True)
+@routes.on("hold", lean=True)
+@routes.on("surrender", lean=True)
 def simply(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return playing.give(desk, _actor(desk, tap), Order(action=tap.action))
 
 
-@on_tap("else", reads=True)
+@routes.on("else", reads=True)
 def something_else(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     actor = _actor(desk, tap)
     labels = {"stunt": "Try a stunt", "hold": "Hold", "surrender": "Surrender"}
@@ -168,7 +170,7 @@ def _ready_orders(desk: Desk, actor: Combatant) -> dict[str, tuple[str, Order]]:
     return dict(list(found.items())[:25])
 
 
-@on_tap("pick", lean=True)
+@routes.on("pick", lean=True)
 def pick(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     actor = _actor(desk, tap)
     if (chosen := _ready_orders(desk, actor).get(answers.get("choice", ""))) is None:
@@ -176,12 +178,12 @@ def pick(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return playing.give(desk, actor, chosen[1])
 
 
-@on_tap("hang", lean=True)
+@routes.on("hang", lean=True)
 def hang_back(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return playing.hang_back(desk, _actor(desk, tap))
 
 
-@on_tap("stunt", reads=True)
+@routes.on("stunt", reads=True)
 def describe_stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     actor = _actor(desk, tap)
     return Reply(
@@ -189,7 +191,7 @@ def describe_stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     )
 
 
-@on_tap("other", lean=True)
+@routes.on("other", lean=True)
 def stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     return playing.give(desk, _actor(desk, tap), Order(action="other", text=names.clean_prose(answers.get("text"))))
 
@@ -228,19 +230,19 @@ def _offer_healing(desk: Desk, tap: Tap, medics: list[Sheet], patients: list[She
     return Reply("Whom will you see to?", in_rows(buttons[:25]))
 
 
-@on_tap("heal", reads=True)
+@routes.on("heal", reads=True)
 def heal(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     actor = _actor(desk, tap)
     return _offer_healing(desk, tap, [actor.sheet], [c.sheet for c in desk.scene.live.present if c.side == actor.side])
 
 
-@on_tap("tend", reads=True)
+@routes.on("tend", reads=True)
 def tend(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     free = [sheet for sheet in desk.scene.everyone() if not (sheet.is_npc or desk.scene.is_fighting(sheet))]
     return _offer_healing(desk, desk.latest.at, [sheet for sheet in free if sheet.player == desk.user], free)
 
 
-@on_tap("treat")
+@routes.on("treat")
 def treat(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     desk.require_moment(tap)
     medic = desk.sheet(tap.args[0])

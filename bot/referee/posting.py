@@ -17,9 +17,10 @@ _NOT_A_TURN = (table.Undone, table.Rewound, events.Began)
 
 
 def narrator(desk: Desk, bout: Bout | None) -> Narrator:
+    voice = desk.catalogue.voices[desk.game.key]
     if bout:
-        return Narrator(desk.game.key, f"{desk.call.channel} {bout.office.number}", bout.office.lines_dealt)
-    return Narrator(desk.game.key, str(desk.call.home), desk.staff.lines_dealt)
+        return Narrator(voice, f"{desk.call.channel} {bout.office.number}", bout.office.lines_dealt)
+    return Narrator(voice, str(desk.call.home), desk.staff.lines_dealt)
 
 
 def compose(

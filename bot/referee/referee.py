@@ -6,18 +6,16 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from bot.referee import absence, views
+from bot.referee.catalogue import Catalogue
 from bot.referee.desk import Desk
 from bot.referee.filing import Filing
 from bot.referee.luck import Luck
 from bot.referee.outcome import Call, Observer, Outcome
 from bot.store import games
 from bot.store.database import Database
-from bot.voice import tellers
 from bot.voice.markup import plain
 from bot.voice.messages import Reply
 from rules.refusal import Refused
-
-__all__ = ["Referee", "Work", "own_call", "refusal", "tellers"]
 
 T = TypeVar("T")
 Work = Callable[[Desk], Reply | Awaitable[Reply]]
@@ -37,8 +35,11 @@ async def _done(result: Reply | Awaitable[Reply]) -> Reply:
 
 
 class Referee:
-    def __init__(self, database: Database, clock: Callable[[], float], luck: Luck | None = None) -> None:
+    def __init__(
+        self, database: Database, catalogue: Catalogue, clock: Callable[[], float], luck: Luck | None = None
+    ) -> None:
         self.database, self.clock, self.luck = database, clock, luck or Luck()
+        self.catalogue = catalogue
         # Told of every outcome, after its commit.
         self.observers: list[Observer] = []
 
@@ -52,7 +53,7 @@ class Referee:
         try:
             async with self.database.writing() as connection:
                 await games.lock(connection, call.guild, call.home)
-                desk = Desk(connection, call, self.now, self.luck)
+                desk = Desk(connection, call, self.now, self.luck, self.catalogue)
                 await desk.load()
                 if desk.row and desk.row.repeat is not None:
                     return Reply(desk.row.repeat)
@@ -69,7 +70,7 @@ class Referee:
     async def look(self, call: Call, work: Callable[[Desk], Awaitable[T]]) -> T:
         """Work that only reads. It waits for no writer."""
         async with self.database.reading() as connection:
-            desk = Desk(connection, call, self.now, self.luck)
+            desk = Desk(connection, call, self.now, self.luck, self.catalogue)
             await desk.load()
             await desk.load_cast()
             return await work(desk)

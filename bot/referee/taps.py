@@ -20,14 +20,17 @@ class Route:
     lean: bool
 
 
-ROUTES: dict[str, Route] = {}
+class Routes(dict[str, Route]):
+    """Handlers by action. Old posts keep their buttons, so a released action keeps its name and arguments."""
 
+    def on(self, action: str, *, reads: bool = False, lean: bool = False) -> Callable[[H], H]:
+        def add(handler: H) -> H:
+            self.add(action, Route(handler, reads, lean))
+            return handler
 
-def on_tap(action: str, *, reads: bool = False, lean: bool = False) -> Callable[[H], H]:
-    """Old posts keep their buttons, so a released action keeps its name and arguments."""
+        return add
 
-    def register(handler: H) -> H:
-        ROUTES[action] = Route(handler, reads, lean)
-        return handler
-
-    return register
+    def add(self, action: str, route: Route) -> None:
+        if action in self:
+            raise ValueError(f"Two handlers have the action {action}.")
+        self[action] = route

@@ -3,8 +3,8 @@
 import tomllib
 from difflib import get_close_matches
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -36,17 +36,17 @@ class Topic(Struct, forbid_unknown_fields=True):
         return "\n".join([heading, *filter(None, parts)])
 
 
-def _read(name: str, of: str = "") -> list[Topic]:
-    found = tomllib.loads((files("bot.voice") / "topics" / f"{name}.toml").read_text(encoding="utf-8"))
+def _read(file: Path, of: str = "") -> list[Topic]:
+    found = tomllib.loads(file.read_text(encoding="utf-8"))
     return [msgspec.convert({"key": key, "of": of, **topic}, Topic) for key, topic in found.items()]
 
 
 @cache
-def topics(game: str) -> list[Topic]:
-    rules, shared = GAMES[game], _read("shared")
+def topics(game: str, file: Path) -> list[Topic]:
+    rules, shared = GAMES[game], _read(Path(__file__).parent / "topics" / "shared.toml")
     for topic in shared:
         topic.use = topic.use.format(create=rules.create_command, npc=rules.npc_command)
-    return [*shared, *_read(game, rules.title)]
+    return [*shared, *_read(file, rules.title)]
 
 
 def exactly(typed: str, among: list[Topic]) -> list[Topic]:

@@ -3,9 +3,11 @@
 from msgspec import Struct
 
 from bot.voice.markup import bold, mention, plain, small
-from bot.voice.narrator import Narrator, tells
+from bot.voice.narrator import Narrations, Narrator
 from rules.events import Event
 from rules.names import listed
+
+narrations = Narrations()
 
 # Beyond this many, the post gives names and players alone.
 _IN_DETAIL = 12
@@ -31,7 +33,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-@tells(Imported)
+@narrations.of(Imported)
 def _imported(event: Imported, voice: Narrator) -> str:
     arrivals = event.arrivals
     what = [count(n, noun) for n, noun in ((len(arrivals), "character"), (event.templates, "NPC template")) if n]

@@ -1,10 +1,11 @@
-"""Choosing lines, and finding the teller for each kind of event."""
+"""Turning an event into a passage, with lines chosen from the game's decks."""
 
 import tomllib
-from collections.abc import Callable
-from functools import cache
-from importlib.resources import files
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from math import gcd
+from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
 
@@ -14,31 +15,44 @@ from rules.events import Event
 
 E = TypeVar("E", bound=Event)
 Teller = Callable[[E, "Narrator"], str]
-TELLERS: dict[type[Event], Teller[Any]] = {}
 
 
-def tells(kind: type[E]) -> Callable[[Teller[E]], Teller[E]]:
-    def register(teller: Teller[E]) -> Teller[E]:
-        TELLERS[kind] = teller
-        return teller
+class Narrations(dict[type[Event], Teller[Any]]):
+    """The function that tells each kind of event."""
 
-    return register
+    def of(self, kind: type[E]) -> Callable[[Teller[E]], Teller[E]]:
+        def add(teller: Teller[E]) -> Teller[E]:
+            if kind in self:
+                raise ValueError(f"{kind.__name__} is narrated twice.")
+            self[kind] = teller
+            return teller
+
+        return add
 
 
-@cache
-def decks(game: str) -> dict[str, list[str]]:
-    """A game's own deck replaces a shared one of the same name."""
-    found: dict[str, list[str]] = {}
-    for name in ("shared", game):
-        found |= tomllib.loads((files("bot.voice") / "lines" / f"{name}.toml").read_text(encoding="utf-8"))
-    return found
+@dataclass
+class Voice:
+    """All that the Headmistress can say in one game."""
+
+    narrations: Mapping[type[Event], Teller[Any]]
+    # The game's own file of lines.
+    lines: Path
+
+    @cached_property
+    def decks(self) -> dict[str, list[str]]:
+        """A game's own deck replaces a shared one of the same name."""
+        found: dict[str, list[str]] = {}
+        for file in (Path(__file__).parent / "lines" / "shared.toml", self.lines):
+            found |= tomllib.loads(file.read_text(encoding="utf-8"))
+        return found
 
 
 class Narrator:
     """Deals each deck right through before any line comes again. `dealt` counts the lines used, and is stored."""
 
-    def __init__(self, game: str, salt: str, dealt: dict[str, int]) -> None:
-        self._decks, self._salt, self._dealt = decks(game), salt, dealt
+    def __init__(self, voice: Voice, salt: str, dealt: dict[str, int]) -> None:
+        self._narrations, self._decks = voice.narrations, voice.decks
+        self._salt, self._dealt = salt, dealt
 
     def line(self, deck: str, flavour: str = "", **names: str) -> str:
         """Every other line comes from the deck's flavour, such as a weapon, for as long as that has fresh ones."""
@@ -52,7 +66,7 @@ class Narrator:
         return lines[(shuffle + count * stride) % len(lines)].format(**{k: plain(v) for k, v in names.items()})
 
     def tell(self, event: Event) -> str:
-        return TELLERS[type(event)](event, self)
+        return self._narrations[type(event)](event, self)
 
 
 def unchecked(*rolls: Roll | None) -> str:

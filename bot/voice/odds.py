@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from bot.voice.markup import bold, plain, small
-from rules.chances import Chart, Odds
+from rules.odds_types import Chart as Chart
+from rules.odds_types import Odds as Odds
 
 
 def percent(chance: Fraction, *, certain: bool = True) -> str:

@@ -3,10 +3,12 @@
 from bot import durations
 from bot.voice import events as table
 from bot.voice.markup import bold, mention, names, plain, prose, small, when
-from bot.voice.narrator import Narrator, tells
+from bot.voice.narrator import Narrations, Narrator
 from rules import events
 from rules.events import Need
 from rules.names import listed
+
+narrations = Narrations()
 
 PACES = {"brisk": "Brisk pace: everyone gives orders at once", "book": "Book pace: one at a time, in order"}
 _SOURCES = {"given": "", "standing": " (standing order)", "fallback": " (in absence)", "tactic": " (autopilot)"}
@@ -33,78 +35,78 @@ def need_in_words(need: Need) -> str:
     return f"needs {plain(need.need)}.{who}"
 
 
-@tells(table.Founded)
+@narrations.of(table.Founded)
 def _founded(event: table.Founded, voice: Narrator) -> str:
     facts = f"A campaign of {plain(event.game)} for this channel and its threads · GM {mention(event.gm)}"
     return f"{voice.line('campaign', name=event.name)}\n{small(facts)}"
 
 
-@tells(table.Opened)
+@narrations.of(table.Opened)
 def _opened(event: table.Opened, voice: Narrator) -> str:
     facts = f"{terms(event.pace, event.deadline)} · GM {mention(event.gm)}"
     return f"### {plain(event.name)}\n{voice.line('lobby')}\n{small(facts)}"
 
 
-@tells(table.Sealed)
+@narrations.of(table.Sealed)
 def _sealed(event: table.Sealed, voice: Narrator) -> str:
     return small(f"The dice are sealed: {event.hash}")
 
 
-@tells(table.Unsealed)
+@narrations.of(table.Unsealed)
 def _unsealed(event: table.Unsealed, voice: Narrator) -> str:
     return small(f"The dice are unsealed, after {event.rolls} checkable roll{'s' * (event.rolls != 1)}: {event.seed}")
 
 
-@tells(table.Enrolled)
+@narrations.of(table.Enrolled)
 def _enrolled(event: table.Enrolled, voice: Narrator) -> str:
     return f"{voice.line('created', who=event.who)}\n{small(f'{mention(event.player)} · {plain(event.summary)}')}"
 
 
-@tells(table.Retired)
+@narrations.of(table.Retired)
 def _retired(event: table.Retired, voice: Narrator) -> str:
     return f"{voice.line('retired', who=event.who)}\n{small(f'{plain(event.who)} is retired')}"
 
 
-@tells(table.HandedOver)
+@narrations.of(table.HandedOver)
 def _handed_over(event: table.HandedOver, voice: Narrator) -> str:
     return f"{bold(event.who)} is now in the care of {mention(event.player)}. Do bring everything back in one piece."
 
 
-@tells(table.Announced)
+@narrations.of(table.Announced)
 def _announced(event: table.Announced, voice: Narrator) -> str:
     return f"{mention(event.about) + ' ' if event.about else ''}{plain(event.text)}"
 
 
-@tells(table.Said)
+@narrations.of(table.Said)
 def _said(event: table.Said, voice: Narrator) -> str:
     return prose(event.text)
 
 
-@tells(table.Undone)
+@narrations.of(table.Undone)
 def _undone(event: table.Undone, voice: Narrator) -> str:
     return f"{voice.line('undone')}\n**Taken back:** {plain(event.label)}."
 
 
-@tells(table.Rewound)
+@narrations.of(table.Rewound)
 def _rewound(event: table.Rewound, voice: Narrator) -> str:
     where = f"round {event.round}, just before the turn of {plain(event.who)}"
     kept = "Earlier results and everybody's orders stand; the rest is taken back."
     return f"{voice.line('undone')}\n**Back to {where}.** {kept}"
 
 
-@tells(table.Reminded)
+@narrations.of(table.Reminded)
 def _reminded(event: table.Reminded, voice: Narrator) -> str:
     return f"**Half time.** {voice.line('reminder')}"
 
 
-@tells(table.WentAway)
+@narrations.of(table.WentAway)
 def _went_away(event: table.WentAway, voice: Narrator) -> str:
     until = f"until {when(event.until)}" if event.until else "until their next command"
     why = {"missed": "has missed two deadlines running, and ", "left": "has left the server, and "}.get(event.cause, "")
     return f"{mention(event.player)} {why}is **away** {until}. {voice.line('away')}"
 
 
-@tells(table.CameBack)
+@narrations.of(table.CameBack)
 def _came_back(event: table.CameBack, voice: Narrator) -> str:
     return f"{mention(event.player)} is **back**. {voice.line('back')}"
 
@@ -113,87 +115,87 @@ def _latecomer(event: events.Joined | events.Arrived) -> str:
     return "\n" + small(f"Side: {plain(event.side)} · going last, from next round") if event.late else ""
 
 
-@tells(events.Joined)
+@narrations.of(events.Joined)
 def _joined(event: events.Joined, voice: Narrator) -> str:
     return voice.line("joined", who=event.who) + _latecomer(event)
 
 
-@tells(events.Arrived)
+@narrations.of(events.Arrived)
 def _arrived(event: events.Arrived, voice: Narrator) -> str:
     return voice.line("arrives", who=listed(event.names, most=6)) + _latecomer(event)
 
 
-@tells(events.Removed)
+@narrations.of(events.Removed)
 def _removed(event: events.Removed, voice: Narrator) -> str:
     return f"{voice.line('removed', who=event.who)} {bold(f'{event.who}: removed.')}"
 
 
-@tells(events.Began)
+@narrations.of(events.Began)
 def _began(event: events.Began, voice: Narrator) -> str:
     line = voice.line("begin_by", who=event.started_by) if event.started_by else voice.line("begin_enemy")
     paid = f"{plain(event.started_by or '')} pays {event.willpower_paid} WP · " if event.willpower_paid else ""
     return f"{line}\n{small(f'{paid}Order: ' + names(event.order, 'then', most=20))}"
 
 
-@tells(events.Surprised)
+@narrations.of(events.Surprised)
 def _surprised(event: events.Surprised, voice: Narrator) -> str:
     who = listed(event.names, most=6)
     return f"{voice.line('surprise', who=who)} {bold(f'{who}: surprised.')}"
 
 
-@tells(events.RoundOpened)
+@narrations.of(events.RoundOpened)
 def _round_opened(event: events.RoundOpened, voice: Narrator) -> str:
     return bold(f"Round {event.round}: {event.fight}")
 
 
-@tells(events.Declared)
+@narrations.of(events.Declared)
 def _declared(event: events.Declared, voice: Narrator) -> str:
     declared = f"{bold(event.who)} will {plain(event.intent)}{_SOURCES[event.source]}."
     return f"{declared}\n{prose(event.text)}" if event.text else declared
 
 
-@tells(events.Spoke)
+@narrations.of(events.Spoke)
 def _spoke(event: events.Spoke, voice: Narrator) -> str:
     return prose(event.text)
 
 
-@tells(events.Held)
+@narrations.of(events.Held)
 def _held(event: events.Held, voice: Narrator) -> str:
     return small(f"{plain(event.who)}: holding.") if event.npc else voice.line("hold", who=event.who)
 
 
-@tells(events.Redirected)
+@narrations.of(events.Redirected)
 def _redirected(event: events.Redirected, voice: Narrator) -> str:
     return small(f"With {plain(event.was)} out of it, {plain(event.who)} turned on {plain(event.now)}.")
 
 
-@tells(events.Thwarted)
+@narrations.of(events.Thwarted)
 def _thwarted(event: events.Thwarted, voice: Narrator) -> str:
     return f"Hard luck, {plain(event.who)}: {plain(event.reason)}."
 
 
-@tells(events.Fled)
+@narrations.of(events.Fled)
 def _fled(event: events.Fled, voice: Narrator) -> str:
     return f"{voice.line('flee', who=event.who)} {bold(f'{event.who}: running.')}"
 
 
-@tells(events.Escaped)
+@narrations.of(events.Escaped)
 def _escaped(event: events.Escaped, voice: Narrator) -> str:
     return f"{voice.line('escaped', who=event.who)} {bold(f'{event.who}: gone.')}"
 
 
-@tells(events.Surrendered)
+@narrations.of(events.Surrendered)
 def _surrendered(event: events.Surrendered, voice: Narrator) -> str:
     return f"{voice.line('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
 
 
-@tells(events.StuntJudged)
+@narrations.of(events.StuntJudged)
 def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
     line = voice.line("stunt_works" if event.worked else "stunt_fails", who=event.who)
     return f"{line} **{_JUDGEMENTS.get(event.judgement, 'The stunt works' if event.worked else 'The stunt fails')}.**"
 
 
-@tells(events.Lapsed)
+@narrations.of(events.Lapsed)
 def _lapsed(event: events.Lapsed, voice: Narrator) -> str:
     who = listed(event.names, most=6) or "the GM"
     cause = "Skipped by the GM" if event.skipped else "On leave" if event.excused else "Deadline missed"
@@ -203,17 +205,17 @@ def _lapsed(event: events.Lapsed, voice: Narrator) -> str:
     return f"{voice.line('missed', who=who)}\n{note}"
 
 
-@tells(events.Paused)
+@narrations.of(events.Paused)
 def _paused(event: events.Paused, voice: Narrator) -> str:
     return voice.line("deserted" if event.deserted else "paused")
 
 
-@tells(events.Resumed)
+@narrations.of(events.Resumed)
 def _resumed(event: events.Resumed, voice: Narrator) -> str:
     return f"{voice.line('resumed')} **Play resumes.**"
 
 
-@tells(events.Ended)
+@narrations.of(events.Ended)
 def _ended(event: events.Ended, voice: Narrator) -> str:
     if event.winner is None:
         return f"### The fight is over\n{voice.line('draw')}"
@@ -222,24 +224,24 @@ def _ended(event: events.Ended, voice: Narrator) -> str:
     return f"### Victory to {plain(event.winner)}{rounds}\n{line}"
 
 
-@tells(events.Amended)
+@narrations.of(events.Amended)
 def _amended(event: events.Amended, voice: Narrator) -> str:
     return f"{voice.line('corrected')}\n{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}."
 
 
-@tells(events.Ruled)
+@narrations.of(events.Ruled)
 def _ruled(event: events.Ruled, voice: Narrator) -> str:
     ruled = bold(f"Ruling for {event.who or 'everyone'}:")
     return f"{voice.line('ruling')}\n{ruled} {plain(', '.join(event.terms))}."
 
 
-@tells(events.SickList)
+@narrations.of(events.SickList)
 def _sick_list(event: events.SickList, voice: Narrator) -> str:
     needs = [f"- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
     return "\n".join([voice.line("sick_list"), *needs])
 
 
-@tells(events.TimePassed)
+@narrations.of(events.TimePassed)
 def _time_passed(event: events.TimePassed, voice: Narrator) -> str:
     lines = [f"**{_SPANS[event.span]}.** {voice.line('matron' if event.matron else 'time_passes')}"]
     lines += [f"- {bold(who)}: {plain(now)}" for who, now in event.changes.items()]

@@ -1,10 +1,12 @@
 """How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
 
 from bot.voice.markup import bold, plain, small
-from bot.voice.narrator import Narrator, tells, unchecked
+from bot.voice.narrator import Narrations, Narrator, unchecked
 from rules.dice import Roll
 from rules.sskiller import damage, events, kit, mishaps
 from rules.sskiller.events import Check, Injury, Mending
+
+narrations = Narrations()
 
 _FRACTIONS = {"1/2": "½", "1/4": "¼"}
 _OUTCOMES = {
@@ -105,12 +107,12 @@ def _mended(patient: str, mending: Mending) -> str:
     return bold(f"{patient}: {mending.location or 'healed'} from {change}{', and up again' * mending.roused}.")
 
 
-@tells(events.Struck)
+@narrations.of(events.Struck)
 def _struck(event: events.Struck, voice: Narrator) -> str:
     return _blow(event.attacker, event.target, event.check, event.injury, event.occasion, voice)
 
 
-@tells(events.PowerUsed)
+@narrations.of(events.PowerUsed)
 def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
     if event.injury and event.target:
         return _blow(event.who, event.target, event.check, event.injury, event.occasion, voice)
@@ -126,18 +128,18 @@ def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
     return f"{said}\n{_footnote(_OCCASIONS.get(event.occasion, ''), check=event.check)}"
 
 
-@tells(events.KnackTried)
+@narrations.of(events.KnackTried)
 def _knack_tried(event: events.KnackTried, voice: Narrator) -> str:
     result = _KNACKS[event.purpose][not event.check.succeeded]
     return f"{plain(event.who)} tried {plain(event.check.skill)}: {bold(f'{result}.')}\n{_footnote(check=event.check)}"
 
 
-@tells(events.MishapRolled)
+@narrations.of(events.MishapRolled)
 def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> str:
     return small(f"Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}{unchecked(event.roll)}")
 
 
-@tells(events.Mishapped)
+@narrations.of(events.Mishapped)
 def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
     deck, result = {
         "stuck": ("dazed", "dazed, and loses a turn") if event.spell else ("stuck", "weapon stuck, for a turn"),
@@ -153,7 +155,7 @@ def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
     return f"{line} {bold(f'Mishap for {event.who}: {result}.')}\n{small(source)}"
 
 
-@tells(events.Moved)
+@narrations.of(events.Moved)
 def _moved(event: events.Moved, voice: Narrator) -> str:
     feet = f"{abs(event.end - event.start)} ft"
     if event.stride == "flee":
@@ -162,29 +164,29 @@ def _moved(event: events.Moved, voice: Narrator) -> str:
     return f"{plain(event.who)} {stride}: {feet}, to {event.end} ft."
 
 
-@tells(events.FellShort)
+@narrations.of(events.FellShort)
 def _fell_short(event: events.FellShort, voice: Narrator) -> str:
     return small(f"{plain(event.who)}: still {event.feet} ft from {plain(event.target)}, and out of reach.")
 
 
-@tells(events.Reeled)
+@narrations.of(events.Reeled)
 def _reeled(event: events.Reeled, voice: Narrator) -> str:
     cause = "surprise" if event.surprised else "the stun"
     return f"{voice.line('reeled', who=event.who)} {bold(f'{event.who}: turn lost to {cause}.')}"
 
 
-@tells(events.Unstuck)
+@narrations.of(events.Unstuck)
 def _unstuck(event: events.Unstuck, voice: Narrator) -> str:
     return f"{voice.line('unstuck', who=event.who)} {bold(f'{event.who}: turn spent getting unstuck.')}"
 
 
-@tells(events.Watched)
+@narrations.of(events.Watched)
 def _watched(event: events.Watched, voice: Narrator) -> str:
     whom = f" {event.target}" if event.target else ""
     return f"{voice.line('watched', who=event.who)} {bold(f'{event.who}: watching{whom}.')}"
 
 
-@tells(events.LayInWait)
+@narrations.of(events.LayInWait)
 def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> str:
     if event.still:
         return small(f"{plain(event.who)}: still waiting.")
@@ -194,45 +196,45 @@ def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> str:
     return f"{voice.line('waits', who=event.who)} {bold(f'{event.who} will {event.plan}.')}\n{hint}"
 
 
-@tells(events.WaitSprung)
+@narrations.of(events.WaitSprung)
 def _wait_sprung(event: events.WaitSprung, voice: Narrator) -> str:
     return f"{bold(f'The trigger is met: {event.trigger}.')} {voice.line('sprung', who=event.who)}"
 
 
-@tells(events.WaitDropped)
+@narrations.of(events.WaitDropped)
 def _wait_dropped(event: events.WaitDropped, voice: Narrator) -> str:
     return f"{plain(event.who)} gave up waiting."
 
 
-@tells(events.ChainBegun)
+@narrations.of(events.ChainBegun)
 def _chain_begun(event: events.ChainBegun, voice: Narrator) -> str:
     return voice.line("chain", who=event.who)
 
 
-@tells(events.StepSkipped)
+@narrations.of(events.StepSkipped)
 def _step_skipped(event: events.StepSkipped, voice: Narrator) -> str:
     return small(f"So no chance to {plain(event.step)}.")
 
 
-@tells(events.BlowWaived)
+@narrations.of(events.BlowWaived)
 def _blow_waived(event: events.BlowWaived, voice: Narrator) -> str:
     return small(f"The GM waives the return blow of {plain(event.who)} at {plain(event.runner)}.")
 
 
-@tells(events.Sipped)
+@narrations.of(events.Sipped)
 def _sipped(event: events.Sipped, voice: Narrator) -> str:
     left = "" if event.sips is None else f" · {event.sips} left"
     source = small(f"A sip from {plain(event.medic)}{left}")
     return f"{voice.line('sipped', patient=event.patient)} {_mended(event.patient, event.mending)}\n{source}"
 
 
-@tells(events.Checked)
+@narrations.of(events.Checked)
 def _checked(event: events.Checked, voice: Narrator) -> str:
     line = voice.line("check_works" if event.check.succeeded else "check_fails", who=event.who)
     return f"{line} {bold(_OUTCOMES[event.check.outcome].capitalize() + '.')}\n{_footnote(check=event.check)}"
 
 
-@tells(events.Imperilled)
+@narrations.of(events.Imperilled)
 def _imperilled(event: events.Imperilled, voice: Narrator) -> str:
     result = _result(event.who, event.injury, voice)
     return f"{voice.line('peril', who=event.who)} {result}\n{_footnote('A hazard', injury=event.injury)}"

@@ -1,9 +1,12 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
 from bot.voice.markup import bold, plain, prose, small
-from bot.voice.narrator import Narrator, tells, unchecked
+from bot.voice.narrator import Narrations, Narrator, unchecked
+from rules.events import Event
 from rules.trinians import events
 from rules.trinians.events import Harm, Test
+
+narrations = Narrations()
 
 _CAUSES = {"slaps": "Slapped"}
 _AIDED = {"wake": "awake", "bandage": "bandaged", "attention": "properly treated", "lingering": "rid of that slap"}
@@ -47,7 +50,7 @@ def _with_sum(line: str, result: str, test: Test, more: str = "") -> str:
     return f"{line} {bold(result)}\n{small(sum_of(test) + more + unchecked(test.roll))}"
 
 
-@tells(events.Attacked)
+@narrations.of(events.Attacked)
 def _attacked(event: events.Attacked, voice: Narrator) -> str:
     harm = event.harm
     if harm is None:
@@ -64,7 +67,7 @@ def _attacked(event: events.Attacked, voice: Narrator) -> str:
     )
 
 
-@tells(events.Swung)
+@narrations.of(events.Swung)
 def _swung(event: events.Swung, voice: Narrator) -> str:
     line = voice.line("incoming", attacker=event.attacker, target=event.target)
     count = event.attack.successes
@@ -72,7 +75,7 @@ def _swung(event: events.Swung, voice: Narrator) -> str:
     return _with_sum(line, result, event.attack, f" · {event.kind}")
 
 
-@tells(events.InitiativeRolled)
+@narrations.of(events.InitiativeRolled)
 def _initiative(event: events.InitiativeRolled, voice: Narrator) -> str:
     rolls = ", ".join(f"{plain(who)} {roll.total}" for who, roll in event.rolls)
     return f"{voice.line('initiative')}\n" + small(
@@ -80,18 +83,18 @@ def _initiative(event: events.InitiativeRolled, voice: Narrator) -> str:
     )
 
 
-@tells(events.Goaded)
+@narrations.of(events.Goaded)
 def _goaded(event: events.Goaded, voice: Narrator) -> str:
     return f"{prose(event.text)}\n{voice.line('goad', who=event.who, target=event.target)}"
 
 
-@tells(events.GoadAnswered)
+@narrations.of(events.GoadAnswered)
 def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> str:
     line = voice.line("goad_bites" if event.bites else "goad_ignored", who=event.who, target=event.target)
     return f"{line} **{'The bait is taken' if event.bites else 'The bait is not taken'}.**"
 
 
-@tells(events.Hazarded)
+@narrations.of(events.Hazarded)
 def _hazarded(event: events.Hazarded, voice: Narrator) -> str:
     if event.fatal:
         return f"I shall have to write to the family. {bold(f'{event.who}: killed by a hazard.')}"
@@ -102,36 +105,36 @@ def _hazarded(event: events.Hazarded, voice: Narrator) -> str:
     return f"{line} {_wound(event.who, event.harm)}\n{small(sums)}"
 
 
-@tells(events.Broken)
+@narrations.of(events.Broken)
 def _broken(event: events.Broken, voice: Narrator) -> str:
     return f"{voice.line('broken', who=event.who)} {bold(f'{event.who}: will broken, and down.')}"
 
 
-@tells(events.NerveFailed)
+@narrations.of(events.NerveFailed)
 def _nerve_failed(event: events.NerveFailed, voice: Narrator) -> str:
     return f"{voice.line('morale', who=event.who)} {bold(f'{event.who}: running.')}"
 
 
-@tells(events.Heartened)
+@narrations.of(events.Heartened)
 def _heartened(event: events.Heartened, voice: Narrator) -> str:
     return small(f"1 WP back to {plain(event.who)}, for winning in one piece.")
 
 
-@tells(events.Rolled)
+@narrations.of(events.Rolled)
 def _rolled(event: events.Rolled, voice: Narrator) -> str:
     count = event.test.successes
     line = voice.line("roll_works" if count else "roll_fails", who=event.who)
     return _with_sum(line, f"{count or 'No'} success{'es' * (count != 1)}.", event.test)
 
 
-@tells(events.Aided)
+@narrations.of(events.Aided)
 def _aided(event: events.Aided, voice: Narrator) -> str:
     worked = event.test.successes > 0
     line = voice.line("aid_works" if worked else "aid_fails", medic=event.medic, patient=event.patient)
     return _with_sum(line, f"{event.patient}: {_AIDED[event.aid] if worked else 'no better'}.", event.test)
 
 
-@tells(events.Charmed)
+@narrations.of(events.Charmed)
 def _charmed(event: events.Charmed, voice: Narrator) -> str:
     worked = event.test.successes > 0
     line = voice.line("magic_works" if worked else "magic_fails", medic=event.medic, patient=event.patient)
@@ -139,19 +142,26 @@ def _charmed(event: events.Charmed, voice: Narrator) -> str:
     return _with_sum(line, result, event.test, f" · {event.energy} ME spent")
 
 
-@tells(events.RitualStarted)
+@narrations.of(events.RitualStarted)
 def _ritual_started(event: events.RitualStarted, voice: Narrator) -> str:
     facts = f"{plain(event.who)} pays 1 WP · witches needed: {event.witches} · /ritual join, then /ritual finish"
     return f"{voice.line('ritual_start', who=event.who)}\n{small(facts)}"
 
 
-@tells(events.RitualJoined)
+@narrations.of(events.RitualJoined)
 def _ritual_joined(event: events.RitualJoined, voice: Narrator) -> str:
     return f"{voice.line('ritual_join', who=event.who)}\n{small(f'In the ritual for {plain(event.recipient)}')}"
 
 
-@tells(events.RitualFinished)
+@narrations.of(events.RitualFinished)
 def _ritual_finished(event: events.RitualFinished, voice: Narrator) -> str:
     line = voice.line("ritual_works" if event.energy else "ritual_fails", who=event.who)
     sums = [small(f"{plain(witch)}: {sum_of(test)}{unchecked(test.roll)}") for witch, test in event.tests]
     return "\n".join([f"{line} {bold(f'{event.who}: +{event.energy} Magical Energy.')}", *sums])
+
+
+def shows_roll_again(first: Event, later: Event, field: str) -> bool:
+    """An attack is shown again once it is answered, and so is a defence that stands for the whole fight."""
+    if not isinstance(later, events.Attacked):
+        return False
+    return isinstance(first, events.Swung) or (field == "defence" and later.defence_stands)

@@ -5,7 +5,7 @@ import re
 import pytest
 from discord import app_commands
 
-from bot.commands import tree
+from bot.app import APP
 from bot.voice import handbook
 from rules.games import GAMES
 
@@ -49,7 +49,7 @@ PLACES = {
 
 
 def commands():
-    tops = tree.TOP_LEVEL
+    tops = APP.commands
     found = [*tops, *(inner for top in tops if isinstance(top, app_commands.Group) for inner in top.walk_commands())]
     return {f"/{entry.qualified_name}": entry for entry in found}
 
@@ -138,14 +138,14 @@ async def test_autocomplete_knows_synonyms_and_offers_only_this_games_rules(tabl
 
 @pytest.mark.parametrize(("game", "letter", "last"), [("trinians", "T", 29), ("sskiller", "K", 19)])
 def test_every_rule_has_an_entry(game, letter, last):
-    rules = [topic.key for topic in handbook.topics(game) if topic.of and topic.game]
+    rules = [topic.key for topic in handbook.topics(game, APP.catalogue.topics[game]) if topic.of and topic.game]
     assert rules == [f"{letter}{number}" for number in range(1, last + 1)]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_topic_is_short_is_found_by_its_label_and_names_only_what_exists(game):
     assert unreal_commands("`/gm undo` `/gm redo` `/heal method:tea`") == ["/gm redo", "/heal method:tea"]
-    topics = handbook.topics(game)
+    topics = handbook.topics(game, APP.catalogue.topics[game])
     for topic in topics:
         assert len(topic.text) < 750 and handbook.exactly(topic.label, topics)[0] is topic
         assert unreal_commands(topic.text) == []

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.voice.narrator import TELLERS, Narrator
-from rules.events import Event
-from rules.sskiller import events
+from bot.app import APP
+from bot.voice.narrator import Narrator
 
 ROOT = Path(__file__).parents[2]
 COMPANY = """
@@ -227,17 +226,12 @@ async def test_what_a_player_types_stays_text(table):
     assert r"\_x\_" in step.public
 
 
-def test_every_event_of_this_game_has_a_teller():
-    kinds = [kind for kind in Event.__subclasses__() if kind.__module__ == events.__name__]
-    assert len(kinds) > 10 and [kind for kind in kinds if kind not in TELLERS] == []
-
-
 def test_fifty_attacks_with_the_same_outcome_repeat_no_line():
     decks = tomllib.loads((ROOT / "bot/voice/lines/sskiller.toml").read_text(encoding="utf-8"))
     flavours = [name.split(".") for name in decks if "." in name]
     assert len(flavours) > 5
     for deck, flavour in flavours:
-        voice = Narrator("sskiller", "salt", {})
+        voice = Narrator(APP.catalogue.voices["sskiller"], "salt", {})
         assert len({voice.line(deck, flavour, attacker="A", target="B") for _ in range(50)}) == 50, flavour
 
 

@@ -1,6 +1,6 @@
 """Asking the rules for odds."""
 
-from rules.chances import Question
+from rules.odds_types import Question as Question
 from rules.options import given
 
 

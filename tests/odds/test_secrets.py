@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from bot.voice import markup
 from bot.voice.odds import report
 from rules import chances
-from rules.chances import Question
 from rules.games import GAMES
+from rules.odds_types import Question as Question
 from rules.refusal import Refused
 from rules.sskiller import state as sskiller
 from rules.state import Order, Standing

@@ -11,6 +11,7 @@ import msgspec
 import pytest
 from hypothesis import settings
 
+from bot.app import APP
 from bot.referee import filing, luck
 from bot.referee.audit import Audit, Fault
 from bot.voice.transcript.model import Transcript
@@ -153,7 +154,7 @@ async def test_every_fight_played_verifies_and_any_single_tampering_is_caught(ta
         if how in tried and choose.random() > share:
             continue
         with pytest.raises(Fault) as caught:
-            Audit(msgspec.convert(fight, Transcript, strict=False)).check()
+            Audit(msgspec.convert(fight, Transcript, strict=False), APP.catalogue).check()
             pytest.fail(f"A roll was {how}, and nothing was said")
         assert counter is None or str(caught.value).startswith(f"Roll {counter} of"), how
         tried.add(how)

@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from bot.app import APP
 from bot.referee import keepsake
 from bot.store import games
 from bot.voice.transcript import reading
@@ -103,7 +104,7 @@ async def test_secrets_are_only_for_a_gm_who_asks_and_a_live_seed_is_for_nobody(
 
     seed = json.loads((await table.call(stored())).office)["seeds"][0]["secret"]
     if format == "html":
-        *usual, full = (text + repr(reading.read(text.encode())[0]) for text in (*usual, full))
+        *usual, full = (text + repr(reading.read(text.encode(), APP.catalogue.events)[0]) for text in (*usual, full))
     assert "cosh" in full and not any("cosh" in text for text in usual)
     assert not any(seed in text or "cunning" in text for text in (*usual, full))
     await table.play("gm: /fight end")

@@ -7,10 +7,8 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from sqlalchemy import select
 
-from bot.commands import tree  # noqa: F401  (registers the commands)
-from bot.commands.slash import TOP_LEVEL
+from bot.app import APP
 from bot.referee import characters, deadlines, fights
-from bot.referee.buttons import ROUTES
 from bot.referee.documents import decode
 from bot.referee.luck import Luck
 from bot.referee.outcome import Call
@@ -35,7 +33,7 @@ WORDS = {
 }
 COMMANDS = {
     command.qualified_name: command
-    for entry in TOP_LEVEL
+    for entry in APP.commands
     for command in (entry.walk_commands() if isinstance(entry, app_commands.Group) else [entry])
     if isinstance(command, app_commands.Command)
     and all(parameter.type is not Kind.attachment for parameter in command.parameters)
@@ -48,7 +46,7 @@ OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template us
 class Monkey:
     def __init__(self, database, random):
         self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
-        self.referee = Referee(database, lambda: self.now, Luck(random.randrange(10**6)))
+        self.referee = Referee(database, APP.catalogue, lambda: self.now, Luck(random.randrange(10**6)))
         self.taps, self.posts, self.story = [], [], []
 
     async def set_up(self, game):
@@ -80,8 +78,8 @@ class Monkey:
 
     async def command(self, user, command, /, **options):
         self.story.append((user, command, options))
-        extras = COMMANDS[command].extras
-        return await self.do(user, partial(extras["work"], **options), reads=extras["reads"], lean=extras["lean"])
+        declared = COMMANDS[command].extras["declared"]
+        return await self.do(user, partial(declared.handler, **options), reads=declared.reads, lean=declared.lean)
 
     async def anything(self):
         random = self.random
@@ -92,7 +90,7 @@ class Monkey:
             return await self.do(None, deadlines.fall_due, lean=True)
         if chance < 0.35 and self.taps:
             owner, tap = random.choice(self.taps)
-            user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), ROUTES[tap.action]
+            user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), APP.routes[tap.action]
             self.story.append((user, tap))
             work = partial(route.handler, tap=tap, answers={})
             return await self.do(user, work, reads=route.reads, lean=route.lean)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
+from bot.app import APP
 from bot.referee import fights
 from bot.referee.outcome import Call
 from bot.referee.referee import Referee
@@ -35,7 +36,7 @@ needs_postgres = pytest.mark.skipif(
 
 
 def referee_of(database):
-    return Referee(database, time.time)
+    return Referee(database, APP.catalogue, time.time)
 
 
 def call(key=None, channel=CHANNEL):

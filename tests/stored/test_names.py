@@ -5,18 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from bot.referee.buttons import ROUTES
+from bot.app import APP
 from bot.referee.documents import encode
-from bot.voice.narrator import TELLERS
-from bot.voice.tellers import decode_events
 
 HERE = Path(__file__).parent
 EXAMPLES = [line for path in sorted(HERE.glob("*/events.jsonl")) for line in path.read_text("utf-8").splitlines()]
-TAGS = {kind.__struct_config__.tag: kind for kind in TELLERS}
+TAGS = APP.catalogue.events.by_tag
 
 
 @pytest.mark.parametrize(
-    ("listing", "known"), [("events.txt", TAGS), ("buttons.txt", ROUTES)], ids=["events", "buttons"]
+    ("listing", "known"), [("events.txt", TAGS), ("buttons.txt", APP.routes)], ids=["events", "buttons"]
 )
 def test_the_stored_names_are_the_promised_ones(listing, known):
     promised = set((HERE / listing).read_text().split())
@@ -33,4 +31,4 @@ def test_every_field_of_every_event_has_a_stored_example():
 def test_every_stored_event_is_read_whole():
     """A renamed field would be dropped in silence, so each is written out again and compared."""
     stored = f"[{','.join(EXAMPLES)}]"
-    assert json.loads(encode(decode_events(stored))) == json.loads(stored)
+    assert json.loads(encode(APP.catalogue.events.decode(stored))) == json.loads(stored)

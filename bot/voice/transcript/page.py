@@ -7,11 +7,12 @@ from html import escape
 from importlib.resources import files
 from itertools import groupby
 
+from bot.event_types import EventTypes
 from bot.voice import picture
 from bot.voice.boards import state_of
 from bot.voice.transcript import text
 from bot.voice.transcript.model import Entry, Part, Transcript, as_json
-from bot.voice.transcript.rolls import Showing, event_of, showings
+from bot.voice.transcript.rolls import Showing, showings
 
 # The name of the meta element that carries the JSON, for `headmistress verify`.
 RECORD = "headmistress-record"
@@ -93,10 +94,10 @@ def _roll(entry: Entry, shown: Showing) -> str:
     return f"<li><span>{number}</span><span>{about}</span><span>{faces}</span></li>"
 
 
-def _dice(transcript: Transcript) -> Iterator[str]:
+def _dice(transcript: Transcript, event_types: EventTypes) -> Iterator[str]:
     ledgers: dict[str | None, dict[object, str]] = {}
     for entry in transcript.entries:
-        for shown in showings(event_of(entry)):
+        for shown in showings(event_types.convert(entry.event)):
             ledger = ledgers.setdefault(shown.roll.seed, {})
             ledger.setdefault(shown.roll.counter if shown.is_checkable else len(ledger), _roll(entry, shown))
     yield '<h2 id="dice">The dice</h2>'
@@ -120,7 +121,7 @@ def _contents(entries: list[Entry]) -> str:
     return f'<nav>{" ".join(links)} <a href="#register">Register</a> <a href="#dice">Dice</a></nav>'
 
 
-def as_html(transcript: Transcript) -> bytes:
+def as_html(transcript: Transcript, event_types: EventTypes) -> bytes:
     board = transcript.board
     style = (files("bot.voice.transcript") / "page.css").read_text(encoding="utf-8")
     record = base64.b64encode(zlib.compress(as_json(transcript))).decode()
@@ -137,7 +138,7 @@ def as_html(transcript: Transcript) -> bytes:
         *_cast(transcript.cast),
         *_story(transcript.entries),
         *_register(transcript),
-        *_dice(transcript),
+        *_dice(transcript, event_types),
         f"</main><footer>Copied out by the Headmistress on {text.moment(transcript.exported_at)}.</footer>",
         "</body></html>\n",
     ]

@@ -7,9 +7,9 @@ from html.parser import HTMLParser
 
 import msgspec
 
+from bot.event_types import EventTypes
 from bot.voice.transcript.model import FORMAT, VERSION, Transcript
 from bot.voice.transcript.page import RECORD
-from bot.voice.transcript.rolls import event_of
 
 LARGEST = 100_000_000
 _AGAIN = "Use the file from /fight export, as html or json."
@@ -43,7 +43,7 @@ class Page(HTMLParser):
         self._in_die = False
 
 
-def read(data: bytes) -> tuple[Transcript, Page | None]:
+def read(data: bytes, event_types: EventTypes) -> tuple[Transcript, Page | None]:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -56,7 +56,7 @@ def read(data: bytes) -> tuple[Transcript, Page | None]:
     if not text:
         raise Unreadable(f"It is empty. {_AGAIN}")
     if not text.startswith("<"):
-        return _from_json(text), None
+        return _from_json(text, event_types), None
     page = Page()
     page.feed(text)
     page.close()
@@ -66,10 +66,10 @@ def read(data: bytes) -> tuple[Transcript, Page | None]:
         record = zlib.decompressobj().decompress(base64.b64decode(page.record), LARGEST).decode()
     except (ValueError, zlib.error):
         raise Unreadable(f"The record inside this page is damaged. {_AGAIN}") from None
-    return _from_json(record), page
+    return _from_json(record, event_types), page
 
 
-def _from_json(text: str) -> Transcript:
+def _from_json(text: str, event_types: EventTypes) -> Transcript:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -88,7 +88,7 @@ def _from_json(text: str) -> Transcript:
         transcript = msgspec.convert(document, Transcript, strict=False)
         for number, entry in enumerate(transcript.entries, 1):
             where = f" in entry {number}"
-            event_of(entry)
+            event_types.convert(entry.event)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Unreadable(f"It is damaged{where}: {error}. Export it again.") from None
     return transcript

@@ -4,19 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import msgspec
 from msgspec import Struct
 
-from bot.voice import tellers
-from bot.voice.narrator import TELLERS
-from bot.voice.transcript.model import Entry
 from rules.dice import Roll
 from rules.events import Event
 
-# Importing the tellers registers every kind of event.
-__all__ = ["Showing", "event_of", "showings", "tellers"]
-
-_KINDS = {kind.__name__: kind for kind in TELLERS}
 # Fields whose names say nothing of what a roll was for.
 _DULL = ("roll", "rolls", "test", "tests", "check")
 _CLEARER = {"harm": "damage", "injury": "damage"}
@@ -35,21 +27,6 @@ class Showing:
     @property
     def is_checkable(self) -> bool:
         return self.roll.seed is not None or self.roll.counter is not None
-
-    def may_repeat(self, first: "Showing") -> bool:
-        """Whether the rules show this roll again here: an attack now answered, or a defence that stands."""
-        if self.field != first.field:
-            return False
-        kinds = type(first.event).__name__, type(self.event).__name__
-        standing = self.field == "defence" and getattr(self.event, "defence_stands", False)
-        return standing or kinds == ("Swung", "Attacked")
-
-
-def event_of(entry: Entry) -> Event:
-    """Raises ValidationError. It is lax because large ids are exported as strings."""
-    if entry.kind not in _KINDS:
-        raise msgspec.ValidationError(f"Unknown kind of event {entry.kind[:40]!r}")
-    return msgspec.convert(entry.event, _KINDS[entry.kind], strict=False)
 
 
 def showings(event: Event) -> list[Showing]:

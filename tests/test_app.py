@@ -1,0 +1,54 @@
+"""Wiring the features and games together."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.app import APP, FEATURES, GAMES
+from bot.commands.feature import Feature, wire
+from bot.commands.slash import Commands
+from bot.referee.taps import Routes
+from bot.voice.narrator import Narrations
+from rules.events import Event, Joined
+
+
+def handler(*_):
+    return ""
+
+
+def test_a_second_command_of_one_name_is_an_error():
+    (commands := Commands()).slash("gm undo", "Again")(handler)
+    with pytest.raises(ValueError, match="/gm undo is declared twice"):
+        wire([*FEATURES, Feature(commands=[commands])], GAMES)
+
+
+def test_a_second_handler_of_one_action_is_an_error():
+    (routes := Routes()).on("attack")(handler)
+    with pytest.raises(ValueError, match="action attack"):
+        wire([*FEATURES, Feature(routes=[routes])], GAMES)
+    with pytest.raises(ValueError, match="action attack"):
+        routes.on("attack")(handler)
+
+
+def test_a_second_event_of_one_tag_is_an_error():
+    class Entered(Event, tag="Joined"):
+        pass
+
+    with pytest.raises(ValueError, match="tag Joined"):
+        wire([*FEATURES, Feature(events=[Entered])], GAMES)
+
+
+def test_a_second_narration_of_one_event_is_an_error():
+    with pytest.raises(ValueError, match="Joined is narrated twice"):
+        wire([*FEATURES, Feature(narrations=Narrations({Joined: handler}))], GAMES)
+
+
+def test_a_rule_set_that_is_not_listed_is_an_error():
+    with pytest.raises(ValueError, match="Each rule set"):
+        wire(FEATURES, GAMES[:1])
+
+
+def test_stored_events_are_read_with_no_narrations():
+    silent = wire(*([replace(one, narrations=Narrations()) for one in listed] for listed in (FEATURES, GAMES)))
+    assert silent.catalogue.events.by_tag == APP.catalogue.events.by_tag
+    assert silent.catalogue.events.decode('[{"event":"Joined","who":"Ada","side":"Girls"}]') == [Joined("Ada", "Girls")]
