@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.figures import Figure
-from bot.rehearser import PracticeDice
+from bot.features.odds.rehearser import PracticeDice
 from rules import roster
 from rules.games import GAMES
 from rules.rehearsal import Start, Tally, rehearse

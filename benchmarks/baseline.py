@@ -11,8 +11,8 @@ from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, bindp
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.store import engines
-from bot.store.address import read_url
 from bot.store.database import Database
+from bot.store.url import read_url
 
 ROWS = 1000
 _NOTE = "n" * 200

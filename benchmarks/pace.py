@@ -9,11 +9,13 @@ from statistics import median
 from benchmarks.figures import Figure, Target, at_most
 from benchmarks.looks import Looks
 from benchmarks.party import Party, attack_on, referee_on
-from bot.commands.playing import orders as standing_orders
 from bot.durations import DAY, HOUR
-from bot.referee import deadlines, gm, playing
-from bot.referee.outcome import Outcome
+from bot.features.gm import gm
+from bot.features.orders import playing
+from bot.features.pacing.commands import standing_orders
+from bot.referee import deadlines
 from bot.referee.referee import Referee, Work
+from bot.referee.request import Outcome
 from rules.state import Pace
 
 MIDNIGHT = 1_767_225_600

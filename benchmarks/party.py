@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from bot.app import APP
-from bot.commands import fights, playing, trinians
-from bot.referee.desk import Desk
-from bot.referee.luck import Luck
-from bot.referee.outcome import Call
+from bot.features.fights import commands as fights
+from bot.features.orders import commands as orders
+from bot.games.trinians import commands as trinians
+from bot.referee.context import Desk
+from bot.referee.dice import Luck
 from bot.referee.referee import Referee, Work
+from bot.referee.request import Call
 from bot.store.database import Database
 from bot.voice.prompts import Wanted
 from rules.board import board_of
@@ -111,7 +113,7 @@ async def command(referee: Referee, call: Call, work: Work, *, lean: bool = Fals
 
 
 def attack_on(target: str) -> Work:
-    return partial(playing.attack, target=target, text=PROSE)
+    return partial(orders.attack, target=target, text=PROSE)
 
 
 class Party:

@@ -14,7 +14,7 @@ from benchmarks.party import ENEMIES, GIRLS, PROSE, Sight
 from bot.durations import DAY, HOUR
 from bot.offline.steps import Step
 from bot.offline.table import Table
-from bot.referee.desk import Desk
+from bot.referee.context import Desk
 from bot.referee.referee import own_call
 
 ALLOWED_A_SECOND = 50

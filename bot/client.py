@@ -8,18 +8,18 @@ import discord
 
 from bot import logs
 from bot.app import APP
-from bot.commands.presses import on_press
-from bot.commands.reception import Reception
-from bot.commands.tree import Tree
 from bot.delivery import access
-from bot.delivery.courier import Courier
-from bot.referee.luck import Luck
-from bot.referee.outcome import Observer
+from bot.delivery.outbox_sender import Courier
+from bot.interactions.dispatcher import Reception
+from bot.interactions.presses import on_press
+from bot.interactions.tree import Tree
+from bot.referee.dice import Luck
 from bot.referee.referee import Referee
+from bot.referee.request import Observer
 from bot.referee.timer import Timer
 from bot.settings import Settings
-from bot.store import notes
 from bot.store.database import Database
+from bot.store.queries import metadata
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 
@@ -82,7 +82,7 @@ class Headmistress(discord.AutoShardedClient):
         """Discord rations changes to commands, so they are sent only when they differ."""
         key, fingerprint = f"commands {self.application_id}", self.tree.fingerprint
         async with self.database.reading() as connection:
-            if await notes.get(connection, key) == fingerprint and not self._always_sync:
+            if await metadata.get(connection, key) == fingerprint and not self._always_sync:
                 return
         try:
             log.info("Synced %d commands", len(await self.tree.sync()))
@@ -92,7 +92,7 @@ class Headmistress(discord.AutoShardedClient):
             self._chores.later("sync", max(RETRY_SYNC, getattr(error, "retry_after", 0)), self._sync)
             return
         async with self.database.writing() as connection:
-            await notes.put(connection, key, fingerprint)
+            await metadata.put(connection, key, fingerprint)
 
     async def on_shard_connect(self, shard: int) -> None:
         # Not at `ready`, which comes after the first commands, and even after a connection that has since dropped.

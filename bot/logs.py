@@ -3,7 +3,7 @@
 import logging
 import re
 
-from bot.store.errors import StoreError
+from bot.errors import StoreError
 
 _SECRETS = re.compile(
     r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from bot.app import APP, FEATURES, GAMES
-from bot.commands.feature import Feature, wire
-from bot.commands.slash import Commands
-from bot.referee.taps import Routes
+from bot.interactions.feature import Feature, wire
+from bot.interactions.routes import Routes
+from bot.interactions.slash import Commands
 from bot.voice.narrator import Narrations
 from rules.events import Event, Joined
 

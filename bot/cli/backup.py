@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from bot.cli.support import fail, read_settings
-from bot.store.errors import StoreError
+from bot.errors import StoreError
 
 T = TypeVar("T")
 
@@ -26,8 +26,8 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the database to a file. The bot may be running."""
-    from bot.store.backups import back_up
     from bot.store.database import Database
+    from bot.store.maintenance.backups import back_up
 
     async def work() -> Path:
         async with Database(url) as database:
@@ -39,8 +39,8 @@ def backup(
 
 def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
     """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
-    from bot.store import backups
     from bot.store.database import Database
+    from bot.store.maintenance import backups
 
     async def work() -> Path | None:
         async with Database(url) as database:
@@ -67,7 +67,7 @@ def copy_to_postgres(
 
 async def _copy(source_url: str, target_url: str) -> dict[str, int]:
     from bot.store.database import Database
-    from bot.store.transfer import copy_all
+    from bot.store.maintenance.transfer import copy_all
 
     async with Database(source_url) as source, Database(target_url) as target:
         if target.is_sqlite:

@@ -12,10 +12,12 @@ from pydantic_settings import DotEnvSettingsSource
 
 from bot import durations
 from bot.cli.health import ago, ailment_of
+from bot.errors import StoreError
 from bot.settings import Settings
-from bot.store import census, faults, schema, snapshots
+from bot.store import faults, schema
 from bot.store.database import Database
-from bot.store.errors import StoreError
+from bot.store.maintenance import snapshots
+from bot.store.queries import stats
 from bot.voice.picture import fonts
 
 Finding = tuple[Literal["ok", "note", "FAULT"], str]
@@ -74,8 +76,8 @@ async def _database(database: Database, settings: Settings) -> AsyncIterator[Fin
         async with database.writing() as connection:
             await connection.run_sync(schema.prove_writable)
     async with database.reading() as connection:
-        totals = await census.totals(connection)
-        stuck = await census.posts_waiting_since(connection, int(time.time()) - STUCK)
+        totals = await stats.totals(connection)
+        stuck = await stats.posts_waiting_since(connection, int(time.time()) - STUCK)
     yield "ok", f"The database {database} holds {', '.join(_counted(n, name) for name, n in totals.items())}."
     ailment = await ailment_of(settings)
     yield ("note", ailment) if ailment else ("ok", "The bot is connected to Discord.")

@@ -24,15 +24,17 @@ def health() -> None:
 
 
 async def ailment_of(settings: "Settings") -> str | None:
-    from bot.store import faults, notes, tenancy
+    from bot.store import faults
     from bot.store.database import Database
+    from bot.store.maintenance import process_lock
+    from bot.store.queries import metadata
 
     async with Database(settings.database_url) as database:
         with faults.explained(f"The database {database} cannot be read"):
-            if await database.revision() is None or (database.is_sqlite and not tenancy.is_claimed(database.path)):
+            if await database.revision() is None or (database.is_sqlite and not process_lock.is_claimed(database.path)):
                 return f"No bot is running on {database}."
             async with database.reading() as connection:
-                beats = await notes.heartbeats(connection)
+                beats = await metadata.heartbeats(connection)
     if not beats:
         return "The bot has yet to connect to Discord."
     # Left to Discord, the number of shards is the one in the newest heartbeat.

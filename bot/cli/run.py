@@ -12,7 +12,7 @@ import typer
 
 from bot import tasks
 from bot.cli.support import fail, read_settings
-from bot.store.errors import StoreError, Unavailable
+from bot.errors import StoreError, Unavailable
 
 if TYPE_CHECKING:
     from bot.client import Headmistress

@@ -9,7 +9,7 @@ from bot.cli.support import fail
 from rules.names import visible
 
 if TYPE_CHECKING:
-    from bot.referee.audit import Audit
+    from bot.features.history.verify_dice import Audit
 
 FAULTY, UNREADABLE, UNPROVEN = 1, 2, 3
 
@@ -25,8 +25,8 @@ def verify(
 ) -> None:
     """Check an exported fight's dice. Exits 0 if they are right, 1 if not, 2 if unreadable, 3 if it cannot tell."""
     from bot.app import APP
-    from bot.referee.audit import Audit, Fault
-    from bot.voice.transcript.reading import LARGEST, Unreadable, read
+    from bot.features.history.transcript.reading import LARGEST, Unreadable, read
+    from bot.features.history.verify_dice import Audit, Fault
 
     try:
         with file.open("rb") as stream:
@@ -58,7 +58,7 @@ def verify(
 
 
 def _list_rolls(audit: "Audit") -> None:
-    from bot.referee.audit import spaced
+    from bot.features.history.verify_dice import spaced
 
     for tally in audit.tallies:
         for counter, sighting in enumerate(tally.rolls):
@@ -68,7 +68,7 @@ def _list_rolls(audit: "Audit") -> None:
 
 
 def _sum_up(audit: "Audit") -> int:
-    from bot.voice.transcript.text import counted
+    from bot.features.history.transcript.text import counted
 
     proven = [sighting for tally in audit.tallies if tally.seal.seed for sighting in tally.rolls]
     if audit.unchecked:

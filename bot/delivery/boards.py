@@ -10,13 +10,13 @@ import discord
 
 from bot import logs
 from bot.delivery import access
-from bot.delivery.easel import Easel, Picture
-from bot.referee import clock, views
-from bot.referee.bout import open_row
+from bot.delivery.render_queue import Easel, Picture
+from bot.referee import clock, posting
 from bot.referee.documents import encode
+from bot.referee.fight_record import open_row
 from bot.referee.referee import Referee
-from bot.store import deliveries, games, outbox
-from bot.store.games import AnyRow
+from bot.store.queries import deliveries, games, outbox
+from bot.store.queries.games import AnyRow
 from bot.tasks import Tasks
 from bot.voice.boards import text_board
 from bot.voice.markup import pages
@@ -56,7 +56,7 @@ class Boards:
         clock.allow_for_outage(bout, campaign.calendar)
         game = GAMES[campaign.ruleset]
         board = board_of(game, bout.fight)
-        footer = pages(views.footer(game, staff, bout), "\n", room=900)
+        footer = pages(posting.footer(game, staff, bout), "\n", room=900)
         return Drawn(row, board, text_board(board, footer[0] if footer else ""))
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:

@@ -10,7 +10,7 @@ import discord
 
 from bot import logs
 from bot.delivery import access, widgets
-from bot.delivery.easel import Picture
+from bot.delivery.render_queue import Picture
 from bot.voice.markup import ROOM, length, mention, small, without_prose
 from bot.voice.messages import Post
 

@@ -17,8 +17,8 @@ from zoneinfo import ZoneInfo
 from simcord import SetupError
 from simcord.preview import Preview, _markdown
 
+from bot.errors import StoreError
 from bot.offline.table import Table
-from bot.store.errors import StoreError
 
 SEATS = ("gm", "alice", "bob", "cat", "admin")
 TOPIC = "Type /fight start, pick it, and send it with the arrow. Change seats with “Viewing as”."

@@ -10,12 +10,12 @@ from typing import TextIO
 
 from rich.console import Console
 
+from bot.errors import StoreError
 from bot.offline import lines
 from bot.offline.markdown import printable
 from bot.offline.printer import Printer
 from bot.offline.steps import BotFault, ScriptError, Step
 from bot.offline.table import Table
-from bot.store.errors import StoreError
 
 PLAYED, BOT_FAILED, BAD_SCRIPT = 0, 1, 2
 

@@ -17,12 +17,14 @@ from sqlalchemy import URL
 from bot.client import Headmistress
 from bot.offline import lines, memory
 from bot.offline.backend import LostAnswer
-from bot.offline.hands import AppRefusal, Hands, form_of
-from bot.offline.stage import Stage
+from bot.offline.bot_runner import Stage
+from bot.offline.glance import glance
 from bot.offline.steps import BotFault, Choice, Message, ScriptError, Step, UnexpectedRefusal
+from bot.offline.user_actions import AppRefusal, Hands, form_of
 from bot.offline.world import Place, World
-from bot.referee.luck import Luck
-from bot.referee.outcome import Outcome
+from bot.referee.dice import Luck
+from bot.referee.referee import own_call
+from bot.referee.request import Outcome
 from bot.settings import Settings
 from bot.store.database import last_heartbeat
 
@@ -341,8 +343,9 @@ class Table:
 
     async def _glance(self) -> dict[str, Any]:
         channel = self.stage.backend.get_channel(self.channel_id)
-        parent_id = channel.parent_id if channel.is_thread else None
-        return dict(await self.call(self.bot.referee.glance(self.guild_id, channel.id, parent_id)))
+        home = channel.parent_id if channel.is_thread else None
+        call = own_call(self.guild_id, channel.id, home or channel.id)
+        return await self.call(self.bot.referee.look(call, glance))
 
 
 def _hyphenated(options: dict[str, Any]) -> dict[str, Any]:

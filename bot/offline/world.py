@@ -11,7 +11,7 @@ from simcord.enums import ChannelType, ComponentType
 
 from bot.delivery.access import INVITE_PERMISSIONS
 from bot.offline.backend import Change
-from bot.offline.stage import Stage
+from bot.offline.bot_runner import Stage
 from bot.offline.steps import Message, Payload
 
 MEMBER_PERMISSIONS = discord.Permissions(

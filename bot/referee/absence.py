@@ -1,13 +1,10 @@
 """Who is away, and who keeps missing deadlines."""
 
-from bot import durations
-from bot.referee.bout import Bout
-from bot.referee.desk import Desk
+from bot.referee.context import Desk
 from bot.referee.documents import Presence
-from bot.voice import events as table
-from bot.voice.markup import mention, when
+from bot.referee.fight_record import Bout
+from bot.voice import table_events
 from bot.voice.messages import Reply
-from rules.refusal import Refused
 from rules.state import Combatant
 
 MISSES = 2
@@ -18,17 +15,17 @@ def _hers(desk: Desk, player: int) -> list[Combatant]:
     return [c for c in here if c.sheet.player == player and not c.gone]
 
 
-def _send_away(desk: Desk, player: int, until: int | None, cause: str) -> None:
+def send_away(desk: Desk, player: int, until: int | None, cause: str) -> None:
     desk.staff.presence[player] = Presence(away=True, until=until)
     desk.scene.absent |= {player}
-    desk.scene.tell(table.WentAway(player, until, cause, {c.id: c.name for c in _hers(desk, player)}))
+    desk.scene.tell(table_events.WentAway(player, until, cause, {c.id: c.name for c in _hers(desk, player)}))
 
 
-def _bring_back(desk: Desk, player: int) -> None:
+def bring_back(desk: Desk, player: int) -> None:
     del desk.staff.presence[player]
     if player in desk.scene.absent:
         desk.scene.absent -= {player}
-        desk.scene.tell(table.CameBack(player))
+        desk.scene.tell(table_events.CameBack(player))
         for combatant in _hers(desk, player):
             combatant.tactic = None
 
@@ -41,7 +38,7 @@ def is_marked(desk: Desk) -> bool:
 
 def notice_caller(desk: Desk) -> None:
     if is_marked(desk):
-        _bring_back(desk, desk.user)
+        bring_back(desk, desk.user)
 
 
 def only_look_in(desk: Desk) -> Reply:
@@ -55,7 +52,7 @@ def note_misses(desk: Desk, players: set[int]) -> None:
         missed = (earlier.missed if earlier else 0) + 1
         desk.staff.presence[player] = Presence(missed=missed)
         if missed >= MISSES:
-            _send_away(desk, player, None, "missed")
+            send_away(desk, player, None, "missed")
 
 
 def next_return(desk: Desk) -> int | None:
@@ -83,31 +80,8 @@ def excuse_gms(desk: Desk, bout: Bout) -> None:
                 wait.due, wait.remind = desk.now, None
 
 
-def away(desk: Desk, span: str | None, player: int | None = None) -> Reply:
-    """`span` is a length of time, or "back". Only a GM may leave it out, for "until her next command"."""
-    if player is not None and player != desk.user:
-        desk.require_gm()
-    player = player or desk.user
-    if player not in desk.staff.gms and not any(sheet.player == player for sheet in desk.scene.everyone()):
-        raise Refused(f"Only those who play in {desk.campaign.name} can be away from it. /character list names them.")
-    if span is not None and span.strip().lower() in ("back", "none", "off"):
-        if player in desk.scene.absent:
-            _bring_back(desk, player)
-        elif not desk.scene.events:
-            raise Refused("Nobody to bring back: that player is not marked away. Give a time, such as 3d, to go away.")
-        return Reply(f"{mention(player)} is back on the register.")
-    until = None
-    if span is not None:
-        until = desk.now + durations.parse_within(span, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
-    _send_away(desk, player, until, "asked" if player == desk.user else "gm")
-    return Reply(
-        f"Away {f'until {when(until)}' if until else 'until the next command'}: no waiting and no pings in this "
-        "campaign. /orders says what is done meanwhile, and `/away for:back` ends it early."
-    )
-
-
 def has_left(desk: Desk, player: int) -> Reply:
     if player not in desk.scene.absent:
         desk.label = "marking away a player who left the server"
-        _send_away(desk, player, None, "left")
+        send_away(desk, player, None, "left")
     return Reply()

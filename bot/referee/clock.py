@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.referee.bout import Bout
 from bot.referee.calendar import Calendar
 from bot.referee.documents import Office, Wait
+from bot.referee.fight_record import Bout
 from rules.state import Ask
 
 

@@ -1,11 +1,10 @@
 """What happens when a fight's time comes."""
 
 from bot.referee import absence, clock
-from bot.referee.desk import Desk
-from bot.voice import events as table
+from bot.referee.context import Desk
+from bot.voice import table_events
 from bot.voice.messages import Reply
 from rules import orders, rounds
-from rules.refusal import Refused
 
 
 def fall_due(desk: Desk) -> Reply:
@@ -24,19 +23,8 @@ def fall_due(desk: Desk) -> Reply:
         w.ask.key for w in bout.wanted(desk.staff) if w.ask.key in due and set(w.users) - desk.scene.absent
     }
     if desk.reminded and not overdue:
-        desk.scene.tell(table.Reminded())
+        desk.scene.tell(table_events.Reminded())
     return Reply()
-
-
-def skip(desk: Desk) -> Reply:
-    desk.require_gm()
-    fight = desk.scene.live
-    if fight.paused:
-        raise Refused("The fight is paused, and no deadline is running. Use /gm resume first.")
-    if not fight.asks:
-        raise Refused("The fight is not waiting for anyone. /fight begin begins it.")
-    orders.lapse(desk.scene, fight.asks, skipped=True)
-    return Reply("Skipped. It does not count as a missed deadline.")
 
 
 def lose_channel(desk: Desk) -> Reply:

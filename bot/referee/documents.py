@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw, Struct, field
 
 from bot.referee.calendar import Calendar
-from bot.referee.luck import Seed
+from bot.referee.dice import Seed
 from rules.options import Value
 from rules.state import Combatant, Data, Fight, Tactic
 

@@ -1,19 +1,19 @@
 """Finishing a command: play on, then store its state, record, posts and next deadline together."""
 
 from bot.referee import absence, clock, posting
-from bot.referee.bout import Bout
-from bot.referee.desk import Desk
+from bot.referee.context import Desk
 from bot.referee.documents import Change, Enrolment, Presence, Undo, digest, encode, raw
-from bot.referee.outcome import Outcome
-from bot.store import games, log, outbox
+from bot.referee.fight_record import Bout
+from bot.referee.request import Outcome
+from bot.store.queries import games, log, outbox
 from bot.store.tables import FORMAT
-from bot.voice import events as table
+from bot.voice import table_events
 from bot.voice.messages import Post, Reply
 from rules import downtime, events, rounds
 from rules.state import copied
 
 # These are not worth an edit of the board, which would all but double the requests that a brisk round costs.
-_SLIGHT = (events.Declared, table.Reminded, table.Said, table.Announced, table.Enrolled)
+_SLIGHT = (events.Declared, table_events.Reminded, table_events.Said, table_events.Announced, table_events.Enrolled)
 
 
 class Filing:
@@ -180,7 +180,7 @@ def _mind_the_seal(desk: Desk, bout: Bout) -> None:
     sealed = seeds[-1] if seeds and not seeds[-1].shown else None
     if desk.scene.has_live_fight and sealed is None:
         seeds.append(desk.luck.new_seed(f"{desk.call.channel} {bout.office.number} {len(seeds)}"))
-        desk.scene.tell(table.Sealed(seeds[-1].hash))
+        desk.scene.tell(table_events.Sealed(seeds[-1].hash))
     elif sealed and not desk.scene.has_live_fight:
         sealed.shown = True
-        desk.scene.tell(table.Unsealed(sealed.secret, sealed.rolls))
+        desk.scene.tell(table_events.Unsealed(sealed.secret, sealed.rolls))

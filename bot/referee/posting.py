@@ -1,19 +1,23 @@
 """What one command says in the channel."""
 
+from typing import Any
+
 from bot.referee import absence
-from bot.referee.bout import Bout
-from bot.referee.desk import Desk
-from bot.voice import boards, prompts
-from bot.voice import events as table
-from bot.voice.markup import bold, mention, pages
+from bot.referee.context import Desk
+from bot.referee.documents import Staff
+from bot.referee.fight_record import Bout
+from bot.voice import boards, prompts, table_events
+from bot.voice.markup import bold, mention, pages, plain, small
 from bot.voice.messages import Button, Post
+from bot.voice.narration import terms
 from bot.voice.narrator import Narrator
 from bot.voice.posts import passages
 from rules import events, roster
 from rules.board import board_of
 from rules.names import listed
+from rules.ruleset import RuleSet
 
-_NOT_A_TURN = (table.Undone, table.Rewound, events.Began)
+_NOT_A_TURN = (table_events.Undone, table_events.Rewound, events.Began)
 
 
 def narrator(desk: Desk, bout: Bout | None) -> Narrator:
@@ -75,13 +79,15 @@ def _ending(
     pings = [user for one in wanted if one.ask.key in pinged for user in one.users]
     rows, lines = prompts.rows_for(fight, bout.at), []
     to_gms = listed(map(mention, gms), "or", most=5)
-    opened = any(isinstance(event, events.RoundOpened | table.Undone | table.Rewound) for event in happened)
+    opened = any(
+        isinstance(event, events.RoundOpened | table_events.Undone | table_events.Rewound) for event in happened
+    )
     if fight.phase == "setup" or (fight.round > 1 and opened) or desk.checkpoints or desk.reminded:
         lines.append(boards.standings(board_of(desk.game, fight)))
     offers = {
         character: name
         for event in happened
-        if isinstance(event, table.WentAway) and event.cause in ("missed", "left")
+        if isinstance(event, table_events.WentAway) and event.cause in ("missed", "left")
         for character, name in event.characters.items()
     }
     if offers:
@@ -103,3 +109,12 @@ def _ending(
         if opened and pings and wanted[-1].ask.kind == "order":
             lines[-1] += " " + voice.line("ask_orders")
     return list(filter(None, lines)), pings, rows
+
+
+def footer(game: RuleSet[Any, Any], staff: Staff, bout: Bout) -> list[str]:
+    """What goes beneath the board."""
+    fight = bout.fight
+    if fight.phase == "over":
+        return []
+    waiting = ["**Paused.** The clock is stopped."] if fight.paused else prompts.wanted_lines(bout.wanted(staff))
+    return [*waiting, small("\n".join([terms(fight.pace, bout.deadline), *map(plain, game.rulings(fight))]))]

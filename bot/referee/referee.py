@@ -2,17 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 from inspect import isawaitable
-from typing import Any, TypeVar
+from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, views
+from bot.referee import absence
 from bot.referee.catalogue import Catalogue
-from bot.referee.desk import Desk
+from bot.referee.context import Desk
+from bot.referee.dice import Luck
 from bot.referee.filing import Filing
-from bot.referee.luck import Luck
-from bot.referee.outcome import Call, Observer, Outcome
-from bot.store import games
+from bot.referee.request import Call, Observer, Outcome
 from bot.store.database import Database
+from bot.store.queries import games
 from bot.voice.markup import plain
 from bot.voice.messages import Reply
 from rules.refusal import Refused
@@ -91,9 +91,6 @@ class Referee:
             return self.refuse(call, refused)
         self._report(Outcome(call))
         return reply
-
-    async def glance(self, guild: int, channel: int, parent: int | None) -> dict[str, Any]:
-        return await self.look(own_call(guild, channel, parent or channel), views.glance)
 
     def refuse(self, call: Call, refused: Refused) -> Reply:
         self._report(Outcome(call, refused=True))

@@ -6,9 +6,9 @@ from collections import Counter
 
 from bot import durations, logs
 from bot.referee import deadlines
-from bot.referee.outcome import Outcome
 from bot.referee.referee import Referee, own_call
-from bot.store import games, notes
+from bot.referee.request import Outcome
+from bot.store.queries import games, metadata
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 
@@ -75,7 +75,7 @@ class Timer:
                 try:
                     async with self._referee.database.writing() as connection:
                         for shard in on_time:
-                            await notes.beat(connection, f"{shard}/{self._count}", now)
+                            await metadata.beat(connection, f"{shard}/{self._count}", now)
                 except Exception as error:
                     logs.failed(log, "The heartbeat could not be written", error)
 
@@ -102,14 +102,14 @@ class Timer:
         name, last = f"{shard}/{count}", now
         async with self._referee.database.writing() as connection:
             if not was_running:
-                beats = await notes.heartbeats(connection)
+                beats = await metadata.heartbeats(connection)
                 # The shards were last counted another way if such a heartbeat is the newer.
                 last = max(
                     (at for key, at in beats.items() if key == name or not key.endswith(f"/{count}")), default=now
                 )
             if now > last:
                 await games.extend(connection, Shards(count, (shard,)), now - last)
-            await notes.beat(connection, name, now)
+            await metadata.beat(connection, name, now)
         self._running[shard] = now
         if now > last:
             log.info("Shard %s was out for %s; its deadlines are extended", name, durations.in_words(now - last))

@@ -11,10 +11,12 @@ from filelock import BaseFileLock
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import engines, faults, notes, schema, snapshots, tenancy
-from bot.store.address import read_url, shown
-from bot.store.errors import StoreError, Unavailable
-from bot.store.journal import Journal
+from bot.errors import StoreError, Unavailable
+from bot.store import engines, faults, schema
+from bot.store.maintenance import process_lock, snapshots
+from bot.store.maintenance.sqlite_upkeep import Journal
+from bot.store.queries import metadata
+from bot.store.url import read_url, shown
 
 __all__ = ["Database", "StoreError", "last_heartbeat", "read_url"]
 
@@ -46,7 +48,7 @@ class Database:
         try:
             with faults.explained(f"The database {self} cannot be opened"):
                 if self.is_sqlite and self._claim is None:
-                    self._claim = tenancy.claim(self.path)
+                    self._claim = process_lock.claim(self.path)
                 if (revision := await self.revision()) not in (None, newest := schema.revisions()[0]):
                     self._keep_a_copy(newest)
                     log.info("Upgrading the database from schema %s to %s", revision, newest)
@@ -136,4 +138,4 @@ async def last_heartbeat(url: str) -> float | None:
             return None
         with faults.explained(f"The database {database} cannot be read"):
             async with database.reading() as connection:
-                return max((await notes.heartbeats(connection)).values(), default=None)
+                return max((await metadata.heartbeats(connection)).values(), default=None)

@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import URL, Connection, Dialect, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.store import faults, inline, journal
-from bot.store.errors import StoreError, Unavailable
+from bot.errors import StoreError, Unavailable
+from bot.store import faults, inline
+from bot.store.maintenance import sqlite_upkeep
 
 _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
 _DURABLE = (
@@ -15,7 +16,7 @@ _DURABLE = (
     "synchronous=FULL",
     # FAST would leave the long texts of an erased campaign in the free pages.
     "secure_delete=ON",
-    f"journal_size_limit={journal.LIMIT}",
+    f"journal_size_limit={sqlite_upkeep.LIMIT}",
 )
 
 

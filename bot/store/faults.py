@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError
 
-from bot.store.errors import StoreError, Unavailable
+from bot.errors import StoreError, Unavailable
 
 FULL = "the disk may be full"
 READ_ONLY = "the file, its folder or the disk is read-only"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, false, func, inspect, select, table, update
 
-from bot.store.errors import StoreError
+from bot.errors import StoreError
 from bot.store.tables import notes
 
 _BOT = Path(__file__).resolve().parents[1]

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rules.names import listed
+from rules.names import listed, visible
 
 MESSAGE = 2000
 # Leaves room for the mark by which a post is found again.
@@ -117,3 +117,9 @@ def _cut(passage: str, room: int) -> list[str]:
     if " " in body:
         return [lead + _no_openers(piece) for piece in pages(body.split(" "), " ", room - len(lead) - 1)]
     return [lead + piece for piece in pages(re.findall(r"\\?.", body), "", room - len(lead))]
+
+
+def quoted(value: object) -> str:
+    """The start of a value in quotation marks, for a refusal. It is not escaped."""
+    text = visible(str(value).lower() if isinstance(value, bool) else str(value)[:200])
+    return f"“{text[:40]}{'…' * (len(text) > 40)}”"

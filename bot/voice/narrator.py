@@ -42,7 +42,7 @@ class Voice:
     def decks(self) -> dict[str, list[str]]:
         """A game's own deck replaces a shared one of the same name."""
         found: dict[str, list[str]] = {}
-        for file in (Path(__file__).parent / "lines" / "shared.toml", self.lines):
+        for file in (Path(__file__).with_name("lines.toml"), self.lines):
             found |= tomllib.loads(file.read_text(encoding="utf-8"))
         return found
 

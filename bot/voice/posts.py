@@ -1,6 +1,6 @@
 """One command's events, laid out as the posts that go to the channel."""
 
-from bot.voice import events as table
+from bot.voice import table_events
 from bot.voice.markup import small
 from rules import events
 from rules.events import Event
@@ -37,4 +37,4 @@ def _is_resolved(rest: list[Event]) -> bool:
 
 
 def _is_footnote(event: Event, text: str) -> bool:
-    return text.startswith("-# ") and not isinstance(event, (events.Declared, table.Unsealed, *_LEADS))
+    return text.startswith("-# ") and not isinstance(event, (events.Declared, table_events.Unsealed, *_LEADS))

@@ -5,8 +5,9 @@ import stat
 import pytest
 
 from bot.offline.table import Table
-from bot.store import schema, transfer
+from bot.store import schema
 from bot.store.database import Database
+from bot.store.maintenance import transfer
 from tests.store.support import (
     FIGHT,
     add_enemy,

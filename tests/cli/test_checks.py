@@ -9,8 +9,8 @@ from bot.cli import app, checkup
 from bot.cli.health import OVERDUE
 from bot.referee.timer import HEARTBEAT
 from bot.settings import Settings
-from bot.store import notes
 from bot.store.database import Database
+from bot.store.queries import metadata
 from tests.standin.process import BotProcess
 from tests.standin.server import TOKEN, StandIn
 from tests.store.support import CHANNEL, GUILD, ROOT, add_migration, shut_port, spoil, sql, with_a_fight
@@ -46,7 +46,7 @@ async def test_health_follows_the_heartbeats_of_this_process_s_shards(headmistre
     async with await Database(database_url).open() as database:
         async with database.writing() as connection:
             for shard, age in ages.items():
-                await notes.beat(connection, shard, int(time.time()) - age)
+                await metadata.beat(connection, shard, int(time.time()) - age)
         result = await headmistress("health", database_url=database_url, **settings)
     assert said in result.output and result.exit_code == (said != "Healthy")
 

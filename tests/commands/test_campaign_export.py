@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from bot.referee import archive
+from bot.features.campaigns import export
 
 FIGHT = """
 gm: /fight start name:{name}
@@ -75,7 +75,7 @@ async def test_it_holds_the_spells_that_the_gm_has_defined(table):
 async def test_one_too_large_for_discord_is_zipped(table, monkeypatch):
     await table.play("gm: /campaign create name:Term")
     _, data = await exported(table)
-    monkeypatch.setattr(archive, "LARGEST_PLAIN", len(data) - 1)
+    monkeypatch.setattr(export, "LARGEST_PLAIN", len(data) - 1)
     name, packed = await exported(table)
     assert name == "term.zip"
     assert json.loads(zipfile.ZipFile(io.BytesIO(packed)).read("term.json"))["records"] == json.loads(data)["records"]

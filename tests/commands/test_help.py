@@ -6,7 +6,7 @@ import pytest
 from discord import app_commands
 
 from bot.app import APP
-from bot.voice import handbook
+from bot.features.help import topics
 from rules.games import GAMES
 
 LOBBY = "gm: /fight start\nalice: /character create name:Morag team-sports:2\nalice: /fight join\n"
@@ -138,15 +138,15 @@ async def test_autocomplete_knows_synonyms_and_offers_only_this_games_rules(tabl
 
 @pytest.mark.parametrize(("game", "letter", "last"), [("trinians", "T", 29), ("sskiller", "K", 19)])
 def test_every_rule_has_an_entry(game, letter, last):
-    rules = [topic.key for topic in handbook.topics(game, APP.catalogue.topics[game]) if topic.of and topic.game]
+    rules = [topic.key for topic in topics.topics(game, APP.catalogue.topics[game]) if topic.of and topic.game]
     assert rules == [f"{letter}{number}" for number in range(1, last + 1)]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_topic_is_short_is_found_by_its_label_and_names_only_what_exists(game):
     assert unreal_commands("`/gm undo` `/gm redo` `/heal method:tea`") == ["/gm redo", "/heal method:tea"]
-    topics = handbook.topics(game, APP.catalogue.topics[game])
-    for topic in topics:
-        assert len(topic.text) < 750 and handbook.exactly(topic.label, topics)[0] is topic
+    found = topics.topics(game, APP.catalogue.topics[game])
+    for topic in found:
+        assert len(topic.text) < 750 and topics.exactly(topic.label, found)[0] is topic
         assert unreal_commands(topic.text) == []
         assert set(re.findall(r"house rule `(.+?)`", topic.text)) <= set(GAMES[game].house_rules)

@@ -227,7 +227,7 @@ async def test_what_a_player_types_stays_text(table):
 
 
 def test_fifty_attacks_with_the_same_outcome_repeat_no_line():
-    decks = tomllib.loads((ROOT / "bot/voice/lines/sskiller.toml").read_text(encoding="utf-8"))
+    decks = tomllib.loads((ROOT / "bot/games/sskiller/lines.toml").read_text(encoding="utf-8"))
     flavours = [name.split(".") for name in decks if "." in name]
     assert len(flavours) > 5
     for deck, flavour in flavours:

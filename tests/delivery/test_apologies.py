@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from bot.commands.flood import AT_ONCE, WINDOW
 from bot.delivery import widgets
+from bot.interactions.rate_limit import AT_ONCE, WINDOW
 from bot.offline.steps import BotFault
 from bot.offline.table import Table
 from bot.referee.filing import Filing
-from bot.store import outbox
+from bot.store.queries import outbox
 from tests.delivery.scenes import BEGIN, HOUR, MINUTE, everything, remarks, sql
 
 

@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from bot.commands import reception
-from bot.delivery import easel
-from bot.delivery.easel import QUEUE, Easel
+from bot.delivery import render_queue
+from bot.delivery.render_queue import QUEUE, Easel
+from bot.interactions import dispatcher
 from bot.offline.steps import BotFault
 from tests.delivery.scenes import BEGIN
 
@@ -24,8 +24,8 @@ def drawn(monkeypatch):
         busy.release()
         return b"png"
 
-    monkeypatch.setattr(easel, "draw", draw)
-    monkeypatch.setattr(easel, "alt_text", str)
+    monkeypatch.setattr(render_queue, "draw", draw)
+    monkeypatch.setattr(render_queue, "alt_text", str)
     return boards
 
 
@@ -49,14 +49,14 @@ async def test_nothing_is_drawn_while_a_crowd_waits(drawn):
 
 
 async def test_a_board_posted_without_its_picture_gets_it_afterwards(table, monkeypatch):
-    monkeypatch.setattr(easel, "QUEUE", 0)
+    monkeypatch.setattr(render_queue, "QUEUE", 0)
     step = await table.play(BEGIN)
     assert not any(post.files for post in step.posts)
     assert list(table.pins()[0].files) == ["register.png"]
 
 
 async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatch):
-    monkeypatch.setattr(easel, "draw", lambda board: 1 / 0)
+    monkeypatch.setattr(render_queue, "draw", lambda board: 1 / 0)
     with pytest.raises(BotFault, match="could not be drawn") as fault:
         await table.play(BEGIN)
     assert fault.value.step.pings == ["alice", "bob"]
@@ -64,7 +64,7 @@ async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatc
 
 
 async def test_a_crowd_lasts_until_most_of_it_is_answered(fight, monkeypatch):
-    monkeypatch.setattr(reception, "CROWD", 10)
+    monkeypatch.setattr(dispatcher, "CROWD", 10)
     stand, crowded = fight.bot.courier.boards.easel, []
     fight.bot.referee.observers.append(lambda _: crowded.append(stand.crowded))
     await fight.together(*(f"user{n}: /character create name:Girl{n}" for n in range(12)))

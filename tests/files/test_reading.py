@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bot.files import reading, single, spreadsheet
+from bot.features.characters.files import reading, single, spreadsheet
 from rules.games import GAMES
 from rules.names import clean_name
 from rules.refusal import Refused

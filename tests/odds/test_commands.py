@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from bot.referee import fairness
+from bot.features.odds import fairness
+from bot.features.odds.odds_report import percent
+from bot.features.odds.rehearser import Script
 from bot.referee.documents import raw
-from bot.rehearser import Script
-from bot.voice.odds import percent
 from rules.rehearsal import Start
 from tests.odds.test_rehearsal import pair
 from tests.standin.records import until

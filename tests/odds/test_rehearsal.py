@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rehearser import PracticeDice
-from bot.voice.fairness import margin, report
+from bot.features.odds.fairness_report import margin, report
+from bot.features.odds.rehearser import PracticeDice
 from rules import chances, roster
 from rules.games import GAMES
 from rules.rehearsal import MOST_ROUNDS, Start, Tally, rehearse

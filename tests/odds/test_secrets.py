@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.features.odds.odds_report import report
 from bot.voice import markup
-from bot.voice.odds import report
 from rules import chances
 from rules.games import GAMES
 from rules.odds_types import Question as Question

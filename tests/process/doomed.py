@@ -36,7 +36,7 @@ def careless():
 
 def backwards():
     """Sends the newest first."""
-    from bot.store import outbox
+    from bot.store.queries import outbox
 
     real = outbox.queue
 

@@ -6,7 +6,7 @@ import time
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.store.address import read_url
+from bot.store.url import read_url
 from tests.standin.process import BotProcess
 from tests.standin.records import until
 

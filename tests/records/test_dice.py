@@ -12,10 +12,10 @@ import pytest
 from hypothesis import settings
 
 from bot.app import APP
-from bot.referee import filing, luck
-from bot.referee.audit import Audit, Fault
-from bot.voice.transcript.model import Transcript
-from bot.voice.transcript.rolls import showings
+from bot.features.history.transcript.model import Transcript
+from bot.features.history.transcript.rolls import showings
+from bot.features.history.verify_dice import Audit, Fault
+from bot.referee import dice, filing
 from rules.dice import Roll
 from rules.refusal import Refused
 from tests.records.fights import LOBBIES, ROUND, begin, document, play_at_random, rolls_in, verify
@@ -35,11 +35,11 @@ def test_every_face_has_an_equal_share_of_the_bytes_that_are_used(monkeypatch):
     every_byte = bytes(reversed(range(256)))
     blocks = iter(every_byte[start : start + 32] for start in range(0, 256, 32))
     monkeypatch.setattr(hmac, "digest", lambda *_: next(blocks))
-    assert Counter(luck.Seed("any").faces(0, 252)) == dict.fromkeys(range(1, 7), 42)
+    assert Counter(dice.Seed("any").faces(0, 252)) == dict.fromkeys(range(1, 7), 42)
 
 
 def test_pairs_of_faces_from_a_real_seed_are_even():
-    seed = luck.Luck(1).new_seed("")
+    seed = dice.Luck(1).new_seed("")
     faces = [face for counter in range(24_000) for face in seed.faces(counter, 3)]
     pairs = Counter(zip(faces[::2], faces[1::2], strict=True))
     # With 35 degrees of freedom, fair dice pass 66.6 once in a thousand times.
@@ -48,9 +48,9 @@ def test_pairs_of_faces_from_a_real_seed_are_even():
 
 def test_the_manuals_example_and_its_code_are_right():
     seed, sealed = re.findall(r"`([0-9a-f]{64})`", MANUAL)[:2]
-    assert luck.Seed(seed).hash == sealed
-    assert f"`{' '.join(map(str, luck.Seed(seed).faces(0, 4)))}`" in MANUAL
-    assert all(by_the_manual()(seed, 7, size) == luck.Seed(seed).faces(7, size) for size in range(1, 70))
+    assert dice.Seed(seed).hash == sealed
+    assert f"`{' '.join(map(str, dice.Seed(seed).faces(0, 4)))}`" in MANUAL
+    assert all(by_the_manual()(seed, 7, size) == dice.Seed(seed).faces(7, size) for size in range(1, 70))
 
 
 @pytest.mark.parametrize("game", LOBBIES)

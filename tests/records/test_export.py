@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 import pytest
 
 from bot.app import APP
-from bot.referee import keepsake
-from bot.store import games
-from bot.voice.transcript import reading
+from bot.features.history import export as exporting
+from bot.features.history.transcript import reading
+from bot.store.queries import games
 from tests.records.fights import LOBBIES, ROUND, begin, document, export
 
 FORMATS = ["html", "bbcode", "json"]
@@ -158,13 +158,13 @@ async def test_an_empty_lobby_exports_as_a_page_with_a_safe_name(table, name, fi
 
 
 async def test_an_export_is_written_off_the_event_loop(table, monkeypatch):
-    threads, transcribe = [], keepsake.transcribe
+    threads, transcribe = [], exporting.transcribe
 
     def watched(*args, **options):
         threads.append(threading.current_thread())
         return transcribe(*args, **options)
 
-    monkeypatch.setattr(keepsake, "transcribe", watched)
+    monkeypatch.setattr(exporting, "transcribe", watched)
     await begin(table)
     await export(table)
     assert threads and threading.current_thread() not in threads

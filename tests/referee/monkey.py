@@ -8,11 +8,13 @@ from discord import app_commands
 from sqlalchemy import select
 
 from bot.app import APP
-from bot.referee import characters, deadlines, fights
+from bot.features.characters import characters
+from bot.features.fights import fights
+from bot.referee import deadlines
+from bot.referee.dice import Luck
 from bot.referee.documents import decode
-from bot.referee.luck import Luck
-from bot.referee.outcome import Call
 from bot.referee.referee import Referee, own_call
+from bot.referee.request import Call
 from bot.store import tables
 from bot.voice.messages import Post
 

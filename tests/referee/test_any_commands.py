@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
-from bot.referee.bout import Bout
 from bot.referee.documents import Enrolment, decode
+from bot.referee.fight_record import Bout
 from bot.store.database import Database
 from bot.voice.markup import MESSAGE, length
 from rules.games import GAMES

@@ -13,9 +13,9 @@ import pytest
 from sqlalchemy import select
 
 from bot.app import APP
-from bot.referee import fights
-from bot.referee.outcome import Call
+from bot.features.fights import fights
 from bot.referee.referee import Referee
+from bot.referee.request import Call
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.tables import metadata

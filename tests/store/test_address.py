@@ -1,7 +1,7 @@
 import pytest
 
-from bot.store.address import read_url, shown
-from bot.store.errors import StoreError
+from bot.errors import StoreError
+from bot.store.url import read_url, shown
 
 
 @pytest.mark.parametrize("text", ["a b.db", " a b.db ", "sqlite:///a b.db", "sqlite+aiosqlite:///a b.db", "~/a b.db"])

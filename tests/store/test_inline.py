@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import games, notes
 from bot.store.database import Database
+from bot.store.queries import games, metadata
 from bot.store.shards import Shards
 from tests.store.support import sql
 
@@ -14,7 +14,7 @@ from tests.store.support import sql
 @pytest.mark.parametrize(
     ("work", "on_the_loop"),
     [
-        (lambda connection: notes.put(connection, "motto", "Get your blow in first"), {"INSERT"}),
+        (lambda connection: metadata.put(connection, "motto", "Get your blow in first"), {"INSERT"}),
         (lambda connection: games.extend(connection, Shards(), 60), set()),
         # The insert is the note that the file needs rewriting.
         (lambda connection: games.erase_campaign(connection, "term"), {"INSERT"}),
@@ -35,7 +35,7 @@ async def test_only_short_statements_run_on_the_event_loop(file, work, on_the_lo
 async def test_the_loop_goes_on_while_another_program_has_the_lock(file):
     async def write():
         async with database.writing() as connection:
-            await notes.put(connection, "motto", "Get your blow in first")
+            await metadata.put(connection, "motto", "Get your blow in first")
 
     async with await Database(str(file)).open() as database:
         await write()

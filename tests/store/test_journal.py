@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from bot.offline.table import Table
-from bot.store import games, journal, notes
 from bot.store.database import Database
+from bot.store.maintenance import sqlite_upkeep
+from bot.store.queries import games, metadata
 from tests.store.support import call, referee_of, start
 
 MEGABYTE = 1 << 20
@@ -24,7 +25,7 @@ def on_disk(file):
 
 async def write(database, number):
     async with database.writing() as connection:
-        await notes.put(connection, "essay", f"{number:08}" * (MEGABYTE // 8))
+        await metadata.put(connection, "essay", f"{number:08}" * (MEGABYTE // 8))
 
 
 async def erase(referee, channel):
@@ -62,7 +63,7 @@ async def erase_most(database, file):
 
 @pytest.fixture
 def no_rest(monkeypatch):
-    monkeypatch.setattr(journal, "REST", 0)
+    monkeypatch.setattr(sqlite_upkeep, "REST", 0)
 
 
 async def test_the_log_stays_short_under_steady_writing(file):
@@ -75,12 +76,12 @@ async def test_the_log_stays_short_under_steady_writing(file):
 async def test_a_log_that_grew_behind_a_long_reader_is_emptied_after_it(file, no_rest):
     async with await Database(str(file)).open() as database:
         async with database.reading() as reader:
-            await notes.get(reader, "essay")
+            await metadata.get(reader, "essay")
             for number in range(100):
                 await write(database, number)
-                if size_of_log(file) > journal.LIMIT:
+                if size_of_log(file) > sqlite_upkeep.LIMIT:
                     break
-        assert size_of_log(file) > journal.LIMIT
+        assert size_of_log(file) > sqlite_upkeep.LIMIT
         await write(database, 100)
         assert size_of_log(file) == 0
 
@@ -109,19 +110,19 @@ async def test_a_campaign_that_shared_its_pages_with_others_leaves_no_scraps_in_
 
 
 async def test_a_large_file_loses_its_scraps_at_the_next_start(file, monkeypatch):
-    monkeypatch.setattr(journal, "SMALL_FILE", 0)
+    monkeypatch.setattr(sqlite_upkeep, "SMALL_FILE", 0)
     async with await Database(str(file)).open() as database:
         await interleave(database)
         assert await erase_most(database, file)
     async with await Database(str(file)).open() as database, database.reading() as connection:
         assert [name for name in NAMES if name.encode() in on_disk(file)] == NAMES[-1:]
-        assert await notes.get(connection, journal.SCRAPS) is None
+        assert await metadata.get(connection, sqlite_upkeep.SCRAPS) is None
 
 
 async def test_an_erasure_that_a_reader_held_up_is_finished_by_a_later_command(file, no_rest):
     async with await Database(str(file)).open() as database, AsyncExitStack() as reading:
         await start(referee_of(database), channel=1, name="Zanzibar")
-        await notes.get(await reading.enter_async_context(database.reading()), "essay")
+        await metadata.get(await reading.enter_async_context(database.reading()), "essay")
         await erase(referee_of(database), 1)
         assert b"zanzibar" in on_disk(file)
         await reading.aclose()

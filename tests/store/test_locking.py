@@ -5,8 +5,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.store import notes
 from bot.store.database import Database
+from bot.store.queries import metadata
 from bot.voice.messages import Reply
 from tests.store.support import CHANNEL, add_enemy, call, contents, enemies, needs_postgres, referee_of, start
 from tests.store.worker import Worker, do_job
@@ -83,12 +83,12 @@ async def test_a_repeated_key_is_applied_once_and_answered_alike(race, database,
 
 async def test_a_reader_sees_one_moment_and_holds_up_no_writer(database):
     async with database.reading() as reader:
-        assert await notes.get(reader, "motto") is None
+        assert await metadata.get(reader, "motto") is None
         async with database.writing() as writer:
-            await notes.put(writer, "motto", "In flagrante delicto")
-        assert await notes.get(reader, "motto") is None
+            await metadata.put(writer, "motto", "In flagrante delicto")
+        assert await metadata.get(reader, "motto") is None
     async with database.reading() as reader:
-        assert await notes.get(reader, "motto") == "In flagrante delicto"
+        assert await metadata.get(reader, "motto") == "In flagrante delicto"
 
 
 @needs_postgres
@@ -118,7 +118,7 @@ async def test_a_write_that_is_cancelled_at_any_point_is_whole_or_absent_and_the
     async def write(value):
         async with database.writing() as connection:
             for key in ("first", "second"):
-                await notes.put(connection, key, value)
+                await metadata.put(connection, key, value)
                 await asyncio.sleep(0)
 
     async with await Database(str(file)).open() as database:
@@ -129,4 +129,4 @@ async def test_a_write_that_is_cancelled_at_any_point_is_whole_or_absent_and_the
         writing.cancel()
         await asyncio.wait([writing])
         async with database.writing() as connection:
-            assert await notes.get(connection, "first") == await notes.get(connection, "second")
+            assert await metadata.get(connection, "first") == await metadata.get(connection, "second")

@@ -6,9 +6,9 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
+from bot.errors import StoreError
 from bot.store import schema
 from bot.store.database import Database
-from bot.store.errors import StoreError
 from bot.store.tables import metadata
 from tests.store.support import add_migration, contents, needs_postgres, sql, with_a_fight
 from tests.store.worker import Worker

@@ -7,9 +7,9 @@ import pytest
 from sqlalchemy import make_url
 from sqlalchemy.exc import IntegrityError
 
-from bot.store import games, notes
+from bot.errors import StoreError
 from bot.store.database import Database, last_heartbeat
-from bot.store.errors import StoreError
+from bot.store.queries import games, metadata
 from tests.store.support import add_enemy, contents, enemies, needs_postgres, referee_of, shut_port, sql, with_a_fight
 from tests.store.worker import Worker
 
@@ -176,7 +176,7 @@ async def test_a_read_only_server_is_refused_at_the_start(database, database_url
 async def test_a_connection_lost_in_a_command_changes_nothing_and_the_next_command_works(database):
     with pytest.raises(StoreError, match="cannot be reached"):
         async with database.writing() as connection:
-            await notes.put(connection, "motto", "lost")
+            await metadata.put(connection, "motto", "lost")
             await connection.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
     async with database.writing() as connection:
-        assert await notes.get(connection, "motto") is None
+        assert await metadata.get(connection, "motto") is None

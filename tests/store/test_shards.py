@@ -1,6 +1,6 @@
 import pytest
 
-from bot.store import games, outbox
+from bot.store.queries import games, outbox
 from bot.store.shards import Shards
 
 # The size of real ids, with the low bits set so that a wrong shift shows.

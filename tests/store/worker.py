@@ -4,8 +4,8 @@ import asyncio
 import json
 import sys
 
+from bot.errors import StoreError
 from bot.store.database import Database
-from bot.store.errors import StoreError
 from tests.store.support import ROOT, add_enemy, referee_of, start
 
 

@@ -1,1 +1,0 @@
-"""Slash commands, buttons and forms: parse, call the referee, answer."""

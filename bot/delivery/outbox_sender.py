@@ -1,0 +1,181 @@
+"""Each channel's posts, once and in order. A stuck channel holds up no other."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+
+import discord
+
+from bot import logs
+from bot.delivery import access, sending
+from bot.delivery.blocked_channels import Trouble
+from bot.delivery.boards import Boards
+from bot.referee.documents import decode
+from bot.referee.referee import Referee
+from bot.referee.request import Outcome
+from bot.store.queries import games, outbox
+from bot.store.queries.games import AnyRow
+from bot.store.shards import Shards
+from bot.tasks import Tasks
+from bot.voice.messages import Post
+
+SLOWEST_RETRY = 900
+# Seconds for which posts wait while a crowd of commands is being answered.
+COURTESY = 10
+
+log = logging.getLogger(__name__)
+
+
+class Courier:
+    def __init__(self, client: discord.Client, referee: Referee) -> None:
+        self._client, self._referee, self._tasks = client, referee, Tasks()
+        self.boards = Boards(client, referee, self._tasks, self.wake)
+        self.trouble = Trouble(client, referee)
+        # Whether each channel being drained may have more to come.
+        self._draining: dict[int, bool] = {}
+        # Channels whose next post may have been sent already, and is looked for in the history first.
+        self._doubtful: set[int] = set()
+        # The message of each post that is sent but not yet struck off, which on a full disk may be a long time.
+        self._sent: dict[int, int | None] = {}
+        self._failures: dict[int, int] = {}
+        # Channels that Discord has told us to leave alone for a while. Too many 429s get a host banned.
+        self._rationed: set[int] = set()
+        # The fights whose boards to edit once their channel's posts are out.
+        self._stale: defaultdict[int, set[str]] = defaultdict(set)
+        referee.observers.append(self._notice)
+
+    async def recall(self, shards: Shards) -> None:
+        """Before any command: the posts left by the last run may have been sent just before it died."""
+        async with self._referee.database.reading() as connection:
+            self._doubtful.update(await outbox.channels_waiting(connection, shards))
+
+    async def resume(self, shards: Shards) -> None:
+        async with self._referee.database.reading() as connection:
+            waiting = await outbox.channels_waiting(connection, shards)
+            stale = await games.stale_boards(connection, shards)
+        if waiting:
+            log.info("Channels with posts still to deliver: %d", len(waiting))
+        for row in stale:
+            self._stale[row.channel_id].add(row.id)
+        for channel in {*waiting, *(row.channel_id for row in stale)}:
+            self.wake(channel)
+
+    async def stop(self, grace: float) -> None:
+        await self._tasks.stop(grace)
+
+    def advice(self, channel: int) -> str:
+        """What to mend, if the channel cannot be posted in."""
+        stuck = self.trouble.stuck.get(channel)
+        return stuck.advice if stuck else ""
+
+    def try_again(self, guild: int) -> None:
+        for channel, stuck in self.trouble.stuck.items():
+            if stuck.guild == guild:
+                self.wake(channel)
+
+    def _notice(self, outcome: Outcome) -> None:
+        channel = outcome.call.channel
+        if outcome.board:
+            self._stale[channel].add(outcome.board)
+        maybe_mended = channel in self.trouble.stuck and outcome.call.user and not outcome.refused
+        if outcome.posted or outcome.board or maybe_mended:
+            self.wake(channel)
+
+    def wake(self, channel: int) -> None:
+        if channel in self._rationed:
+            return
+        if channel not in self._draining:
+            self._tasks.cancel(channel)
+            self._tasks.start(partial(self._drain, channel))
+        self._draining[channel] = True
+
+    async def _drain(self, channel: int) -> None:
+        try:
+            while self._draining[channel] and channel not in self._rationed:
+                await self._give_way()
+                self._draining[channel] = False
+                await self._take_batch(channel)
+        finally:
+            del self._draining[channel]
+
+    async def _give_way(self) -> None:
+        if self.boards.easel.crowded:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(COURTESY):
+                    await self.boards.easel.lull()
+
+    async def _take_batch(self, channel: int) -> None:
+        row = None
+        try:
+            async with self._referee.database.reading() as connection:
+                queue = await outbox.queue(connection, channel)
+            for row in queue:
+                await self._deliver(row)
+        except Exception as error:
+            await self._park(channel, row, error)
+            return
+        self.trouble.stuck.pop(channel, None)
+        if self._failures.pop(channel, None):
+            self._tasks.cancel(channel)
+            log.info("Channel %s is no longer held up", channel)
+        self._draining[channel] |= len(queue) == outbox.BATCH
+        if not self._draining[channel]:
+            for fight in sorted(self._stale.pop(channel, ())):
+                self.boards.want(fight)
+
+    async def _deliver(self, row: AnyRow) -> None:
+        post, channel = decode(row.body, Post), row.channel_id
+        target = self._client.get_partial_messageable(channel)
+        drawn = await self.boards.drawn(post.board_of) if post.board_of else None
+        if drawn and (drawn.row.board_id or drawn.row.channel_id != channel):
+            # The fight was moved while this waited, and the move brought a board of its own.
+            drawn = None
+        # A board that may have been sent before, or goes without its picture, is edited afterwards.
+        shown = -1
+        if row.id not in self._sent and channel in self._doubtful:
+            assert self._client.user is not None
+            if found := await sending.find(target, self._client.user.id, post, row.at):
+                log.info("Post %s was in channel %s already", post.mark, channel)
+                self._sent[row.id] = found
+        if row.id not in self._sent and (drawn or post.text):
+            if post.roll_call:
+                await self.trouble.call_roll(row, post)
+            picture = await self.boards.picture(drawn, patient=False) if drawn else None
+            if drawn and picture and channel not in self._doubtful:
+                shown = drawn.row.board_wanted
+            self._doubtful.add(channel)
+            self._sent[row.id] = await sending.send(target, post, drawn.text if drawn else post.text, picture)
+        async with self._referee.database.writing() as connection:
+            # In the order in which a command takes them, or PostgreSQL could deadlock.
+            if drawn and (message := self._sent[row.id]):
+                await games.update_fight(connection, drawn.row.id, board_id=message, board_shown=shown)
+            await outbox.remove(connection, row.id)
+        self._sent.pop(row.id, None)
+        self._doubtful.discard(channel)
+        if drawn:
+            self._stale[channel].add(drawn.row.id)
+
+    async def _park(self, channel: int, row: AnyRow | None, error: Exception) -> None:
+        code, blocked = access.code_of(error), access.needs_mending(error)
+        self._failures[channel] = failures = self._failures.get(channel, 0) + 1
+        delay = min(SLOWEST_RETRY, (60 if blocked else 1) * 2 ** min(failures - 1, 10))
+        if isinstance(error, discord.RateLimited) or getattr(error, "status", None) == 429:
+            # A 429 that names no time comes from Cloudflare, and means a ban.
+            delay = getattr(error, "retry_after", SLOWEST_RETRY)
+            self._rationed.add(channel)
+        if isinstance(error, access.FAULTS):
+            log.warning("Posts for channel %s are waiting: %s", channel, logs.cause(error))
+        else:
+            logs.failed(log, f"Posts for channel {channel} are waiting", error)
+        # Even a channel that is gone, in case the pause cannot be written.
+        self._tasks.later(channel, delay, partial(self._retry, channel))
+        if blocked and row:
+            await self.trouble.report(row, code)
+            if code in access.GONE:
+                self._tasks.cancel(channel)
+
+    async def _retry(self, channel: int) -> None:
+        self._rationed.discard(channel)
+        self.wake(channel)

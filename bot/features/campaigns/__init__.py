@@ -1,0 +1,1 @@
+"""/campaign: founding one, its GMs, channels and house rules, and its export."""

@@ -1,0 +1,89 @@
+"""/campaign."""
+
+from typing import Literal
+
+import discord
+
+from bot.features.campaigns import campaigns, export
+from bot.interactions import completers
+from bot.interactions.slash import Commands
+from bot.referee.calendar import zones
+from bot.referee.context import Desk
+from bot.voice.messages import Reply
+from rules.games import DEFAULT, GAMES
+
+commands = Commands()
+
+commands.group("campaign", "A campaign's GMs, channels and house rules")
+RuleSetKey = Literal[*GAMES]  # type: ignore[valid-type]
+
+
+@commands.slash(
+    "campaign create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game"
+)
+async def create(desk: Desk, name: str, ruleset: RuleSetKey = DEFAULT) -> Reply:
+    return await campaigns.create(desk, name, ruleset)
+
+
+@commands.slash("campaign show", "This campaign's GMs, channels and absentees", reads=True)
+async def show(desk: Desk) -> Reply:
+    return await campaigns.show(desk)
+
+
+@commands.slash("campaign rename", "GM: rename the campaign", name="Its new name")
+async def rename(desk: Desk, name: str) -> Reply:
+    return await campaigns.rename(desk, name)
+
+
+@commands.slash("campaign add-gm", "GM or server manager: add a GM", member="Who")
+def add_gm(desk: Desk, member: discord.User) -> Reply:
+    return campaigns.add_gm(desk, member.id)
+
+
+@commands.slash("campaign remove-gm", "GM or server manager: remove a GM", member="Who")
+def remove_gm(desk: Desk, member: discord.User) -> Reply:
+    return campaigns.remove_gm(desk, member.id)
+
+
+@commands.slash(
+    "campaign link",
+    "GM: add this channel to a campaign of yours",
+    name=("Which campaign", completers.one_of(campaigns.names_run_by_caller)),
+)
+async def link(desk: Desk, name: str) -> Reply:
+    return await campaigns.link(desk, name)
+
+
+@commands.slash("campaign unlink", "GM: take this channel out of its campaign")
+async def unlink(desk: Desk) -> Reply:
+    return await campaigns.unlink(desk)
+
+
+@commands.slash(
+    "campaign house-rule",
+    "List the house rules, or as GM change one",
+    rule=("Which rule", completers.one_of(lambda desk, filled: desk.game.house_rules)),
+    value=("Its new value, or default", completers.one_of(campaigns.house_rule_values)),
+)
+def house_rule(desk: Desk, rule: str | None = None, value: str | None = None) -> Reply:
+    return campaigns.house_rule(desk, rule, value)
+
+
+@commands.slash(
+    "campaign weekends",
+    "GM: leave weekends out of deadlines, or count them",
+    skip="True stops the clock on Saturday and Sunday",
+    time_zone=("Whose weekend, such as Europe/London", completers.one_of(lambda desk, filled: zones())),
+)
+def weekends(desk: Desk, skip: bool, time_zone: str | None = None) -> Reply:
+    return campaigns.set_calendar(desk, skip, time_zone)
+
+
+@commands.slash("campaign delete", "GM or server manager: erase the campaign; it asks first", reads=True)
+def delete(desk: Desk) -> Reply:
+    return campaigns.ask_to_delete(desk)
+
+
+@commands.slash("campaign export", "GM: the whole campaign as a file", reads=True)
+async def export_campaign(desk: Desk) -> Reply:
+    return await export.export(desk)

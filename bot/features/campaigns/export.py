@@ -1,0 +1,146 @@
+"""A whole campaign as one JSON file."""
+
+import asyncio
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from bot.features.characters import characters, templates
+from bot.features.characters.files.reading import file_name
+from bot.features.characters.narration import count
+from bot.referee.context import Desk
+from bot.referee.documents import Office, Stored, decode
+from bot.store.queries import games, log
+from bot.store.queries.games import AnyRow
+from bot.store.tables import FORMAT
+from bot.voice.markup import bold, small
+from bot.voice.messages import Reply
+from rules.state import Sheet
+
+VERSION = 1
+# Discord's limit is 10 MiB, for the whole request.
+LARGEST_PLAIN = 10_000_000
+# JavaScript and spreadsheets round any whole number from here up.
+_INEXACT = 2**53
+Json = dict[str, Any]
+
+
+async def export(desk: Desk) -> Reply:
+    desk.require_gm()
+    fights = await games.fights_of(desk.connection, desk.campaign_id)
+    records = await log.of_campaign(desk.connection, desk.campaign_id)
+    cast = [sheet for sheet in (await characters.current_sheets(desk)).values() if not sheet.is_npc]
+    whole: Json = {
+        "format": "headmistress-campaign",
+        "version": VERSION,
+        "state-version": FORMAT,
+        "exported": _time(desk.now),
+        **_settings(desk, await games.channels_of(desk.connection, desk.campaign_id)),
+        "characters": [_character(desk, sheet) for sheet in (*cast, *desk.retired.values())],
+    }
+    name, counts = desk.campaign.name, f"{count(len(whole['characters']), 'character')}, {count(len(fights), 'fight')}"
+
+    async def later() -> Reply:
+        files = await asyncio.to_thread(_pack, name, whole, fights, records)
+        warning = small("It holds NPCs' sheets and everybody's orders, so keep it from the players.")
+        return Reply(f"All of {bold(name)}: {counts} and the whole record.\n{warning}", files=files)
+
+    return Reply(later=later)
+
+
+def _time(moment: int | None) -> str | None:
+    return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None
+
+
+def _id(snowflake: int | None) -> str | None:
+    return str(snowflake) if snowflake else None
+
+
+def _settings(desk: Desk, channels: list[int]) -> Json:
+    campaign, game = desk.campaign, desk.game
+    saved = [templates.template_named(desk, name) for name in campaign.templates]
+    return {
+        "name": campaign.name,
+        "game": game.key,
+        "server": _id(desk.call.guild),
+        "channels": [_id(channel) for channel in sorted(channels)],
+        "gms": [_id(gm) for gm in desk.staff.gms],
+        "away": [{"player": _id(p), "until": _time(desk.staff.presence[p].until)} for p in sorted(desk.scene.absent)],
+        "time-zone": campaign.calendar.zone,
+        "skip-weekends": campaign.calendar.skip_weekends,
+        "house-rules": {name: campaign.house_rules.get(name, rule.default) for name, rule in game.house_rules.items()},
+        "lore": campaign.lore,
+        "templates": [{"name": s.name, "tactic": tactic, "sheet": game.layout.write(s)} for s, tactic in saved],
+    }
+
+
+def _character(desk: Desk, sheet: Sheet) -> Json:
+    return {
+        "id": sheet.id,
+        "name": sheet.name,
+        "player": _id(sheet.player),
+        "retired": sheet.id in desk.retired,
+        "sheet": desk.game.layout.write(sheet),
+        "state": _exact(msgspec.to_builtins(sheet)),
+    }
+
+
+def _fight(row: AnyRow, records: list[Json]) -> Json:
+    stored, office = decode(row.state, Stored), decode(row.office, Office)
+    state = _exact(msgspec.json.decode(stored.fight))
+    return {
+        "id": row.id,
+        "name": state.get("name", ""),
+        "channel": _id(row.channel_id),
+        "number": office.number,
+        "live": row.live,
+        "deadline-seconds": stored.deadline,
+        # Whoever has a seed that is still in use knows every roll to come.
+        "seeds": [{"hash": s.hash, "rolls": s.rolls, "seed": s.secret if s.shown else None} for s in office.seeds],
+        "state": state,
+        "records": records,
+    }
+
+
+def _record(number: int, row: AnyRow) -> Json:
+    return {
+        "number": number,
+        "at": _time(row.at),
+        "channel": _id(row.channel_id),
+        "user": _id(row.user_id),
+        "round": row.round,
+        "what": row.label,
+        "events": _exact(json.loads(row.events)),
+        "told": json.loads(row.told),
+        "undone-from": row.struck_from,
+    }
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _exact(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_exact(inner) for inner in value]
+    return str(value) if isinstance(value, int) and abs(value) >= _INEXACT else value
+
+
+def _pack(name: str, whole: Json, fights: Sequence[AnyRow], records: Sequence[AnyRow]) -> dict[str, bytes]:
+    by_fight: dict[str | None, list[Json]] = {}
+    # Numbered afresh, since the database's own numbers would tell how busy other campaigns are.
+    for number, row in enumerate(records, 1):
+        by_fight.setdefault(row.fight_id, []).append(_record(number, row))
+    opened = {fight: found[0]["number"] for fight, found in by_fight.items()}
+    whole["fights"] = [_fight(r, by_fight.get(r.id, [])) for r in sorted(fights, key=lambda r: opened.get(r.id, 0))]
+    whole["records"] = by_fight.get(None, [])
+    data, plain_name = msgspec.json.format(msgspec.json.encode(whole), indent=1), file_name(name, "campaign", "json")
+    if len(data) <= LARGEST_PLAIN:
+        return {plain_name: data}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(plain_name, data)
+    return {file_name(name, "campaign", "zip"): packed.getvalue()}

@@ -1,0 +1,1 @@
+"""/character and /template: the cast, saved NPCs, imports and exports."""

@@ -1,0 +1,8 @@
+"""What this feature adds to the bot."""
+
+from bot.features.characters import commands, file_commands, narration
+from bot.interactions.feature import Feature
+
+FEATURE = Feature(
+    commands=[commands.commands, file_commands.commands], events=[narration.Imported], narrations=narration.narrations
+)

@@ -1,0 +1,70 @@
+"""/character import and /character export."""
+
+import asyncio
+from typing import Any, Literal
+
+import discord
+
+from bot.features.characters import import_export
+from bot.features.characters.files import reading
+from bot.features.characters.files.decoding import LEGACY
+from bot.interactions import completers, members, uploads
+from bot.interactions.slash import Commands, Invocation
+from bot.referee.context import STALE, Desk
+from bot.voice.messages import Reply
+from rules.refusal import Refused
+from rules.ruleset import RuleSet
+
+commands = Commands()
+
+Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
+
+
+async def _survey(desk: Desk) -> tuple[RuleSet[Any, Any], bool, set[int]]:
+    players = {sheet.player for sheet in desk.scene.everyone() if sheet.player}
+    return desk.game, desk.is_gm, players | set(desk.staff.gms)
+
+
+@commands.slash(
+    "character import",
+    "Read a character from JSON, or a cast from CSV",
+    prepares=True,
+    file="JSON or CSV; /character export gives one to copy",
+    existing="What to do where a name is on the register already; by default I stop and say",
+    player="GM: whose they all are, whatever the file says",
+    encoding="For a CSV file that is not Unicode; western by default",
+)
+async def take_in(
+    invocation: Invocation,
+    file: discord.Attachment,
+    existing: import_export.Existing | None = None,
+    player: discord.User | None = None,
+    encoding: Encoding | None = None,
+) -> Reply:
+    """The file is read, and its players are looked up, before the transaction opens."""
+    referee, call, interaction = invocation.referee, invocation.call, invocation.interaction
+    game, is_gm, known = await referee.look(call, _survey)
+    read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)
+    named = {entry.player for entry in read.entries if entry.player and not (player or import_export.is_npc(entry))}
+    if is_gm and interaction.guild:
+        players = await members.find(named, interaction.guild, known)
+    else:
+        players = members.only_caller(named, interaction.user)
+
+    async def if_unchanged(desk: Desk) -> Reply:
+        if desk.game is not game:
+            raise Refused(STALE)
+        return await import_export.take_in(desk, read, players, player.id if player else None, existing)
+
+    return await referee.run(call, if_unchanged)
+
+
+@commands.slash(
+    "character export",
+    "A character as JSON, or a cast as CSV",
+    reads=True,
+    name=("Whose; by default yours, or for a GM everyone", completers.CHARACTER),
+    format="By default, JSON for one and CSV for several",
+)
+async def send_out(desk: Desk, name: str | None = None, format: import_export.Format | None = None) -> Reply:
+    return await import_export.send_out(desk, name, format)

@@ -1,0 +1,26 @@
+"""Reading whatever was attached."""
+
+import re
+from typing import Any
+
+from bot.features.characters.files import decoding, single, spreadsheet
+from bot.features.characters.files.records import Reading
+from rules.names import fold
+from rules.ruleset import RuleSet
+
+# What a chat message leaves round a file that was copied out of it.
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+
+
+def read(name: str, data: bytes, game: RuleSet[Any, Any], encoding: str | None = None) -> Reading:
+    text, guessed = decoding.decode(data, encoding)
+    text = _FENCE.sub("", text)
+    reading = single.read(text, game) if single.looks_like(name, text) else spreadsheet.read(text, game)
+    reading.notes += [decoding.GUESSED] * guessed
+    return reading
+
+
+def file_name(name: str, fallback: str, extension: str) -> str:
+    """Discord keeps only plain letters in a file's name."""
+    words = [word for word in (re.sub("[^a-z0-9]", "", fold(word)) for word in name.split()) if word]
+    return f"{'-'.join(words) or fallback}.{extension}"

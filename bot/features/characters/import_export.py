@@ -1,0 +1,179 @@
+"""Characters into and out of files, and who may do which."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+
+from bot.features.characters import characters, templates
+from bot.features.characters.files import single, spreadsheet
+from bot.features.characters.files.reading import file_name
+from bot.features.characters.files.records import NPC, Entry, Faults, Reading
+from bot.features.characters.narration import Arrival, Imported
+from bot.referee.context import Desk
+from bot.referee.documents import Template, digest
+from bot.voice.markup import bold, names, plain, small
+from bot.voice.messages import Button, Reply, Tap
+from rules import downtime
+from rules.names import fold, listed
+from rules.refusal import Refused
+from rules.state import Sheet, copied
+
+Existing = Literal["update", "skip"]
+Format = Literal["json", "csv"]
+# For each player that the file names: the member, or why none was found.
+Players = Mapping[str, int | str]
+
+_EXISTS = "Import with existing:update to change the sheet, or existing:skip to leave it; or choose another name."
+
+
+def is_npc(entry: Entry) -> bool:
+    return fold(entry.player or "") == fold(NPC)
+
+
+class _Import:
+    def __init__(self, desk: Desk, players: Players, player: int | None, existing: Existing | None) -> None:
+        self.desk, self.layout = desk, desk.game.layout
+        self.players, self.player, self.existing = players, player, existing
+        self.arrivals: list[Arrival] = []
+        self.templates: list[str] = []
+        self.left: list[str] = []
+        self.still_hurt: list[str] = []
+
+    def _owner(self, entry: Entry) -> int | None:
+        """None where nobody is named. The command's own option beats the file."""
+        if self.player or not entry.player:
+            return self.player
+        found = self.players[entry.player]
+        if found != self.desk.user and not self.desk.is_gm:
+            raise Refused("The Player is not you, and only a GM imports for others. Blank it, or take the row out.")
+        if isinstance(found, str):
+            raise Refused(found)
+        return found
+
+    def _differences(self, old: Sheet, new: Sheet) -> list[str]:
+        before, after = self.layout.write(old), self.layout.write(new)
+        changed = [column.heading for column in self.layout.columns if before[column.key] != after[column.key]]
+        return changed + ["Player"] * (old.player != new.player)
+
+    def character(self, entry: Entry, old: Sheet | None) -> None:
+        desk, owner = self.desk, self._owner(entry)
+        if old is None:
+            sheet = self.layout.blank(desk.new_id(), entry.name, owner or desk.user)
+            self.layout.read(sheet, entry.fields)
+            characters.admit(desk, sheet)
+            self._announce(sheet, [])
+        elif self.existing == "skip":
+            self.left.append(old.name)
+        elif old.is_npc or not desk.may_act_for(old):
+            raise Refused(f"{'An NPC' if old.is_npc else 'Another player’s character'} has that name. Choose another.")
+        else:
+            self._update(entry, old, owner)
+
+    def _update(self, entry: Entry, old: Sheet, owner: int | None) -> None:
+        desk, sheet, fields = self.desk, copied(old), entry.fields
+        if not desk.is_gm:
+            condition, now = {column.key for column in self.layout.columns if column.condition}, self.layout.write(old)
+            if any(fields.get(key) not in (None, now[key]) for key in condition):
+                self.still_hurt.append(old.name)
+            fields = {key: value for key, value in fields.items() if key not in condition}
+        self.layout.read(sheet, fields)
+        sheet.player = owner or old.player
+        if not (changed := self._differences(old, sheet)):
+            self.left.append(old.name)
+            return
+        if old.id in desk.scene.busy or desk.scene.place_of(old):
+            raise Refused("That character is in a fight. Wait until it ends, or import with existing:skip.")
+        if self.existing is None:
+            raise Refused(f"That character is on the register, and differs in {listed(changed)}. {_EXISTS}")
+        desk.scene.cast[old.id] = sheet
+        self._announce(sheet, changed)
+
+    def _announce(self, sheet: Sheet, changed: list[str]) -> None:
+        summary, condition = characters.summary(self.desk, sheet), downtime.condition(self.desk.scene, sheet)
+        self.arrivals.append(Arrival(sheet.name, sheet.player or 0, summary, condition, changed))
+
+    def template(self, entry: Entry) -> None:
+        desk, saved = self.desk, self.desk.campaign.templates
+        if not desk.is_gm:
+            raise Refused("Only a GM imports an NPC. Take it out, or ask one.")
+        name = next((known for known in saved if fold(known) == fold(entry.name)), entry.name)
+        old, tactic = templates.template_named(desk, name) if name in saved else (None, None)
+        sheet = copied(old) if old else self.layout.blank("", name, None)
+        self.layout.read(sheet, entry.fields)
+        sheet = desk.game.renewed(sheet)
+        if old and (self.existing == "skip" or not self._differences(old, sheet)):
+            self.left.append(name)
+            return
+        if old and self.existing is None:
+            raise Refused(f"There is a template of that name. {_EXISTS}")
+        if not old and len(saved) >= templates.MOST_TEMPLATES:
+            raise Refused(f"A campaign keeps {templates.MOST_TEMPLATES} templates at most. Use /template delete.")
+        saved[name] = Template(sheet=msgspec.to_builtins(sheet), tactic=tactic or "grudge")
+        self.templates.append(name)
+
+
+async def take_in(
+    desk: Desk, reading: Reading, players: Players, player: int | None, existing: Existing | None
+) -> Reply:
+    """All of the file, or none of it."""
+    if player not in (None, desk.user) and not desk.is_gm:
+        raise Refused("Only a GM imports for another player. Leave player out, and use /character give afterwards.")
+    work, faults = _Import(desk, players, player, existing), Faults()
+    known = {fold(sheet.name): sheet for sheet in (await characters.current_sheets(desk)).values()}
+    seen: dict[tuple[bool, str], Entry] = {}
+    for entry in reading.entries:
+        with faults.at(entry.place, entry.name):
+            if (first := seen.setdefault((is_npc(entry), fold(entry.name)), entry)) is not entry:
+                raise Refused(f"{first.place} has the same name. Give each character once.")
+            if is_npc(entry):
+                work.template(entry)
+            else:
+                work.character(entry, known.get(fold(entry.name)))
+    faults.check()
+    return _report(desk, work, reading.notes)
+
+
+def _report(desk: Desk, work: _Import, notes: list[str]) -> Reply:
+    added = [one.who for one in work.arrivals if not one.changed]
+    outcomes = {
+        "On the register": added,
+        "Updated": [one.who for one in work.arrivals if one.changed],
+        "Saved for `/template use`": work.templates,
+        "Already here, and left alone": work.left,
+        "Condition kept as it was, since only a GM can change that": work.still_hurt,
+    }
+    lines = [f"{what}: {names(who)}." for what, who in outcomes.items() if who] + [plain(note) for note in notes]
+    if not (work.arrivals or work.templates):
+        return Reply("\n".join(["Nothing has changed.", *lines]))
+    desk.label = f"the import of {listed([*(one.who for one in work.arrivals), *['NPCs'] * bool(work.templates)])}"
+    desk.scene.tell(Imported(desk.user, work.arrivals, len(work.templates)))
+    buttons = []
+    if desk.scene.has_live_fight and any(one.player == desk.user and not one.changed for one in work.arrivals):
+        buttons.append(Button("Join", desk.latest.at.then("join"), "success"))
+    if desk.is_gm:
+        buttons.append(Button("Undo", Tap("undo", args=(digest(desk.call.key),))))
+    else:
+        lines.append(small("A GM can take it back with /gm undo."))
+    return Reply("\n".join(lines), [buttons] if buttons else [])
+
+
+async def send_out(desk: Desk, typed: str | None, kind: Format | None) -> Reply:
+    """A player may have any sheet that /character show would give her in full."""
+    sheets = await characters.current_sheets(desk)
+    chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and desk.may_act_for(sheet)]
+    if typed:
+        chosen = [sheets[desk.find(typed).id]]
+    elif kind == "json" and len(chosen) != 1:
+        raise Refused("JSON holds one character. Say whose in the name option, or use format:csv.")
+    if any(sheet.is_npc for sheet in chosen):
+        if not desk.is_gm:
+            raise Refused(f"{chosen[0].name} is an NPC, whose sheet is for the GM alone. Name a player's character.")
+        chosen = [desk.game.renewed(chosen[0])]
+    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not desk.is_gm)):
+        files = {file_name(chosen[0].name, "character", "json"): single.write(chosen[0], desk.game)}
+    else:
+        name = chosen[0].name if typed else desk.campaign.name
+        files = {file_name(name, "cast", "csv"): spreadsheet.write(chosen, desk.game)}
+    what = listed(bold(sheet.name) for sheet in chosen) or "Nobody to export yet, so here are the headings to fill in"
+    return Reply(f"{what}.\n{small('/character import reads this file, here or in another campaign.')}", files=files)

@@ -1,0 +1,56 @@
+"""Saved NPCs."""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+
+from bot.features.characters.characters import summary
+from bot.referee.context import Desk
+from bot.referee.documents import Template
+from bot.voice.markup import bold, plain
+from bot.voice.messages import Reply
+from rules import names
+from rules.refusal import Refused
+from rules.state import Sheet, Tactic
+
+MOST_TEMPLATES = 50
+
+
+def save_template(desk: Desk, typed: str, name: str | None) -> Reply:
+    desk.require_gm()
+    sheet, templates = desk.find(typed), desk.campaign.templates
+    if not sheet.is_npc:
+        raise Refused(f"{sheet.name} is a player's character. Only an NPC can be saved.")
+    name = names.clean_name(name or sheet.name.rstrip("0123456789 ") or sheet.name)
+    name = next((saved for saved in templates if names.fold(saved) == names.fold(name)), name)
+    if name not in templates and len(templates) >= MOST_TEMPLATES:
+        raise Refused(f"A campaign keeps {MOST_TEMPLATES} templates at most. /template delete makes room.")
+    fresh = desk.game.renewed(sheet)
+    templates[name] = Template(sheet=msgspec.to_builtins(fresh), tactic=desk.latest.fight[sheet.id].tactic)
+    return Reply(f"Saved as {bold(name)}, unhurt. `/template use` brings it into any fight.")
+
+
+def template_named(desk: Desk, typed: str) -> tuple[Sheet, Tactic | None]:
+    name = names.pick_word(typed, desk.campaign.templates, "template")
+    template = desk.campaign.templates[name]
+    sheet: Sheet = msgspec.convert(template.sheet, desk.game.sheet_type)
+    sheet.name = name
+    return sheet, template.tactic
+
+
+def delete_template(desk: Desk, typed: str) -> Reply:
+    desk.require_gm()
+    name = template_named(desk, typed)[0].name
+    del desk.campaign.templates[name]
+    return Reply(f"The template {bold(name)} is deleted.")
+
+
+def list_templates(desk: Desk) -> Reply:
+    desk.require_gm()
+    saved = [template_named(desk, name) for name in desk.campaign.templates]
+    lines = [f"- {bold(sheet.name)}: {plain(summary(desk, sheet))} · {tactic}" for sheet, tactic in saved]
+    return Reply("\n".join(lines) or "No templates yet. `/template save` keeps an NPC of the latest fight.")
+
+
+def template_names(desk: Desk, filled: Mapping[str, str]) -> Iterable[str]:
+    return desk.campaign.templates if desk.is_gm else []

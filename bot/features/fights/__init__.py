@@ -1,0 +1,1 @@
+"""/fight: the lobby, beginning, moving and ending a fight, and its status."""

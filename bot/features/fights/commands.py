@@ -1,0 +1,78 @@
+"""/fight."""
+
+from bot.features.fights import fights, status
+from bot.interactions import completers
+from bot.interactions.slash import Commands
+from bot.referee.context import Desk
+from bot.voice.messages import Reply
+from rules.options import given
+from rules.state import Pace
+
+commands = Commands()
+
+commands.group("fight", "Open, join, follow and end a fight")
+
+PACE = "brisk: everyone orders at once. book: one at a time"
+DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", completers.fixed("24h", "12h", "2d", "90m", "none"))
+SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
+
+
+@commands.slash(
+    "fight start",
+    "Open a fight for joining",
+    name="What to call it",
+    pace=PACE,
+    deadline=DEADLINE,
+    single_defence=SINGLE_DEFENCE,
+)
+async def start(
+    desk: Desk, name: str | None = None, pace: Pace = "brisk", deadline: str = "24h", single_defence: bool | None = None
+) -> Reply:
+    return await fights.start(desk, name, pace, deadline, given(single_defence=single_defence))
+
+
+@commands.slash("fight join", "Bring your character into the fight")
+def join(desk: Desk, side: str | None = None, as_: str | None = None) -> Reply:
+    return fights.join(desk, as_, side)
+
+
+@commands.slash(
+    "fight begin",
+    "GM: begin the fight",
+    started_by=("Who started it; by default, the enemy", completers.COMBATANT),
+    jump="The enemy got the jump, and goes first",
+    surprised=("Who is surprised, with commas between", completers.COMBATANTS),
+    order=("The order of play, with commas between", completers.COMBATANTS),
+)
+def begin(
+    desk: Desk,
+    started_by: str | None = None,
+    jump: bool = False,
+    surprised: str | None = None,
+    order: str | None = None,
+) -> Reply:
+    return fights.begin(desk, started_by, jump, surprised, order)
+
+
+@commands.slash("fight leave", "Think better of it, before the fight begins")
+def leave(desk: Desk, as_: str | None = None) -> Reply:
+    return fights.leave(desk, as_)
+
+
+@commands.slash("fight status", "The board, and who is awaited", reads=True)
+def show_status(desk: Desk) -> Reply:
+    return status.status(desk)
+
+
+@commands.slash("fight end", "GM: end the fight", winner=("The winning side; by default, none", completers.SIDE))
+def end(desk: Desk, winner: str | None = None) -> Reply:
+    return fights.end(desk, winner)
+
+
+@commands.slash(
+    "fight move",
+    "GM: bring a fight here from another channel of the campaign",
+    name=("Which fight", completers.one_of(fights.names_elsewhere)),
+)
+async def move(desk: Desk, name: str) -> Reply:
+    return await fights.move_here(desk, name)

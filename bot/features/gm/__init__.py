@@ -1,0 +1,1 @@
+"""/gm: rulings, corrections, undo and rewind."""

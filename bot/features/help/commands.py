@@ -1,0 +1,20 @@
+"""/help."""
+
+from discord import app_commands
+
+from bot.features.help import lookup, next_step
+from bot.interactions.slash import Commands
+from bot.referee.context import Desk
+from bot.voice.messages import Reply
+
+commands = Commands()
+
+
+@commands.slash(
+    "help",
+    "What to do next; or look up a rule or command",
+    reads=True,
+    topic=("A word, such as wp or deadline", lookup.choices),
+)
+def help_(desk: Desk, topic: app_commands.Range[str, 1, 100] | None = None) -> Reply:
+    return lookup.look_up(desk, topic) if topic else next_step.advise(desk)

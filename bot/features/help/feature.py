@@ -1,0 +1,6 @@
+"""What this feature adds to the bot."""
+
+from bot.features.help import commands, lookup
+from bot.interactions.feature import Feature
+
+FEATURE = Feature(commands=[commands.commands], routes=[lookup.routes])

@@ -1,0 +1,96 @@
+"""/help topic: a rule or a command, by a word."""
+
+from collections.abc import Mapping
+
+from bot.features.help import topics
+from bot.features.help.topics import Topic
+from bot.interactions.routes import Answers, Routes
+from bot.referee.catalogue import CommandSummary
+from bot.referee.context import STALE, Desk
+from bot.voice.markup import clipped, plain, small
+from bot.voice.messages import Button, Reply, Tap, in_rows
+from rules.games import DEFAULT, GAMES
+from rules.names import fold, visible
+from rules.refusal import Refused
+
+routes = Routes()
+
+MOST_CHOICES = 25
+_RELATED = 4
+# With more options than this, a phone's screen has room for their names alone.
+_DESCRIBED = 9
+
+
+def _shelves(desk: Desk) -> tuple[list[Topic], list[Topic]]:
+    """What applies here, and the other games' rules. With no campaign, they all may."""
+    game = desk.game.key if desk.has_campaign else DEFAULT
+    topics = {key: topics.topics(key, desk.catalogue.topics[key]) for key in GAMES}
+    own = topics.pop(game)
+    others = [topic for found in topics.values() for topic in found if topic.of]
+    return (own, others) if desk.has_campaign else (own + others, [])
+
+
+def topic_buttons(desk: Desk, *words: str) -> list[Button]:
+    """One for the first topic of each word that has any here."""
+    own = _shelves(desk)[0]
+    return [_button(found[0]) for word in words if (found := topics.exactly(word, own))]
+
+
+def _button(topic: Topic) -> Button:
+    return Button(topic.label, Tap("help", args=(topic.key,)))
+
+
+def _show(found: list[Topic], lead: str = "") -> Reply:
+    return Reply(lead + found[0].text, in_rows([_button(topic) for topic in found[1 : 1 + _RELATED]]))
+
+
+def _described(name: str, command: CommandSummary) -> str:
+    lines = [f"- `{part}`: {plain(about)}" for part, about in command.parts.items()]
+    if len(lines) > _DESCRIBED:
+        lines = [", ".join(f"`{part}`" for part in command.parts)]
+    return "\n".join([f"**{name}**", f"{plain(command.about)}.", *lines])
+
+
+def _command(typed: str, own: list[Topic], commands: Mapping[str, CommandSummary]) -> Reply | None:
+    name = next((name for name in commands if fold(name) == "/" + fold(typed).lstrip("/")), None)
+    if name is None:
+        return None
+    about = [topic for topic in own if f"`{name}`" in topic.use or f"`{name} " in topic.use]
+    return Reply(_described(name, commands[name]), in_rows([_button(topic) for topic in about[:_RELATED]]))
+
+
+def look_up(desk: Desk, typed: str) -> Reply:
+    own, others = _shelves(desk)
+    command, word = _command(typed, own, desk.catalogue.commands), typed.strip().lstrip("/")
+    if command and typed.lstrip().startswith("/"):
+        return command
+    if found := topics.exactly(word, own):
+        return _show(found)
+    if command:
+        return command
+    if found := topics.exactly(word, others):
+        return _show(found[:1], small(f"This campaign plays {plain(desk.game.title)}, which has no such rule.") + "\n")
+    if fold(word) and (found := topics.loosely(word, own)):
+        return _show(found)
+    raise Refused(
+        f"I have nothing on “{clipped(visible(typed), 48)}”. Try one word, such as attack, wounds or deadline, "
+        "or pick from the list that appears as you type."
+    )
+
+
+async def choices(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str]:
+    """Completes a topic. A synonym finds one whose name does not hold it."""
+    commands = desk.catalogue.commands
+    own, wanted = _shelves(desk)[0], fold(typed).lstrip("/")
+    named = [name for name in commands if any(fold(word).startswith(wanted) for word in (name[1:], *name.split()[1:]))]
+    if typed.lstrip().startswith("/"):
+        return named[:MOST_CHOICES]
+    return [*(topic.label for topic in topics.loosely(typed, own)), *named][:MOST_CHOICES]
+
+
+@routes.on("help", reads=True)
+def read_topic(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    own = _shelves(desk)[0]
+    if (topic := next((topic for topic in own if (topic.key,) == tap.args), None)) is None:
+        raise Refused(STALE)
+    return _show([topic, *(other for other in own if other is not topic and set(other.words) & set(topic.words))])

@@ -1,0 +1,1 @@
+"""/fight log and /fight export, and checking an export's dice."""

@@ -1,0 +1,108 @@
+"""/fight export."""
+
+import asyncio
+import re
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+
+from bot.features.history import fight_history
+from bot.features.history.fight_history import Chronicle, Moment
+from bot.features.history.transcript import text
+from bot.features.history.transcript.bbcode import as_bbcode
+from bot.features.history.transcript.model import Entry, Part, Seal, Transcript, as_json
+from bot.features.history.transcript.page import as_html
+from bot.features.history.transcript.rolls import showings
+from bot.referee.context import Desk
+from bot.voice import table_events
+from bot.voice.markup import bold, plain, small
+from bot.voice.messages import Reply
+from rules.board import board_of
+from rules.names import fold
+from rules.refusal import Refused
+from rules.state import Combatant
+
+Format = Literal["html", "bbcode", "json"]
+_CHECK = "`headmistress verify` checks its dice"
+# The file's ending, and what to do with it.
+_FORMATS: dict[Format, tuple[str, str]] = {
+    "html": ("html", f"Download it and open it in a browser. {_CHECK}"),
+    "bbcode": ("bbcode.txt", "Paste it into a forum post"),
+    "json": ("json", _CHECK),
+}
+
+
+async def export(desk: Desk, typed: str | None, format_: Format, secrets: bool) -> Reply:
+    fight, now = await fight_history.named(desk, typed), desk.now
+    if secrets and not desk.is_gm:
+        raise Refused("Only a GM may export a fight with its secrets. Leave that option out.")
+    ending, advice = _FORMATS[format_]
+    title, live = fight.bout.fight.name, fight.bout.fight.phase != "over"
+    stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(map(fold, title.split())))) or "fight"
+    said = [f"{bold(title)}, {'so far' if live else 'in full'}. {advice}."]
+    said += ["Its seed stays secret until the fight ends, so export it again then."] * (live and format_ != "bbcode")
+    said += ["**This copy holds the GM's secrets.** Do not pass it round."] * secrets
+
+    async def render() -> Reply:
+        data = await asyncio.to_thread(_written, fight, format_, now, secrets)
+        return Reply(" ".join(said), files={f"{stem}{'-gm' * secrets}.{ending}": data})
+
+    return Reply(later=render)
+
+
+def _written(fight: Chronicle, format_: Format, now: int, secrets: bool) -> bytes:
+    transcript = transcribe(fight, now, secrets=secrets)
+    if format_ == "html":
+        return as_html(transcript, fight.event_types)
+    return as_bbcode(transcript) if format_ == "bbcode" else as_json(transcript)
+
+
+def transcribe(fight: Chronicle, now: int, *, secrets: bool) -> Transcript:
+    state, moments = fight.bout.fight, fight.moments()
+    # The bot keeps no members' names, so people go by the parts they play.
+    people = {c.sheet.player: f"{c.name}’s player" for c in reversed(state.combatants) if c.sheet.player}
+    people |= dict.fromkeys(fight.gms, "the GM")
+    return Transcript(
+        id=fight.bout.id,
+        campaign=fight.campaign,
+        ruleset=fight.game.key,
+        exported_at=datetime.fromtimestamp(now, UTC),
+        secrets=secrets,
+        cast=[_part(fight, combatant, secrets) for combatant in state.combatants],
+        board=board_of(fight.game, state, secrets=secrets),
+        seals=[
+            Seal(hash=seed.hash, seed=seed.secret if seed.shown else None, rolls=seed.rolls, dice=seed.dice)
+            for seed in fight.bout.office.seeds
+        ],
+        unchecked=sum(not shown.is_checkable for moment in moments for shown in showings(moment.event)),
+        entries=[_entry(moment, people, secrets) for moment in moments],
+    )
+
+
+def _part(fight: Chronicle, combatant: Combatant, secrets: bool) -> Part:
+    sheet = combatant.sheet
+    # The first two parts of a player's sheet are those that were posted when she was made.
+    known = list(fight.game.describe(sheet).items())[: None if secrets else 0 if sheet.is_npc else 2]
+    return Part(name=sheet.name, side=combatant.side, player=sheet.player, removed=combatant.removed, sheet=dict(known))
+
+
+def _entry(moment: Moment, people: dict[int, str], secrets: bool) -> Entry:
+    event, markdown = moment.event, moment.markdown
+    if isinstance(event, table_events.HandedOver):
+        markdown = text.readable(markdown, {}, "another player")
+    markdown = text.readable(markdown, people)
+    if not secrets:
+        event = msgspec.structs.replace(event, secret={})
+    elif event.secret:
+        facts = ", ".join(f"{name} {value}" for name, value in event.secret.items())
+        markdown += "\n" + small(f"For the GM: {plain(facts)}")
+    return Entry(
+        at=datetime.fromtimestamp(moment.record.at, UTC),
+        round=moment.round,
+        user=moment.record.user_id,
+        undone=moment.undone,
+        text=text.unmarked(markdown),
+        markdown=markdown,
+        event=msgspec.to_builtins(event),
+    )

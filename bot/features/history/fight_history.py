@@ -1,0 +1,109 @@
+"""A channel's fights, past and present, read back from their records."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from bot.event_types import EventTypes
+from bot.referee.context import Desk
+from bot.referee.documents import Stored, decode
+from bot.referee.fight_record import Bout, open_row
+from bot.store.queries import history
+from bot.store.queries.games import AnyRow
+from bot.voice import table_events
+from bot.voice.markup import small
+from rules import events, names
+from rules.refusal import Refused
+from rules.ruleset import RuleSet
+
+
+class _Named(Struct):
+    name: str = ""
+
+
+@dataclass
+class Moment:
+    """An event, with what was posted for it."""
+
+    record: AnyRow
+    event: events.Event
+    markdown: str
+    round: int
+    undone: bool
+
+
+@dataclass
+class Chronicle:
+    """It holds no connection, so it can be worked on in a thread."""
+
+    campaign: str
+    gms: list[int]
+    game: RuleSet[Any, Any]
+    bout: Bout
+    records: Sequence[AnyRow]
+    event_types: EventTypes
+
+    def moments(self) -> list[Moment]:
+        found: list[Moment] = []
+        standing = 0
+        for record in self.records:
+            passing = record.round or standing
+            told = zip(self.event_types.decode(record.events), decode(record.told, list[str]), strict=True)
+            for index, (event, markdown) in enumerate(told):
+                undone = record.struck_from is not None and index >= record.struck_from
+                # No undo makes a seed secret again.
+                undone = undone and not isinstance(event, table_events.Sealed | table_events.Unsealed)
+                if isinstance(event, events.RoundOpened | table_events.Rewound):
+                    passing, standing = event.round, standing if undone else event.round
+                found.append(Moment(record, event, markdown, passing if undone else standing, undone))
+        _shorten_declarations(found)
+        return found
+
+
+def _shorten_declarations(moments: list[Moment]) -> None:
+    """Prose is posted with a declaration and again with its result. Read back, once is enough."""
+    spoken: dict[str, str] = {}
+    for moment in reversed(moments):
+        if isinstance(event := moment.event, events.Spoke):
+            spoken[event.who] = event.text
+        elif isinstance(event, events.Declared):
+            intent, _, prose = moment.markdown.partition("\n")
+            said_later = spoken.pop(event.who, None) == event.text
+            moment.markdown = small(intent) + ("" if said_later or not prose else f"\n{prose}")
+
+
+async def fights_here(desk: Desk) -> dict[str, str]:
+    """Ids by number and name, the newest first."""
+    rows = await history.fights_in(desk.connection, desk.campaign_id, desk.call.channel)
+    titles = [decode(decode(row.state, Stored).fight, _Named).name for row in rows]
+    return {f"{place + 1}. {titles[place]}": rows[place].id for place in reversed(range(len(rows)))}
+
+
+async def named(desk: Desk, typed: str | None) -> Chronicle:
+    """The fight of this channel that was named or numbered, or else its latest."""
+    fights = await fights_here(desk) if typed or desk.bout is None else {}
+    if not fights:
+        return await by_id(desk, desk.latest.id)
+    if typed is None:
+        # Its latest has been moved to another channel.
+        return await by_id(desk, next(iter(fights.values())))
+    number = re.match(r"\s*#?(\d+)(?:\.\s|\.?\s*$)", typed)
+    found = [label for label in fights if number and label.startswith(f"{number[1]}. ")]
+    found = found or names.matches(typed, fights, lambda label: label.partition(". ")[2])
+    if len(found) != 1:
+        trouble = "More than one fight" if found else "No fight"
+        shown, choice = names.visible(typed)[:60], names.listed(found or fights, "or", most=6)
+        raise Refused(f"{trouble} in this channel is called “{shown}”. Give the number of one: {choice}.")
+    return await by_id(desk, fights[found[0]])
+
+
+async def by_id(desk: Desk, fight: str) -> Chronicle:
+    game = desk.game
+    whole = await history.whole_fight(desk.connection, desk.campaign_id, desk.call.channel, fight)
+    if whole is None:
+        raise Refused("That fight is no longer in this channel. Use /fight log where it is now.")
+    campaign, staff, bout = open_row(whole[0])
+    return Chronicle(campaign.name, staff.gms, game, bout, whole[1], desk.catalogue.events)

@@ -1,0 +1,75 @@
+"""/fight log, and its buttons."""
+
+import asyncio
+from functools import partial
+
+from bot.features.history import fight_history, log_pages
+from bot.features.history.fight_history import Chronicle
+from bot.interactions.routes import Answers, Routes
+from bot.referee.context import STALE, Desk
+from bot.voice.markup import bold, small
+from bot.voice.messages import Button, Reply, Tap
+from rules.refusal import Refused
+
+routes = Routes()
+
+# The label of the record that is made when an absent player only looks at something, such as this log.
+_LOOKED_IN = "a player's return"
+
+
+async def show(desk: Desk, typed: str | None, since_i_acted: bool) -> Reply:
+    return _turn(desk, await fight_history.named(desk, typed), "mine" if since_i_acted else "newest")
+
+
+@routes.on("log", reads=True)
+async def turn(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    """A button names a passage, not a page, so it means the same after the fight has gone on."""
+    match tap.args:
+        case [("oldest" | "before" | "from" | "newest" | "mine") as way, place] if place.isdecimal():
+            return _turn(desk, await fight_history.by_id(desk, tap.fight), way, int(place))
+    raise Refused(STALE)
+
+
+def _turn(desk: Desk, fight: Chronicle, way: str, place: int = 0) -> Reply:
+    return Reply(later=partial(asyncio.to_thread, _page, fight, desk.user, way, place))
+
+
+def _page(fight: Chronicle, reader: int, way: str, place: int) -> Reply:
+    hers = [r.id for r in fight.records if r.user_id == reader and not r.label.startswith(_LOOKED_IN)]
+    pieces: list[log_pages.Piece] = []
+    # How many pieces came before her last command.
+    seen = 0
+    for moment in fight.moments():
+        pieces += log_pages.pieces(moment.markdown, moment.round, moment.undone)
+        if hers and moment.record.id < hers[-1]:
+            seen = len(pieces)
+    if way in ("before", "newest"):
+        end = min(place, len(pieces)) if way == "before" else len(pieces)
+        start = end - log_pages.fitting(reversed(pieces[:end]))
+    else:
+        start = {"mine": seen, "oldest": 0}.get(way, min(place, len(pieces)))
+        end = start + log_pages.fitting(pieces[start:])
+
+    page = pieces[start:end]
+    notes = [_rounds(page), "the end" if fight.bout.fight.phase == "over" else "up to date"][: 1 + (end == len(pieces))]
+    if way == "mine":
+        notes.insert(0, "since you last acted" if hers else "you have not acted in this fight, so here is all of it")
+    note = " · ".join(filter(None, notes))
+    heading = f"{bold(f'The log of {fight.bout.fight.name}')}\n{small(note[:1].upper() + note[1:])}"
+
+    def button(label: str, to: str, at: int = 0) -> Button:
+        return Button(label, Tap("log", fight.bout.id, "", (to, str(at))))
+
+    buttons = [button("Oldest", "oldest"), button("Earlier", "before", start)] if start else []
+    buttons += [button("Later", "from", end), button("Newest", "newest")] if end < len(pieces) else []
+    buttons += [button("Since I last acted", "mine")] if hers and way != "mine" else []
+    return Reply(f"{heading}\n\n{log_pages.laid(page) or 'Nothing has happened since.'}", [buttons] if buttons else [])
+
+
+def _rounds(page: list[log_pages.Piece]) -> str:
+    first, last = min((piece.round for piece in page), default=0), max((piece.round for piece in page), default=0)
+    if not last:
+        return "the opening" if page else ""
+    return (
+        f"round {last}" if first == last else f"rounds {first} to {last}" if first else f"the opening to round {last}"
+    )

@@ -1,0 +1,46 @@
+"""A fight's passages, laid out a Discord message at a time."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.features.history.transcript.text import lead_of
+from bot.voice.markup import ROOM, length, pages
+
+# What is left of a message under the log's heading.
+_ROOM = ROOM - 240
+
+
+class Piece(NamedTuple):
+    round: int
+    text: str
+
+
+def _struck(line: str) -> str:
+    lead = lead_of(line)
+    return f"{lead}~~{line.removeprefix(lead)}~~"
+
+
+def pieces(markdown: str, round_: int, undone: bool) -> list[Piece]:
+    """A passage, cut if it must be. It is cut before it is struck, so that no line is left half struck."""
+    lines = [line for part in pages([markdown], room=_ROOM - 4) for line in part.split("\n")]
+    return [Piece(round_, text) for text in pages(map(_struck, lines) if undone else lines, "\n", _ROOM)]
+
+
+def fitting(run: Iterable[Piece]) -> int:
+    """How many of these, from the first, go on one page."""
+    used = count = 0
+    for piece in run:
+        used += length(piece.text) + 2
+        if count and used > _ROOM:
+            break
+        count += 1
+    return count
+
+
+def laid(page: Sequence[Piece]) -> str:
+    """Small lines that follow one another need no gap."""
+    text = ""
+    for before, piece in zip([None, *page], page, strict=False):
+        close = before and before.text.startswith("-# ") and piece.text.startswith(("-# ", "> "))
+        text += ("" if before is None else "\n" if close else "\n\n") + piece.text
+    return text

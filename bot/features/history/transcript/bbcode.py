@@ -1,0 +1,50 @@
+"""A fight as a forum post, in the few tags that forums agree on."""
+
+from itertools import groupby
+
+from bot.features.history.transcript import text
+from bot.features.history.transcript.model import Entry, Transcript
+from bot.voice.boards import state_of
+
+# Forums share no escape, and some strip invisible characters, so a typed bracket becomes its wide twin.
+_WIDE = str.maketrans("[]", "［］")
+_SHAPES = {"line": "{}", "small": "[color=gray]{}[/color]", "heading": "[b][u]{}[/u][/b]", "item": "• {}"}
+
+
+def _safe(words: str) -> str:
+    return words.translate(_WIDE)
+
+
+def _inline(markdown: str) -> str:
+    return text.inline(markdown, _safe, lambda tag, opens: f"[{'' if opens else '/'}{'i' if tag == 'em' else 'b'}]")
+
+
+def _passage(entry: Entry) -> str:
+    shape = "[s]{}[/s]" if entry.undone else "{}"
+    blocks = []
+    for kind, group in groupby(text.lines_of(entry.markdown), key=lambda line: line.kind):
+        lines = [shape.format(_inline(line.markdown)) for line in group]
+        if kind == "quote":
+            blocks.append("[quote]" + "\n".join([*lines, f"— {_safe(entry.speaker)}"]) + "[/quote]")
+        else:
+            blocks += map(_SHAPES[kind].format, lines)
+    if entry.kind == "RoundOpened":
+        return "[u]{}[/u]".format("\n".join(blocks))
+    return "\n".join(blocks)
+
+
+def as_bbcode(transcript: Transcript) -> bytes:
+    board, heading, small = transcript.board, _SHAPES["heading"].format, _SHAPES["small"].format
+    top = [heading(_safe(board.title)), small(_safe(text.particulars(transcript))), _safe(text.outcome(board))]
+    cast = [
+        f"• [b]{_safe(part.name)}[/b] " + _safe(" · ".join([f"({part.side})", *part.sheet.values()]))
+        for part in transcript.cast
+    ]
+    rows = [f"• [b]{_safe(row.name)}[/b]: {_inline(state_of(row))}" for row in board.rows]
+    blocks = [
+        "\n".join([*top, *["[b]The GM's copy: it holds secrets.[/b]"] * transcript.secrets]),
+        "\n".join([heading("The cast"), *cast]),
+        *(_passage(entry) for entry in transcript.entries if entry.markdown),
+        "\n".join([heading("The register"), *rows]),
+    ]
+    return ("\n\n".join(blocks) + "\n").encode()

@@ -1,0 +1,82 @@
+"""Reading a posted passage back: its lines, its emphasis, and words for what only Discord can show."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
+
+from bot.features.history.transcript.model import Transcript
+from bot.voice.markup import plain
+from rules.view import Board
+
+Kind = Literal["line", "quote", "small", "heading", "item"]
+LEADS: dict[str, Kind] = {"> ": "quote", "-# ": "small", "### ": "heading", "- ": "item"}
+# The markup module's guard against mentions and links. Users cannot type one: it is cleaned out of their text.
+BREAK = "\u200b"
+
+_INLINE = MarkdownIt("zero").enable(["emphasis", "escape"])
+_MENTION = re.compile(r"<@(\d+)>")
+_WHICH_GM = re.compile(r" · GM <@\d+>")
+_TIME = re.compile(r"<t:(\d+):f>(?: \(<t:\d+:R>\))?")
+
+
+class Line(NamedTuple):
+    kind: Kind
+    markdown: str
+
+
+def lead_of(line: str) -> str:
+    return next((lead for lead in LEADS if line.startswith(lead)), "")
+
+
+def lines_of(markdown: str) -> list[Line]:
+    split = ((lead_of(line), line) for line in markdown.split("\n") if line)
+    return [Line(LEADS.get(lead, "line"), line.removeprefix(lead).removeprefix(BREAK)) for lead, line in split]
+
+
+def inline(markdown: str, escape: Callable[[str], str], tag: Callable[[str, bool], str]) -> str:
+    """`tag` is given "strong" or "em", and whether it opens. Everything else goes through `escape`."""
+    tokens = _INLINE.parseInline(markdown)[0].children or []
+    return "".join(tag(token.tag, token.nesting > 0) if token.nesting else escape(token.content) for token in tokens)
+
+
+def unmarked(markdown: str) -> str:
+    return "\n".join(inline(line.markdown, str, lambda *_: "") for line in lines_of(markdown)).replace(BREAK, "")
+
+
+def readable(markdown: str, people: Mapping[int, str], stranger: str = "a player") -> str:
+    """Without mentions or timestamps."""
+
+    def name(mention: re.Match[str]) -> str:
+        called = plain(people.get(int(mention[1]), stranger))
+        opens = markdown[: mention.start()].rpartition("\n")[2] in ("", *LEADS)
+        return called[0].upper() + called[1:] if opens and called in (stranger, "the GM") else called
+
+    markdown = _WHICH_GM.sub("", markdown)
+    return _TIME.sub(lambda time: moment(datetime.fromtimestamp(int(time[1]), UTC)), _MENTION.sub(name, markdown))
+
+
+def day(at: datetime) -> str:
+    return f"{at.day} {at:%B %Y}"
+
+
+def moment(at: datetime) -> str:
+    return f"{day(at)}, {at:%H:%M} UTC"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def outcome(board: Board) -> str:
+    if board.phase != "over":
+        return f"Still being fought, in round {board.round}" if board.round else "Not yet begun"
+    length = f", after {counted(board.round, 'round')}" if board.round else ""
+    return (f"Won by {board.winner}" if board.winner else "Ended with no winner") + length
+
+
+def particulars(transcript: Transcript) -> str:
+    days = dict.fromkeys(day(entry.at) for entry in (*transcript.entries[:1], *transcript.entries[-1:]))
+    return " · ".join([transcript.board.game, transcript.campaign, " to ".join(days)])

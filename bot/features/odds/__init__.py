@@ -1,0 +1,1 @@
+"""/odds and /fight fair."""

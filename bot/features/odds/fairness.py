@@ -1,0 +1,106 @@
+"""Is this fight fair? The set-up is rehearsed in a process of its own."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from bot.features.odds import fairness_report, rehearser
+from bot.interactions.routes import Answers, Routes
+from bot.referee.context import Desk
+from bot.referee.documents import raw
+from bot.voice.messages import Button, Reply, Tap
+from rules import chances, rounds
+from rules.refusal import Refused
+from rules.rehearsal import Start, Tally
+
+routes = Routes()
+
+TIMES = 1000
+CPU_SECONDS = 20.0
+SECONDS = 60.0
+AT_ONCE = 2
+# Time to start and to finish a round, after which a worker is taken to be stuck.
+_GRACE = 30.0
+# The worker gets no more of the environment than Python needs, so it never holds the token.
+_INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+
+_rehearsing: set[int] = set()
+
+
+@contextmanager
+def _turn(guild: int) -> Iterator[None]:
+    """One for a server, so that no server can keep the others out."""
+    if guild in _rehearsing or len(_rehearsing) >= AT_ONCE:
+        raise Refused("I am rehearsing another fight just now. Ask again in a few seconds.")
+    _rehearsing.add(guild)
+    try:
+        yield
+    finally:
+        _rehearsing.discard(guild)
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", rehearser.__name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=environment | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
+
+
+async def in_a_worker(script: rehearser.Script) -> Tally:
+    # Threads do the waiting: the offline table knows to wait for a thread, but not for asyncio's pipes.
+    worker = await asyncio.to_thread(_spawn)
+    try:
+        said, trouble = await asyncio.to_thread(
+            worker.communicate, msgspec.json.encode(script), script.seconds + _GRACE
+        )
+    finally:
+        worker.kill()
+        await asyncio.to_thread(worker.wait)
+    if worker.returncode:
+        raise RuntimeError(f"A rehearsal ended with status {worker.returncode}: {trouble.decode(errors='replace')}")
+    return msgspec.json.decode(said, type=Tally)
+
+
+def ask(desk: Desk, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
+    desk.require_gm()
+    scene, fight = desk.scene, desk.scene.live
+    if fight.under_way:
+        raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")
+    starter = scene.find_combatant(started_by).id if started_by else None
+    caught, seated = ([c.id for c in scene.find_combatants(typed)] for typed in (surprised, order))
+    start = Start(starter, jump, caught, seated)
+    # Whatever /fight begin would refuse is refused here, before a worker is started.
+    trial = chances.trial(scene)
+    trial.dice = rehearser.PracticeDice(0)
+    rounds.begin(trial, start.opening(trial))
+    script = rehearser.Script(
+        desk.game.key, raw(fight), scene.house_rules, scene.lore, start, TIMES, CPU_SECONDS, SECONDS
+    )
+    at = desk.latest.at
+    onward = [Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]
+
+    async def rehearse() -> Reply:
+        with _turn(desk.call.guild):
+            tally = await in_a_worker(script)
+        if not tally.played:
+            raise Refused("I had no time to play that through even once. Try with fewer combatants, or later.")
+        return Reply(fairness_report.report(fight, start, tally, script.times), [onward])
+
+    return Reply(later=rehearse)
+
+
+@routes.on("fair", reads=True)
+def pressed(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+    if desk.latest.id != tap.fight:
+        raise Refused("That fight is over. Use /fight fair for the one that is being set up.")
+    return ask(desk, None, False, None, None)

@@ -1,0 +1,69 @@
+"""What a rehearsal found, with how far it can be trusted."""
+
+from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist, fmean, stdev
+from typing import Any
+
+from bot.features.odds.odds_report import percent
+from bot.voice.markup import bold, names, plain, small
+from rules.rehearsal import MOST_ROUNDS, Start, Tally
+from rules.state import Fight
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def margin(count: int, played: int) -> float:
+    """In points, to the farther end of Wilson's 95% interval, which holds up at none and at all."""
+    share, pull = count / played, _Z**2 / played
+    centre = (share + pull / 2) / (1 + pull)
+    reach = _Z * sqrt(share * (1 - share) / played + pull / (4 * played)) / (1 + pull)
+    return 100 * (abs(centre - share) + reach)
+
+
+def _share(count: int, played: int) -> str:
+    return f"{percent(Fraction(count, played), certain=False)}% ±{margin(count, played):.1f}"
+
+
+def _length(tally: Tally) -> list[str]:
+    lengths = [length for length, count in sorted(tally.lengths.items()) for _ in range(count)]
+    if len(lengths) < 2:
+        return []
+    tenth = len(lengths) // 10
+    low, high = lengths[tenth], lengths[-1 - tenth]
+    usual = str(low) if low == high else f"{low} to {high}"
+    mean = f"{fmean(lengths):.1f} ±{_Z * stdev(lengths) / sqrt(len(lengths)):.1f}"
+    return [f"**Rounds:** {mean} on average; {usual} in four fights out of five"]
+
+
+def _opening(fight: Fight[Any], start: Start) -> str:
+    said = [f"{plain(fight[start.started_by].name)} starts it" if start.started_by else ""]
+    said.append("the enemy gets the jump" * start.jump)
+    said.append(f"surprised: {names(fight[who].name for who in start.surprised)}" * bool(start.surprised))
+    said.append("the order is as you gave it" * bool(start.order))
+    if opening := "; ".join(filter(None, said)):
+        return f"As you asked: {opening}."
+    return "/fight fair also takes who starts it, surprise and the order."
+
+
+def report(fight: Fight[Any], start: Start, tally: Tally, wanted: int) -> str:
+    played = tally.played
+    times = "once" if played == 1 else f"{played:,} times"
+    lines = [f"**Is it fair?** I played it {times}{f', all that I had time for of {wanted:,}' * (played < wanted)}."]
+    lines += ["", "**Victory**"]
+    sides = dict.fromkeys(c.side for c in fight.present)
+    lines += [f"{plain(side)}: {_share(tally.wins.get(side, 0), played)}" for side in sides]
+    if nobody := tally.wins.get(""):
+        lines.append(f"Nobody left standing: {_share(nobody, played)}")
+    if tally.endless:
+        lines.append(f"Still going after {MOST_ROUNDS} rounds, and stopped: {_share(tally.endless, played)}")
+    lines += ["", *_length(tally)]
+    for who, fates in tally.fates.items():
+        shares = [f"{fate} {_share(count, played)}" for fate, count in fates.items()]
+        lines += ["", f"{bold(fight[who].name)} ends", *shares]
+    method = (
+        "± is the 95% margin. Players' characters hit back at their last attacker, or else go for the first foe, "
+        "with their usual weapons. They spend no WP, energy or potions and never heal or flee, so good play does "
+        "better. NPCs follow their tactics; a manual one bears a grudge. No real dice were rolled."
+    )
+    return "\n".join([*lines, "", small(f"{method}\n{_opening(fight, start)}")]).replace("\n\n\n", "\n\n")

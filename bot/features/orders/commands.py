@@ -1,0 +1,117 @@
+"""The players' commands, in any game."""
+
+from typing import Literal
+
+from bot.features.orders import playing
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Prose, Willpower
+from bot.referee.context import Desk
+from bot.voice.messages import Reply
+from rules.options import given
+
+commands = Commands()
+
+Action = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
+Method = Literal["first-aid", "magic", "potion"]
+_METHOD = "How to heal"
+
+
+@commands.slash(
+    "declare-intent",
+    "Give your order for the round",
+    lean=True,
+    action="What to do; other is a stunt, for the GM to judge",
+    target=("Whom", completers.COMBATANT),
+    method=_METHOD,
+    skill=("For a stunt: the skill that you would roll", completers.from_game("skill")),
+)
+def declare_intent(
+    desk: Desk,
+    action: Action,
+    target: str | None = None,
+    weapon: str | None = None,
+    willpower: Willpower | None = None,
+    text: Prose | None = None,
+    method: Method | None = None,
+    skill: str | None = None,
+    as_: str | None = None,
+) -> Reply:
+    options = given(method=method, skill=skill)
+    return playing.order(
+        desk, as_, action, target, weapon=weapon, willpower=willpower, text=text, options=options, intent=True
+    )
+
+
+@commands.slash(
+    "attack",
+    "Attack someone",
+    lean=True,
+    subdue="SSKiller: strike to knock out",
+    move="SSKiller: feet to close by first, or with a minus to back away after",
+)
+def attack(
+    desk: Desk,
+    target: str,
+    weapon: str | None = None,
+    willpower: Willpower | None = None,
+    text: Prose | None = None,
+    subdue: bool | None = None,
+    move: int | None = None,
+    as_: str | None = None,
+) -> Reply:
+    options = given(subdue=subdue, move=move)
+    return playing.order(desk, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
+
+
+@commands.slash(
+    "heal",
+    "Heal someone: an order in a fight, and at once outside one",
+    target=("Whom", completers.CHARACTER),
+    method=_METHOD,
+    location=("SSKiller: which wound; by default the worst", completers.from_game("location")),
+)
+def heal(
+    desk: Desk,
+    target: str,
+    method: Method | None = None,
+    willpower: Willpower | None = None,
+    text: Prose | None = None,
+    location: str | None = None,
+    as_: str | None = None,
+) -> Reply:
+    return playing.heal(desk, as_, target, willpower, text, given(method=method, location=location))
+
+
+@commands.slash("flee", "Run away", lean=True)
+def flee(desk: Desk, text: Prose | None = None, as_: str | None = None) -> Reply:
+    return playing.order(desk, as_, "flee", text=text)
+
+
+@commands.slash("hang-back", "Hear the others first, and be pinged on your turn", lean=True)
+def hang_back(desk: Desk, as_: str | None = None) -> Reply:
+    return playing.hang_back(desk, desk.actor(as_))
+
+
+def difficulty_of(typed: str | None) -> int | str | None:
+    """A number in one game and a word in another."""
+    return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
+
+
+@commands.slash(
+    "roll",
+    "Roll a skill",
+    skill=("Which skill", completers.from_game("skill")),
+    difficulty=("If the GM has named one", completers.from_game("difficulty")),
+    modifier="SSKiller: added to the skill",
+)
+def roll(
+    desk: Desk,
+    skill: str,
+    difficulty: str | None = None,
+    willpower: Willpower | None = None,
+    modifier: int | None = None,
+    text: Prose | None = None,
+    as_: str | None = None,
+) -> Reply:
+    options = given(difficulty=difficulty_of(difficulty), willpower=willpower, modifier=modifier)
+    return playing.roll(desk, as_, skill, text, options)

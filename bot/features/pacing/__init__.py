@@ -1,0 +1,1 @@
+"""/away, /waiting and /orders: playing without holding the others up."""

@@ -1,0 +1,1 @@
+"""One folder for each game, with all of it that is not a rule: commands, narration, lines and help."""

@@ -1,0 +1,1 @@
+"""St. Trinians' Combat Hockey."""

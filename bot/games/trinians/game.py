@@ -1,0 +1,18 @@
+"""What this game adds to the bot."""
+
+from pathlib import Path
+
+from bot.event_types import events_in
+from bot.games.trinians import commands, narration
+from bot.interactions.feature import Game
+from rules.trinians import events
+
+GAME = Game(
+    key="trinians",
+    commands=[commands.commands],
+    events=events_in(events),
+    narrations=narration.narrations,
+    lines=Path(__file__).with_name("lines.toml"),
+    topics=Path(__file__).with_name("topics.toml"),
+    shows_roll_again=narration.shows_roll_again,
+)

@@ -1,0 +1,1 @@
+"""Discord in: slash commands, buttons, forms and autocomplete, and their private replies."""

@@ -1,0 +1,112 @@
+"""What autocomplete offers for the usual options. It shows nothing that the caller could not see anyway."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
+from inspect import isawaitable
+
+from bot.referee.context import Desk
+from rules.names import fold
+from rules.refusal import Refused
+from rules.state import Sheet
+
+MOST = 25
+
+# The command's other options, as typed so far.
+Filled = Mapping[str, str]
+Completer = Callable[[Desk, str, Filled], Awaitable[list[str]]]
+Source = Callable[[Desk, Filled], Iterable[str] | Awaitable[Iterable[str]]]
+
+
+def one_of(source: Source) -> Completer:
+    """Offers those of the source's choices that hold what was typed."""
+
+    async def complete(desk: Desk, typed: str, filled: Filled) -> list[str]:
+        return _fitting(_matching(await _choices(source, desk, filled), typed))
+
+    return complete
+
+
+def several_of(source: Source) -> Completer:
+    """Completes the last of several names with commas between."""
+
+    async def complete(desk: Desk, typed: str, filled: Filled) -> list[str]:
+        head, comma, last = typed.rpartition(",")
+        lead, already = f"{head}, " if comma else "", set(map(fold, head.split(",")))
+        found = _matching(await _choices(source, desk, filled), last)
+        return _fitting(lead + choice for choice in found if fold(choice) not in already)
+
+    return complete
+
+
+def fixed(*choices: str) -> Completer:
+    return one_of(lambda desk, filled: choices)
+
+
+def from_game(kind: str) -> Completer:
+    """Offers what the rule set suggests for a kind of option, such as "weapon"."""
+    return one_of(lambda desk, filled: desk.game.suggest(desk.scene, _subject(desk, filled), kind))
+
+
+async def _choices(source: Source, desk: Desk, filled: Filled) -> list[str]:
+    try:
+        found = source(desk, filled)
+        return list(dict.fromkeys(await found if isawaitable(found) else found))
+    except Refused:
+        return []
+
+
+def _matching(choices: list[str], typed: str) -> list[str]:
+    wanted = fold(typed)
+    return sorted(
+        (choice for choice in choices if wanted in fold(choice)), key=lambda c: not fold(c).startswith(wanted)
+    )
+
+
+def _fitting(choices: Iterable[str]) -> list[str]:
+    return [choice for choice in choices if len(choice) <= 100][:MOST]
+
+
+def _subject(desk: Desk, filled: Filled) -> Sheet | None:
+    """The character that the command is for, as far as it has been typed."""
+    typed = filled.get("as") or filled.get("character")
+    with suppress(Refused):
+        return desk.actor(typed).sheet
+    with suppress(Refused):
+        return desk.character(typed)
+    return None
+
+
+def _fighters_first(desk: Desk) -> list[Sheet]:
+    return sorted(desk.scene.everyone(), key=lambda sheet: not desk.scene.place_of(sheet))
+
+
+def _characters(desk: Desk, filled: Filled) -> list[str]:
+    return [sheet.name for sheet in _fighters_first(desk)]
+
+
+def _own_characters(desk: Desk, filled: Filled) -> list[str]:
+    return [sheet.name for sheet in _fighters_first(desk) if desk.may_act_for(sheet)]
+
+
+def _combatants(desk: Desk, filled: Filled) -> list[str]:
+    return [c.name for c in desk.latest.fight.present]
+
+
+def _targets(desk: Desk, filled: Filled) -> list[str]:
+    """Foes who are standing come first."""
+    scene, sheet = desk.scene, _subject(desk, filled)
+    place = scene.place_of(sheet) if sheet else None
+    here = [c for c in scene.live.present if not c.gone and c is not place]
+    return [c.name for c in sorted(here, key=lambda c: (not scene.is_up(c), bool(place and c.side == place.side)))]
+
+
+def _sides(desk: Desk, filled: Filled) -> list[str]:
+    return [*(c.side for c in desk.scene.live.present), desk.game.player_side, desk.game.npc_side]
+
+
+CHARACTER, CHARACTERS = one_of(_characters), several_of(_characters)
+COMBATANT, COMBATANTS = one_of(_combatants), several_of(_combatants)
+OWN_CHARACTER = one_of(_own_characters)
+TARGET = one_of(_targets)
+SIDE = one_of(_sides)
+TIME_AWAY = fixed("1d", "3d", "1w", "2w", "back")

@@ -1,0 +1,199 @@
+"""Every interaction comes through here, and gets a private answer in time."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+import discord
+
+from bot import logs
+from bot.delivery import access
+from bot.delivery.outbox_sender import Courier
+from bot.delivery.render_queue import Picture
+from bot.errors import StoreError
+from bot.interactions import answers
+from bot.interactions.rate_limit import Floodgate
+from bot.referee.referee import Referee
+from bot.referee.request import Call, Outcome
+from bot.referee.timer import Timer
+from bot.store.queries import deliveries
+from bot.voice.markup import plain, prose
+from bot.voice.messages import Reply
+from rules.refusal import Refused
+
+# Discord allows three seconds for a first answer, and that includes the way there and back.
+PATIENCE = 1.0
+# Each command ahead takes this much off the wait. So a crowd's defers are spread over the gaps in which the disk is
+# being written, the back of the queue first, and those at the front need none.
+_FOR_EACH_AHEAD = 0.002
+# With this many commands in hand, posts and pictures give way until all but a few slow ones are answered.
+CROWD = 40
+_STRAGGLERS = 4
+_WORTH_RETURNING = 200
+
+_DONE = "What you asked for was done, so do not repeat it."
+_NOT_DONE = "That was not done."
+_UNSURE = "I could not finish. Look at /fight status before you try again."
+
+log = logging.getLogger(__name__)
+Job = Callable[[Call], Awaitable[Reply]]
+
+
+def reception_of(interaction: discord.Interaction) -> "Reception":
+    return cast(Reception, cast(Any, interaction.client).reception)
+
+
+def call_of(interaction: discord.Interaction, label: str = "", key: str | None = None) -> Call:
+    channel = interaction.channel_id or 0
+    home = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else channel
+    permissions = interaction.permissions
+    manager = permissions.manage_guild or permissions.administrator
+    return Call(
+        key or str(interaction.id), interaction.guild_id or 0, channel, home, interaction.user.id, manager, label
+    )
+
+
+@dataclass
+class _Visit:
+    interaction: discord.Interaction
+    call: Call
+    words: str
+    # Whether the referee has finished anything for it, which a failure afterwards does not take back.
+    heard: bool = False
+    tried_to_defer: bool = False
+
+
+class Reception:
+    def __init__(self, referee: Referee, courier: Courier, timer: Timer, flood_limit: int) -> None:
+        self.referee, self._courier, self._timer = referee, courier, timer
+        self._floodgate, self._easel = Floodgate(flood_limit), courier.boards.easel
+        self._open: set[asyncio.Task[Any]] = set()
+        # By the identity of their calls, since a repeat has an equal one.
+        self._visits: dict[int, _Visit] = {}
+        self._closing = False
+        # How many of the latest crowd are still to be answered.
+        self._crowd = 0
+        # First, in case another observer fails.
+        referee.observers.insert(0, self._notice)
+
+    def _notice(self, outcome: Outcome) -> None:
+        if not outcome.refused and (visit := self._visits.get(id(outcome.call))):
+            visit.heard = True
+
+    async def close(self, grace: float) -> None:
+        """Take no more, and let those already taken finish. One that cannot is rolled back."""
+        self._closing = True
+        if self._open:
+            _, late = await asyncio.wait(self._open, timeout=grace)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    async def serve(
+        self, interaction: discord.Interaction, call: Call, job: Job, words: str = "", *, patient: bool = False
+    ) -> None:
+        """`words` is the caller's prose, handed back if the command fails. A crowd does not hurry the `patient`."""
+        task, visit = asyncio.current_task(), _Visit(interaction, call, words)
+        assert task is not None
+        self._open.add(task)
+        self._visits[id(call)] = visit
+        self._count_crowd(self._crowd)
+        ahead = 0 if patient else len(self._open) - 1
+        work = asyncio.create_task(self._work(visit, job))
+        try:
+            # Even no wait at all is long enough for a flood to be refused.
+            await asyncio.wait([work], timeout=max(0, PATIENCE - ahead * _FOR_EACH_AHEAD))
+            if not work.done():
+                await self._defer(visit)
+            await self._answer(visit, *await work)
+        except access.FAULTS as error:
+            # Whatever was committed still reaches the channel.
+            log.warning("The reply to %s did not get through: %s", call.label, logs.cause(error))
+        finally:
+            work.cancel()
+            self._open.discard(task)
+            del self._visits[id(call)]
+            self._count_crowd(self._crowd - 1)
+
+    def _count_crowd(self, left: int) -> None:
+        self._crowd = len(self._open) if len(self._open) >= CROWD else max(0, left)
+        self._easel.crowded = self._crowd > _STRAGGLERS
+
+    async def _work(self, visit: _Visit, job: Job) -> tuple[Reply, Picture | None]:
+        interaction, call = visit.interaction, visit.call
+        picture = None
+        try:
+            if interaction.guild_id is None:
+                raise Refused("I referee only in a server's channels. Use that command where your fight is.")
+            if self._closing:
+                raise Refused("I am just stepping out, so that was not done. Try again in a minute.")
+            with self._floodgate.admit(interaction.user.id, self.referee.clock()):
+                await self._timer.caught_up()
+                reply = await job(call)
+                if reply.later:
+                    reply = await reply.later()
+                if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
+                    raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
+                if reply.picture and interaction.app_permissions.attach_files:
+                    picture = await self._easel.draw(reply.picture)
+        except Refused as refused:
+            reply = self.referee.refuse(call, refused)
+        except Exception as error:
+            reply = await self._apologise(visit, error)
+        fate = "refused" if reply.refused else "done"
+        log.debug("Interaction %s %s: %s by %s in %s", interaction.id, fate, call.label, call.user, call.channel)
+        if reply.refused and len(visit.words) > _WORTH_RETURNING:
+            reply.text += f"\nYour words, so that they are not lost:\n{prose(visit.words)}"
+        return reply, picture
+
+    async def _apologise(self, visit: _Visit, error: Exception) -> Reply:
+        call, reference = visit.call, secrets.token_hex(4)
+        logs.failed(log, f"Error {reference} in {call.label}, in channel {call.channel}", error)
+        said = "I do apologise: something has gone wrong in the office."
+        if isinstance(error, StoreError):
+            said = plain(str(error))
+        return Reply(f"{said} {await self._fate(visit)} Tell whoever hosts me, and quote `{reference}`.", refused=True)
+
+    async def _fate(self, visit: _Visit) -> str:
+        """The database is asked, since even a commit that raised may have gone through."""
+        try:
+            async with self.referee.database.reading() as connection:
+                if await deliveries.is_recorded(connection, visit.call.key):
+                    return _DONE
+        except Exception:
+            return _UNSURE
+        return _UNSURE if visit.heard else _NOT_DONE
+
+    async def _defer(self, visit: _Visit) -> None:
+        visit.tried_to_defer = True
+        try:
+            await answers.defer(visit.interaction)
+        except access.FAULTS as error:
+            log.warning("%s could not be deferred: %s", visit.call.label, logs.cause(error))
+
+    def _warning(self, interaction: discord.Interaction) -> str:
+        in_thread = isinstance(interaction.channel, discord.Thread)
+        if interaction.guild_id and (lacking := access.missing(interaction.app_permissions, in_thread=in_thread)):
+            return f"**I cannot post here.** {access.ask_for(lacking)} Nothing is lost: my posts will wait."
+        return self._courier.advice(interaction.channel_id or 0)
+
+    async def _answer(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
+        try:
+            await self._send(visit, reply, picture)
+        except Exception as error:
+            if isinstance(error, access.FAULTS) and not access.refuses_body(error):
+                raise
+            await self._send(visit, await self._apologise(visit, error), None)
+
+    async def _send(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
+        interaction, warning = visit.interaction, self._warning(visit.interaction)
+        try:
+            await answers.answer(interaction, reply, picture, warning, deferred=interaction.response.is_done())
+        except discord.HTTPException as error:
+            if error.code != access.ANSWERED_ALREADY or not visit.tried_to_defer:
+                raise
+            # The defer got through after all, and only its receipt was lost.
+            await answers.answer(interaction, reply, picture, warning, deferred=True)

@@ -1,0 +1,93 @@
+"""Declaring slash commands."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.interactions import completers
+from bot.referee.referee import Referee
+from bot.referee.request import Call
+from bot.voice.messages import Reply
+from rules import limits
+
+Handler = Callable[..., Reply | Awaitable[Reply]]
+F = TypeVar("F", bound=Handler)
+# An option's description, alone or with what autocomplete offers for it.
+About = str | tuple[str, completers.Completer]
+
+Prose = app_commands.Range[str, 1, limits.PROSE]
+Willpower = app_commands.Range[int, 0, 3]
+Count = app_commands.Range[int, 1, limits.COMBATANTS]
+
+_USUAL: dict[str, About] = {
+    "as_": ("Which of your characters; a GM may name anyone", completers.OWN_CHARACTER),
+    "character": ("Who", completers.CHARACTER),
+    "target": ("Whom", completers.TARGET),
+    "weapon": ("By default, the first on the sheet", completers.from_game("weapon")),
+    "willpower": "WP to spend, for a die each",
+    "text": "Your own words, posted with the result",
+    "side": ("By default the players are one side, and NPCs another", completers.SIDE),
+    "count": "How many; they are numbered",
+    "tactic": "How it acts by itself; grudge by default",
+}
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """A command before any transaction is open, for one that must first fetch something from Discord."""
+
+    referee: Referee
+    call: Call
+    interaction: discord.Interaction
+
+
+@dataclass(frozen=True)
+class Group:
+    # Its whole name without the slash, such as "gm sskiller".
+    path: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Command:
+    path: str
+    about: str
+    handler: Handler
+    # For those that are not described as usual, by the parameter's name.
+    options: Mapping[str, About]
+    reads: bool = False
+    lean: bool = False
+    # The handler takes an `Invocation`, and opens its own transactions.
+    prepares: bool = False
+
+    def about_option(self, name: str) -> About:
+        return self.options.get(name) or _USUAL[name]
+
+
+class Commands(list[Group | Command]):
+    """One module's commands, in the order in which Discord is given them."""
+
+    def group(self, path: str, about: str) -> None:
+        self.append(Group(path, about))
+
+    def slash(
+        self,
+        path: str,
+        about: str,
+        /,
+        *,
+        reads: bool = False,
+        lean: bool = False,
+        prepares: bool = False,
+        **options: About,
+    ) -> Callable[[F], F]:
+        """The handler takes the desk, then the command's options. `as_` is spelled `as`, and `a_b` is spelled `a-b`."""
+
+        def add(handler: F) -> F:
+            self.append(Command(path, about, handler, options, reads, lean, prepares))
+            return handler
+
+        return add

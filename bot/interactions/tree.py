@@ -1,0 +1,119 @@
+"""The declared commands, as discord.py wants them."""
+
+import hashlib
+import inspect
+import json
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from functools import partial
+from typing import Any, cast
+
+import discord
+from discord import app_commands
+
+from bot.interactions.completers import Completer
+from bot.interactions.dispatcher import call_of, reception_of
+from bot.interactions.slash import Command, Group, Invocation
+from bot.referee.catalogue import CommandSummary
+from bot.referee.request import Call
+from bot.voice.messages import Reply
+from rules.refusal import Refused
+
+Entry = app_commands.Command[Any, ..., None] | app_commands.Group
+
+log = logging.getLogger(__name__)
+
+
+class Tree(app_commands.CommandTree[Any]):
+    def __init__(self, client: discord.Client, commands: Iterable[Entry]) -> None:
+        super().__init__(client)
+        for command in commands:
+            self.add_command(command)
+
+    @property
+    def fingerprint(self) -> str:
+        payload = [command.to_dict(self) for command in self.get_commands()]
+        return hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+
+    async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Only what goes wrong before a command is reached comes here."""
+
+        async def job(call: Call) -> Reply:
+            if isinstance(error, app_commands.CommandInvokeError):
+                raise error
+            raise Refused("I could not make that out. My commands may have just changed: type it afresh.")
+
+        await reception_of(interaction).serve(interaction, call_of(interaction, "a command"), job)
+
+
+def build(declared: Iterable[Group | Command]) -> list[Entry]:
+    """The top-level entries, each holding its subcommands. A group must be declared before what is in it."""
+    built: dict[str, Entry] = {}
+    for one in declared:
+        if one.path in built:
+            raise ValueError(f"/{one.path} is declared twice.")
+        parent, _, name = one.path.rpartition(" ")
+        entry = app_commands.Group(name=name, description=one.about) if isinstance(one, Group) else _command(one, name)
+        built[one.path] = entry
+        if parent:
+            cast(app_commands.Group, built[parent]).add_command(entry)
+    return [entry for entry in built.values() if entry.parent is None]
+
+
+def summaries(top_level: Iterable[Entry]) -> dict[str, CommandSummary]:
+    found: dict[str, CommandSummary] = {}
+    for entry in top_level:
+        name = f"/{entry.qualified_name}"
+        if isinstance(entry, app_commands.Group):
+            parts = {f"/{inner.qualified_name}": inner.description for inner in entry.commands}
+            found |= {name: CommandSummary(entry.description, parts)} | summaries(entry.commands)
+        else:
+            parts = {p.display_name: p.description + (" (needed)" if p.required else "") for p in entry.parameters}
+            found[name] = CommandSummary(entry.description, parts)
+    return found
+
+
+def _command(command: Command, name: str) -> app_commands.Command[Any, ..., None]:
+    async def callback(interaction: discord.Interaction, **values: Any) -> None:
+        job = partial(_run, command, interaction, values)
+        call = call_of(interaction, f"/{command.path}")
+        await reception_of(interaction).serve(interaction, call, job, values.get("text") or "")
+
+    first, *options = inspect.signature(command.handler).parameters.values()
+    # discord.py reads the options from the signature.
+    callback.__signature__ = inspect.Signature([first.replace(annotation=discord.Interaction), *options])  # type: ignore[attr-defined]
+    for option in (parameter.name for parameter in options):
+        about = command.about_option(option)
+        app_commands.describe(**{option: about if isinstance(about, str) else about[0]})(callback)
+        app_commands.rename(**{option: option.rstrip("_").replace("_", "-")})(callback)
+        if not isinstance(about, str):
+            app_commands.autocomplete(**{option: _autocomplete(about[1])})(callback)
+    return app_commands.Command(name=name, description=command.about, callback=callback, extras={"declared": command})
+
+
+async def _run(command: Command, interaction: discord.Interaction, values: dict[str, Any], call: Call) -> Reply:
+    if any(isinstance(value, discord.User | discord.Member) and value.bot for value in values.values()):
+        raise Refused("That is a bot. Choose a person.")
+    referee, work = reception_of(interaction).referee, partial(command.handler, **values)
+    if command.prepares:
+        return await cast(Awaitable[Reply], work(Invocation(referee, call, interaction)))
+    return await (referee.read(call, work) if command.reads else referee.run(call, work, lean=command.lean))
+
+
+def _autocomplete(
+    completer: Completer,
+) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        filled = {option: value for option, value in interaction.namespace if isinstance(value, str)}
+        try:
+            found = await reception_of(interaction).referee.look(
+                call_of(interaction), lambda desk: completer(desk, typed, filled)
+            )
+        except Exception:
+            # No error handler sees what goes wrong here.
+            log.exception("Autocomplete failed for %s", interaction.command and interaction.command.qualified_name)
+            return []
+        # Some clients send the label in place of the value, so they are the same.
+        return [app_commands.Choice(name=choice, value=choice) for choice in found]
+
+    return complete

@@ -1,0 +1,1 @@
+"""Backups, copying, the process lock and SQLite's upkeep."""

@@ -1,0 +1,1 @@
+"""Queries, by subject. Each runs in its caller's transaction."""

@@ -1,0 +1,167 @@
+"""Queries on campaigns, characters and fights. Those that every command runs are built once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Row, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import StoreError
+from bot.store.shards import Shards
+from bot.store.tables import FORMAT, campaigns, channels, characters, fights, posts, records
+
+AnyRow = Row[*tuple[Any, ...]]
+
+_CAMPAIGN = (
+    campaigns.c.id.label("campaign"),
+    campaigns.c.format.label("campaign_format"),
+    campaigns.c.body,
+    campaigns.c.staff,
+)
+_HERE = (
+    select(*_CAMPAIGN, fights, select(records.c.reply).where(records.c.key == bindparam("key")).label("repeat"))
+    .select_from(channels.join(campaigns))
+    .outerjoin(fights, and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == bindparam("channel")))
+    .where(channels.c.id == bindparam("home"), campaigns.c.guild_id == bindparam("guild"))
+)
+_LOCK = select(campaigns.c.id).join(channels).where(channels.c.id == bindparam("home")).with_for_update(of=campaigns)
+_WITH_CAMPAIGN = select(*_CAMPAIGN, fights).select_from(fights.join(campaigns))
+_FIGHT = _WITH_CAMPAIGN.where(fights.c.id == bindparam("fight"))
+_CAST = select(characters).where(characters.c.campaign_id == bindparam("campaign")).order_by(characters.c.position)
+_UPDATE_FIGHT = update(fights).where(fights.c.id == bindparam("fight"))
+_UPDATE_CAMPAIGN = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
+_UPDATE_CHARACTER = update(characters).where(characters.c.id == bindparam("character"))
+
+
+async def lock(connection: AsyncConnection, guild: int, home: int) -> None:
+    """Hold this channel's campaign until the transaction ends. On SQLite a writer holds everything already."""
+    if connection.dialect.name != "sqlite" and await connection.scalar(_LOCK, {"home": home}) is None:
+        # Two people may be founding it at once.
+        await connection.execute(select(func.pg_advisory_xact_lock(guild)))
+        await connection.execute(_LOCK, {"home": home})
+
+
+async def lock_campaign(connection: AsyncConnection, campaign: str) -> None:
+    await connection.execute(select(campaigns.c.id).where(campaigns.c.id == campaign).with_for_update())
+
+
+async def here(connection: AsyncConnection, guild: int, home: int, channel: int, key: str) -> AnyRow | None:
+    """The campaign, the channel's latest fight, and the reply if this command has been seen before."""
+    found = await connection.execute(_HERE, {"guild": guild, "home": home, "channel": channel, "key": key})
+    row = found.first()
+    if row and max(row.campaign_format, row.format or 0) > FORMAT:
+        raise StoreError("This campaign was last played on a newer Headmistress. Whoever hosts her must upgrade.")
+    return row
+
+
+async def fight(connection: AsyncConnection, fight_id: str) -> AnyRow | None:
+    return (await connection.execute(_FIGHT, {"fight": fight_id})).first()
+
+
+async def whereabouts(connection: AsyncConnection, campaign: str, channel: int) -> AnyRow | None:
+    latest = and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == channel)
+    query = select(campaigns.c.staff, fights.c.home_id).select_from(campaigns.outerjoin(fights, latest))
+    return (await connection.execute(query.where(campaigns.c.id == campaign))).first()
+
+
+async def cast(connection: AsyncConnection, campaign: str) -> Sequence[AnyRow]:
+    return (await connection.execute(_CAST, {"campaign": campaign})).all()
+
+
+async def campaigns_on(connection: AsyncConnection, guild: int) -> Sequence[AnyRow]:
+    return (await connection.execute(select(*_CAMPAIGN).where(campaigns.c.guild_id == guild))).all()
+
+
+async def channels_of(connection: AsyncConnection, campaign: str) -> list[int]:
+    return list(await connection.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign)))
+
+
+async def live_fights(connection: AsyncConnection, guild: int) -> Sequence[AnyRow]:
+    return (await connection.execute(_WITH_CAMPAIGN.where(fights.c.guild_id == guild, fights.c.live))).all()
+
+
+async def fights_of(connection: AsyncConnection, campaign: str) -> Sequence[AnyRow]:
+    return (await connection.execute(_WITH_CAMPAIGN.where(fights.c.campaign_id == campaign))).all()
+
+
+async def add_campaign(connection: AsyncConnection, campaign: str, guild: int, body: str, staff: str) -> None:
+    await connection.execute(insert(campaigns), {"id": campaign, "guild_id": guild, "body": body, "staff": staff})
+
+
+async def update_campaign(connection: AsyncConnection, campaign: str, body: str, staff: str) -> None:
+    await connection.execute(_UPDATE_CAMPAIGN, {"campaign": campaign, "body": body, "staff": staff, "format": FORMAT})
+
+
+async def erase_campaign(connection: AsyncConnection, campaign: str) -> None:
+    await connection.execute(delete(campaigns).where(campaigns.c.id == campaign))
+
+
+async def link(connection: AsyncConnection, campaign: str, channel: int) -> None:
+    await connection.execute(insert(channels), {"id": channel, "campaign_id": campaign})
+
+
+async def unlink(connection: AsyncConnection, channel: int) -> None:
+    await connection.execute(delete(channels).where(channels.c.id == channel))
+
+
+async def add_character(connection: AsyncConnection, campaign: str, character: str, position: int, body: str) -> None:
+    values = {"id": character, "campaign_id": campaign, "position": position, "body": body}
+    await connection.execute(insert(characters), values)
+
+
+async def update_characters(connection: AsyncConnection, bodies: dict[str, str]) -> None:
+    await connection.execute(
+        _UPDATE_CHARACTER, [{"character": k, "body": v, "format": FORMAT} for k, v in bodies.items()]
+    )
+
+
+async def erase_character(connection: AsyncConnection, character: str) -> None:
+    await connection.execute(delete(characters).where(characters.c.id == character))
+
+
+async def add_fight(connection: AsyncConnection, **values: Any) -> None:
+    await connection.execute(insert(fights), values)
+
+
+async def update_fight(connection: AsyncConnection, fight_id: str, **values: Any) -> None:
+    await connection.execute(_UPDATE_FIGHT, {"fight": fight_id, **values})
+
+
+async def clear_channel(connection: AsyncConnection, campaign: str, channel: int) -> None:
+    """Make way for another fight. Nothing before it can be undone, so those copies are dropped."""
+    mine = (fights.c.campaign_id == campaign, fights.c.latest_in == channel)
+    await connection.execute(update(fights).where(*mine).values(latest_in=None))
+    earlier = (records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None))
+    await connection.execute(update(records).where(*earlier).values(undo=None))
+
+
+async def move_fight(connection: AsyncConnection, row: AnyRow, channel: int, home: int) -> None:
+    """Its undelivered posts go with it."""
+    await clear_channel(connection, row.campaign, row.channel_id)
+    await clear_channel(connection, row.campaign, channel)
+    place = {"channel_id": channel, "home_id": home, "latest_in": channel, "board_id": None, "board_pinned": False}
+    await update_fight(connection, row.id, **place)
+    await connection.execute(update(posts).where(posts.c.channel_id == row.channel_id).values(channel_id=channel))
+
+
+async def nudge(connection: AsyncConnection, campaign: str, but: int, now: int) -> None:
+    """Have the campaign's fights in other channels looked at again."""
+    others = (fights.c.campaign_id == campaign, fights.c.live, fights.c.channel_id != but)
+    await connection.execute(update(fights).where(*others).values(due_at=now))
+
+
+async def soonest(connection: AsyncConnection, shards: Shards, but: Sequence[str], limit: int) -> Sequence[AnyRow]:
+    wanted = select(fights.c.id, fights.c.guild_id, fights.c.channel_id, fights.c.home_id, fights.c.due_at)
+    due = wanted.where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id), fights.c.id.not_in(but))
+    return (await connection.execute(due.order_by(fights.c.due_at).limit(limit))).all()
+
+
+async def extend(connection: AsyncConnection, shards: Shards, seconds: int) -> None:
+    waiting = update(fights).where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id))
+    await connection.execute(waiting.values(due_at=fights.c.due_at + seconds, slip=fights.c.slip + seconds))
+
+
+async def stale_boards(connection: AsyncConnection, shards: Shards) -> Sequence[AnyRow]:
+    stale = (fights.c.board_id.is_not(None), fights.c.board_wanted != fights.c.board_shown)
+    query = select(fights.c.id, fights.c.channel_id).where(*stale, shards.own(fights.c.guild_id))
+    return (await connection.execute(query)).all()

@@ -1,0 +1,34 @@
+"""Queries on the posts that have yet to reach Discord."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.queries.games import AnyRow
+from bot.store.shards import Shards
+from bot.store.tables import posts
+
+BATCH = 20
+_ADD = insert(posts).inline()
+_QUEUE = select(posts).where(posts.c.channel_id == bindparam("channel")).order_by(posts.c.id).limit(BATCH)
+_REMOVE = delete(posts).where(posts.c.id == bindparam("post"))
+
+
+async def add(
+    connection: AsyncConnection, campaign: str, guild: int, channel: int, now: int, bodies: list[str]
+) -> None:
+    place = {"campaign_id": campaign, "guild_id": guild, "channel_id": channel, "at": now}
+    await connection.execute(_ADD, [{**place, "body": body} for body in bodies])
+
+
+async def queue(connection: AsyncConnection, channel: int) -> Sequence[AnyRow]:
+    return (await connection.execute(_QUEUE, {"channel": channel})).all()
+
+
+async def remove(connection: AsyncConnection, post: int) -> None:
+    await connection.execute(_REMOVE, {"post": post})
+
+
+async def channels_waiting(connection: AsyncConnection, shards: Shards) -> list[int]:
+    return list(await connection.scalars(select(posts.c.channel_id).where(shards.own(posts.c.guild_id)).distinct()))

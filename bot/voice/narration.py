@@ -1,0 +1,250 @@
+"""How the Headmistress tells what can happen in any game."""
+
+from bot import durations
+from bot.voice import table_events
+from bot.voice.markup import bold, mention, names, plain, prose, small, when
+from bot.voice.narrator import Narrations, Narrator
+from rules import events
+from rules.events import Need
+from rules.names import listed
+
+narrations = Narrations()
+
+PACES = {"brisk": "Brisk pace: everyone gives orders at once", "book": "Book pace: one at a time, in order"}
+_SOURCES = {"given": "", "standing": " (standing order)", "fallback": " (in absence)", "tactic": " (autopilot)"}
+_SPANS = {
+    "minutes": "Five minutes pass",
+    "scene": "The scene ends",
+    "hour": "An hour passes",
+    "day": "A day of rest passes",
+    "adventure": "The adventure is over",
+}
+_JUDGEMENTS = {
+    "works": "The GM says that it works",
+    "fails": "The GM says that it fails",
+    "surprise": "The GM grants surprise",
+}
+
+
+def terms(pace: str, deadline: int | None) -> str:
+    return f"{PACES[pace]}, with {f'{durations.in_words(deadline)} to answer' if deadline else 'no deadline'}"
+
+
+def need_in_words(need: Need) -> str:
+    who = f" Can try: {names(need.medics, most=6)}." if need.medics else " Nobody here can try." * need.treatable
+    return f"needs {plain(need.need)}.{who}"
+
+
+@narrations.of(table_events.Founded)
+def _founded(event: table_events.Founded, voice: Narrator) -> str:
+    facts = f"A campaign of {plain(event.game)} for this channel and its threads · GM {mention(event.gm)}"
+    return f"{voice.line('campaign', name=event.name)}\n{small(facts)}"
+
+
+@narrations.of(table_events.Opened)
+def _opened(event: table_events.Opened, voice: Narrator) -> str:
+    facts = f"{terms(event.pace, event.deadline)} · GM {mention(event.gm)}"
+    return f"### {plain(event.name)}\n{voice.line('lobby')}\n{small(facts)}"
+
+
+@narrations.of(table_events.Sealed)
+def _sealed(event: table_events.Sealed, voice: Narrator) -> str:
+    return small(f"The dice are sealed: {event.hash}")
+
+
+@narrations.of(table_events.Unsealed)
+def _unsealed(event: table_events.Unsealed, voice: Narrator) -> str:
+    return small(f"The dice are unsealed, after {event.rolls} checkable roll{'s' * (event.rolls != 1)}: {event.seed}")
+
+
+@narrations.of(table_events.Enrolled)
+def _enrolled(event: table_events.Enrolled, voice: Narrator) -> str:
+    return f"{voice.line('created', who=event.who)}\n{small(f'{mention(event.player)} · {plain(event.summary)}')}"
+
+
+@narrations.of(table_events.Retired)
+def _retired(event: table_events.Retired, voice: Narrator) -> str:
+    return f"{voice.line('retired', who=event.who)}\n{small(f'{plain(event.who)} is retired')}"
+
+
+@narrations.of(table_events.HandedOver)
+def _handed_over(event: table_events.HandedOver, voice: Narrator) -> str:
+    return f"{bold(event.who)} is now in the care of {mention(event.player)}. Do bring everything back in one piece."
+
+
+@narrations.of(table_events.Announced)
+def _announced(event: table_events.Announced, voice: Narrator) -> str:
+    return f"{mention(event.about) + ' ' if event.about else ''}{plain(event.text)}"
+
+
+@narrations.of(table_events.Said)
+def _said(event: table_events.Said, voice: Narrator) -> str:
+    return prose(event.text)
+
+
+@narrations.of(table_events.Undone)
+def _undone(event: table_events.Undone, voice: Narrator) -> str:
+    return f"{voice.line('undone')}\n**Taken back:** {plain(event.label)}."
+
+
+@narrations.of(table_events.Rewound)
+def _rewound(event: table_events.Rewound, voice: Narrator) -> str:
+    where = f"round {event.round}, just before the turn of {plain(event.who)}"
+    kept = "Earlier results and everybody's orders stand; the rest is taken back."
+    return f"{voice.line('undone')}\n**Back to {where}.** {kept}"
+
+
+@narrations.of(table_events.Reminded)
+def _reminded(event: table_events.Reminded, voice: Narrator) -> str:
+    return f"**Half time.** {voice.line('reminder')}"
+
+
+@narrations.of(table_events.WentAway)
+def _went_away(event: table_events.WentAway, voice: Narrator) -> str:
+    until = f"until {when(event.until)}" if event.until else "until their next command"
+    why = {"missed": "has missed two deadlines running, and ", "left": "has left the server, and "}.get(event.cause, "")
+    return f"{mention(event.player)} {why}is **away** {until}. {voice.line('away')}"
+
+
+@narrations.of(table_events.CameBack)
+def _came_back(event: table_events.CameBack, voice: Narrator) -> str:
+    return f"{mention(event.player)} is **back**. {voice.line('back')}"
+
+
+def _latecomer(event: events.Joined | events.Arrived) -> str:
+    return "\n" + small(f"Side: {plain(event.side)} · going last, from next round") if event.late else ""
+
+
+@narrations.of(events.Joined)
+def _joined(event: events.Joined, voice: Narrator) -> str:
+    return voice.line("joined", who=event.who) + _latecomer(event)
+
+
+@narrations.of(events.Arrived)
+def _arrived(event: events.Arrived, voice: Narrator) -> str:
+    return voice.line("arrives", who=listed(event.names, most=6)) + _latecomer(event)
+
+
+@narrations.of(events.Removed)
+def _removed(event: events.Removed, voice: Narrator) -> str:
+    return f"{voice.line('removed', who=event.who)} {bold(f'{event.who}: removed.')}"
+
+
+@narrations.of(events.Began)
+def _began(event: events.Began, voice: Narrator) -> str:
+    line = voice.line("begin_by", who=event.started_by) if event.started_by else voice.line("begin_enemy")
+    paid = f"{plain(event.started_by or '')} pays {event.willpower_paid} WP · " if event.willpower_paid else ""
+    return f"{line}\n{small(f'{paid}Order: ' + names(event.order, 'then', most=20))}"
+
+
+@narrations.of(events.Surprised)
+def _surprised(event: events.Surprised, voice: Narrator) -> str:
+    who = listed(event.names, most=6)
+    return f"{voice.line('surprise', who=who)} {bold(f'{who}: surprised.')}"
+
+
+@narrations.of(events.RoundOpened)
+def _round_opened(event: events.RoundOpened, voice: Narrator) -> str:
+    return bold(f"Round {event.round}: {event.fight}")
+
+
+@narrations.of(events.Declared)
+def _declared(event: events.Declared, voice: Narrator) -> str:
+    declared = f"{bold(event.who)} will {plain(event.intent)}{_SOURCES[event.source]}."
+    return f"{declared}\n{prose(event.text)}" if event.text else declared
+
+
+@narrations.of(events.Spoke)
+def _spoke(event: events.Spoke, voice: Narrator) -> str:
+    return prose(event.text)
+
+
+@narrations.of(events.Held)
+def _held(event: events.Held, voice: Narrator) -> str:
+    return small(f"{plain(event.who)}: holding.") if event.npc else voice.line("hold", who=event.who)
+
+
+@narrations.of(events.Redirected)
+def _redirected(event: events.Redirected, voice: Narrator) -> str:
+    return small(f"With {plain(event.was)} out of it, {plain(event.who)} turned on {plain(event.now)}.")
+
+
+@narrations.of(events.Thwarted)
+def _thwarted(event: events.Thwarted, voice: Narrator) -> str:
+    return f"Hard luck, {plain(event.who)}: {plain(event.reason)}."
+
+
+@narrations.of(events.Fled)
+def _fled(event: events.Fled, voice: Narrator) -> str:
+    return f"{voice.line('flee', who=event.who)} {bold(f'{event.who}: running.')}"
+
+
+@narrations.of(events.Escaped)
+def _escaped(event: events.Escaped, voice: Narrator) -> str:
+    return f"{voice.line('escaped', who=event.who)} {bold(f'{event.who}: gone.')}"
+
+
+@narrations.of(events.Surrendered)
+def _surrendered(event: events.Surrendered, voice: Narrator) -> str:
+    return f"{voice.line('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
+
+
+@narrations.of(events.StuntJudged)
+def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
+    line = voice.line("stunt_works" if event.worked else "stunt_fails", who=event.who)
+    return f"{line} **{_JUDGEMENTS.get(event.judgement, 'The stunt works' if event.worked else 'The stunt fails')}.**"
+
+
+@narrations.of(events.Lapsed)
+def _lapsed(event: events.Lapsed, voice: Narrator) -> str:
+    who = listed(event.names, most=6) or "the GM"
+    cause = "Skipped by the GM" if event.skipped else "On leave" if event.excused else "Deadline missed"
+    note = small(f"{cause}: I am acting for {plain(who)}.")
+    if event.skipped or not event.names:
+        return note
+    return f"{voice.line('missed', who=who)}\n{note}"
+
+
+@narrations.of(events.Paused)
+def _paused(event: events.Paused, voice: Narrator) -> str:
+    return voice.line("deserted" if event.deserted else "paused")
+
+
+@narrations.of(events.Resumed)
+def _resumed(event: events.Resumed, voice: Narrator) -> str:
+    return f"{voice.line('resumed')} **Play resumes.**"
+
+
+@narrations.of(events.Ended)
+def _ended(event: events.Ended, voice: Narrator) -> str:
+    if event.winner is None:
+        return f"### The fight is over\n{voice.line('draw')}"
+    line = voice.line("victory" if event.players_won else "defeat")
+    rounds = f" in round {event.rounds}" if event.rounds else ""
+    return f"### Victory to {plain(event.winner)}{rounds}\n{line}"
+
+
+@narrations.of(events.Amended)
+def _amended(event: events.Amended, voice: Narrator) -> str:
+    return f"{voice.line('corrected')}\n{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}."
+
+
+@narrations.of(events.Ruled)
+def _ruled(event: events.Ruled, voice: Narrator) -> str:
+    ruled = bold(f"Ruling for {event.who or 'everyone'}:")
+    return f"{voice.line('ruling')}\n{ruled} {plain(', '.join(event.terms))}."
+
+
+@narrations.of(events.SickList)
+def _sick_list(event: events.SickList, voice: Narrator) -> str:
+    needs = [f"- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
+    return "\n".join([voice.line("sick_list"), *needs])
+
+
+@narrations.of(events.TimePassed)
+def _time_passed(event: events.TimePassed, voice: Narrator) -> str:
+    lines = [f"**{_SPANS[event.span]}.** {voice.line('matron' if event.matron else 'time_passes')}"]
+    lines += [f"- {bold(who)}: {plain(now)}" for who, now in event.changes.items()]
+    if event.fighting:
+        lines.append(small(f"No time passes in a fight, so none for {names(event.fighting)}."))
+    return "\n".join(lines)
