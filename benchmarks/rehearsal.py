@@ -8,8 +8,8 @@ from statistics import median
 from typing import Any
 
 from benchmarks.figures import Figure, percentile
-from tests.standin.process import BotProcess
-from tests.standin.server import StandIn
+from tests.support.standin.process import BotProcess
+from tests.support.standin.server import StandIn
 
 PATIENCE = 120
 TURNS = 3

@@ -12,9 +12,9 @@ from typing import Any
 
 from benchmarks.crowd import Attack, Copy
 from benchmarks.party import PROSE
-from tests.standin.process import BotProcess
-from tests.standin.records import Channel, Guild, Message, User
-from tests.standin.server import StandIn
+from tests.support.standin.process import BotProcess
+from tests.support.standin.records import Channel, Guild, Message, User
+from tests.support.standin.server import StandIn
 
 PATIENCE = 300
 _ANSWERS = ("callback", "edit_reply", "followup")

@@ -8,7 +8,8 @@ from bot.offline.table import Table
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.maintenance import transfer
-from tests.store.support import (
+from tests.support.store_worker import Worker
+from tests.support.stores import (
     FIGHT,
     add_enemy,
     add_migration,
@@ -20,7 +21,6 @@ from tests.store.support import (
     sql,
     with_a_fight,
 )
-from tests.store.worker import Worker
 
 A_ROUND = """
 alice: /attack target:Thug

@@ -11,9 +11,9 @@ from bot.referee.timer import HEARTBEAT
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.queries import metadata
-from tests.standin.process import BotProcess
-from tests.standin.server import TOKEN, StandIn
-from tests.store.support import CHANNEL, GUILD, ROOT, add_migration, shut_port, spoil, sql, with_a_fight
+from tests.support.standin.process import BotProcess
+from tests.support.standin.server import TOKEN, StandIn
+from tests.support.stores import CHANNEL, GUILD, ROOT, add_migration, shut_port, spoil, sql, with_a_fight
 
 LATE = OVERDUE + 60
 

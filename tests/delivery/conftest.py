@@ -1,6 +1,6 @@
 import pytest
 
-from tests.delivery.scenes import BEGIN
+from tests.support.delivery import BEGIN
 
 
 @pytest.fixture

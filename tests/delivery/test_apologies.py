@@ -10,7 +10,7 @@ from bot.offline.steps import BotFault
 from bot.offline.table import Table
 from bot.referee.filing import Filing
 from bot.store.queries import outbox
-from tests.delivery.scenes import BEGIN, HOUR, MINUTE, everything, remarks, sql
+from tests.support.delivery import BEGIN, HOUR, MINUTE, everything, remarks, sql
 
 
 def broken(*_, **__):

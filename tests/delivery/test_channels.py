@@ -4,7 +4,7 @@ import discord
 import pytest
 from simcord import BackendError
 
-from tests.delivery.scenes import BEGIN, HOUR, IN_A_THREAD, MINUTE, MISSED, SEND, refuse, remarks, sql, told
+from tests.support.delivery import BEGIN, HOUR, IN_A_THREAD, MINUTE, MISSED, SEND, refuse, remarks, sql, told
 
 
 async def test_a_deleted_board_is_posted_and_pinned_again(fight):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.referee import deadlines
 from bot.referee.referee import own_call
-from tests.delivery.scenes import HOUR, MISSED, SEND, everything, remarks, sql
+from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
 
 
 async def test_a_repeated_interaction_changes_nothing_and_posts_nothing(fight):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.referee import deadlines
 from bot.voice.messages import Reply
-from tests.delivery.scenes import HOUR, MINUTE, MISSED
+from tests.support.delivery import HOUR, MINUTE, MISSED
 
 
 async def has_minutes_left(table, minutes, slack=1):

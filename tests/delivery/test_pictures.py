@@ -9,7 +9,7 @@ from bot.delivery import render_queue
 from bot.delivery.render_queue import QUEUE, Easel
 from bot.interactions import dispatcher
 from bot.offline.steps import BotFault
-from tests.delivery.scenes import BEGIN
+from tests.support.delivery import BEGIN
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.standin.server import StandIn
+from tests.support.standin.server import StandIn
 
 
 @pytest.fixture

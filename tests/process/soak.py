@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.process import audit, doomed
-from tests.standin.launch import FORBIDDEN
-from tests.standin.records import until
-from tests.standin.server import StandIn
+from tests.support import soak_audit, soak_process
+from tests.support.standin.launch import FORBIDDEN
+from tests.support.standin.records import until
+from tests.support.standin.server import StandIn
 
 FIGHTS = 4
 PATIENCE = 120
@@ -58,7 +58,7 @@ class Party:
         sql = "SELECT state, json_extract(state, '$.fight.round') FROM fights WHERE latest_in = ? AND live"
         while True:
             await self.remark()
-            live = audit.query(self.soak.database, sql, self.channel.id)
+            live = soak_audit.query(self.soak.database, sql, self.channel.id)
             if not live:
                 await self.give(self.gm, "/gm pass-time span:adventure")
                 await self.give(self.gm, "/fight start")
@@ -96,7 +96,7 @@ class Soak:
             "HEADMISTRESS_LOG_LEVEL": "DEBUG",
         }
         self.sessions = len(self.discord.gateway.sessions)
-        self.process = await doomed.start(self.discord.port, self.folder, settings, self.plant)
+        self.process = await soak_process.start(self.discord.port, self.folder, settings, self.plant)
 
     async def wait_for(self, condition, what):
         await until(lambda: condition() or self.process.exitcode is not None, what, PATIENCE)
@@ -108,7 +108,7 @@ class Soak:
 
     async def delivered(self):
         waiting = "SELECT 1 FROM posts UNION SELECT 1 FROM fights WHERE board_id AND live AND board_shown < 0"
-        await self.wait_for(lambda: not audit.query(self.database, waiting), "the outbox to empty")
+        await self.wait_for(lambda: not soak_audit.query(self.database, waiting), "the outbox to empty")
 
     async def kill(self):
         self.process.kill()
@@ -140,7 +140,7 @@ class Soak:
                 self.wire.linger, earlier = PATIENCE, len(self.discord.requests)
                 await self.wait_for(lambda: any(r.route == "send" for r in self.discord.requests[earlier:]), "a post")
                 backlog = "SELECT 1 FROM posts GROUP BY channel_id HAVING count(*) > 2"
-                await self.wait_for(lambda: audit.query(self.database, backlog), "posts to queue behind it")
+                await self.wait_for(lambda: soak_audit.query(self.database, backlog), "posts to queue behind it")
             await self.kill()
         finally:
             self.wire.linger = 0.01
@@ -159,12 +159,12 @@ class Soak:
     async def run(self, kills, progress):
         await self.start()
         await self.connected()
-        audit.watch_the_outbox(self.database)
+        soak_audit.watch_the_outbox(self.database)
         await asyncio.gather(*(party.enrol() for party in self.parties))
         await self.stop()
         for number in range(kills):
             await self.one_life(number)
-            if damage := audit.damage(self.database) if number % 20 == 0 else None:
+            if damage := soak_audit.damage(self.database) if number % 20 == 0 else None:
                 return Report(faults=damage)
             progress(number + 1)
         await self.start()
@@ -179,19 +179,19 @@ class Soak:
 
     def report(self, kills):
         log, database = self.log, self.database
-        faults = audit.damage(database) + audit.lost_commands(database, self.asked, log)
+        faults = soak_audit.damage(database) + soak_audit.lost_commands(database, self.asked, log)
         for party in self.parties:
-            faults += audit.wrong_posts(database, party.channel)
-            faults += audit.wrong_remarks(party.channel, party.remarks, log)
+            faults += soak_audit.wrong_posts(database, party.channel)
+            faults += soak_audit.wrong_remarks(party.channel, party.remarks, log)
         alarming = (" ERROR ", " CRITICAL ", "Traceback", FORBIDDEN)
         faults += [f"logged: {line}" for line in log.splitlines() if any(word in line for word in alarming)]
         counts = {
             "kills": kills,
             "restarts after the nonces had expired": self.expiries,
             "commands sent": len(self.asked),
-            "commands confirmed": len(audit.confirmed(self.asked, log)),
+            "commands confirmed": len(soak_audit.confirmed(self.asked, log)),
             "commands cut off unanswered": sum(not interaction.replies for interaction in self.asked),
-            "fights": audit.query(database, "SELECT count(*) FROM fights")[0][0],
+            "fights": soak_audit.query(database, "SELECT count(*) FROM fights")[0][0],
             "posts": sum(len(party.channel.messages) for party in self.parties),
             "posts found in the history after a kill": log.count(" already\n"),
         }
@@ -213,7 +213,7 @@ def main():
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1, help="for the commands and moments; timing varies even so")
     parser.add_argument("--minutes", type=float, default=40, help="fail if it takes longer")
-    parser.add_argument("--plant", choices=doomed.PLANTS, help="break the bot on purpose, to see the soak fail")
+    parser.add_argument("--plant", choices=soak_process.PLANTS, help="break the bot on purpose, to see the soak fail")
     options = parser.parse_args()
     folder, began = Path(tempfile.mkdtemp(prefix="headmistress-soak-")), time.monotonic()
 

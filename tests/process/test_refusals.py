@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from bot.logs import Discreet
-from tests.process.school import School, bot_for
+from tests.support.school import School, bot_for
 
 
 async def last_words(bot):

@@ -6,8 +6,8 @@ import sqlite3
 
 import pytest
 
-from tests.process.school import School, bot_for, sql
-from tests.standin.records import until
+from tests.support.school import School, bot_for, sql
+from tests.support.standin.records import until
 
 MISSED = "Deadline missed"
 

@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from tests.process.school import School, bot_for, sql
-from tests.standin.records import until
+from tests.support.school import School, bot_for, sql
+from tests.support.standin.records import until
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("HEADMISTRESS_TEST_POSTGRES"), reason="HEADMISTRESS_TEST_POSTGRES names no server."

@@ -15,7 +15,7 @@ from bot.referee.fight_record import Bout
 from bot.store.database import Database
 from bot.voice.markup import MESSAGE, length
 from rules.games import GAMES
-from tests.referee.monkey import Monkey
+from tests.support.monkey import Monkey
 
 STEPS = 45
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

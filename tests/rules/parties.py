@@ -2,7 +2,7 @@
 
 from rules import events
 from rules.trinians.events import Attacked
-from tests.rules.harness import Table
+from tests.support.rules_table import Table
 
 MISS = "1 | 1 | "
 TRASH = "5 | 1 | 6 | "

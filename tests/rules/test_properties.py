@@ -31,7 +31,7 @@ from rules.names import fold
 from rules.refusal import Refused
 from rules.ruleset import Opening
 from tests.rules import moves as shared
-from tests.rules.harness import SeededDice, Table
+from tests.support.rules_table import SeededDice, Table
 
 SEEDS = st.integers(0, 2**32)
 SEEDED = settings(

@@ -3,8 +3,8 @@
 import pytest
 
 from rules import events, rounds
-from tests.rules.harness import Table
 from tests.rules.parties import MISS, all_hold, blows, party, waiting_on
+from tests.support.rules_table import Table
 
 
 def test_several_npcs_are_numbered_on_from_those_already_here():

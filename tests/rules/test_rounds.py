@@ -5,8 +5,8 @@ import pytest
 from rules import events, orders, rounds
 from rules.trinians import combat
 from rules.trinians.events import Attacked, Rolled
-from tests.rules.harness import Table
 from tests.rules.parties import MISS, TRASH, all_hold, blows, declared, party, waiting_on
+from tests.support.rules_table import Table
 
 
 def hang_back(table, name):

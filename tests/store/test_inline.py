@@ -8,7 +8,7 @@ import pytest
 from bot.store.database import Database
 from bot.store.queries import games, metadata
 from bot.store.shards import Shards
-from tests.store.support import sql
+from tests.support.stores import sql
 
 
 @pytest.mark.parametrize(

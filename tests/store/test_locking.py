@@ -8,8 +8,8 @@ import pytest
 from bot.store.database import Database
 from bot.store.queries import metadata
 from bot.voice.messages import Reply
-from tests.store.support import CHANNEL, add_enemy, call, contents, enemies, needs_postgres, referee_of, start
-from tests.store.worker import Worker, do_job
+from tests.support.store_worker import Worker, do_job
+from tests.support.stores import CHANNEL, add_enemy, call, contents, enemies, needs_postgres, referee_of, start
 
 
 class Neighbour:

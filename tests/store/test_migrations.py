@@ -10,8 +10,8 @@ from bot.errors import StoreError
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.tables import metadata
-from tests.store.support import add_migration, contents, needs_postgres, sql, with_a_fight
-from tests.store.worker import Worker
+from tests.support.store_worker import Worker
+from tests.support.stores import add_migration, contents, needs_postgres, sql, with_a_fight
 
 ADD_MOTTO = (
     "with op.batch_alter_table('campaigns', recreate='always' if op.get_bind().dialect.name == 'sqlite' else 'auto')"

@@ -10,8 +10,8 @@ from sqlalchemy.exc import IntegrityError
 from bot.errors import StoreError
 from bot.store.database import Database, last_heartbeat
 from bot.store.queries import games, metadata
-from tests.store.support import add_enemy, contents, enemies, needs_postgres, referee_of, shut_port, sql, with_a_fight
-from tests.store.worker import Worker
+from tests.support.store_worker import Worker
+from tests.support.stores import add_enemy, contents, enemies, needs_postgres, referee_of, shut_port, sql, with_a_fight
 
 
 async def refusal(url):

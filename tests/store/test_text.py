@@ -1,6 +1,6 @@
 import pytest
 
-from tests.store.support import FIGHT
+from tests.support.stores import FIGHT
 
 
 @pytest.mark.parametrize("odd", ["\x00", "🏑'; --%s :name \\"])

@@ -7,7 +7,7 @@ import pytest
 
 from bot.offline.table import Table
 from bot.store.tables import FORMAT
-from tests.records.fights import export, verify
+from tests.support.exports import export, verify
 
 HERE = Path(__file__).parent
 HOUR = 3600

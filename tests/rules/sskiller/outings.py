@@ -2,7 +2,7 @@
 
 from rules.options import given
 from rules.sskiller import desk, events, powers
-from tests.rules.harness import Table
+from tests.support.rules_table import Table
 
 HIT, MISS, EXCEPTIONAL, MISHAP = "3 3 3", "6 6 5", "1 1 1", "6 6 6"
 

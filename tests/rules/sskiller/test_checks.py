@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from rules.sskiller import checks, events
-from tests.rules.harness import Table
 from tests.rules.sskiller.outings import MISS, dice, do, edit, needed, outing
+from tests.support.rules_table import Table
 
 
 @pytest.mark.parametrize(

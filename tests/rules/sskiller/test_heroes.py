@@ -2,8 +2,8 @@ import pytest
 
 from rules.board import board_of
 from rules.sskiller import damage, events
-from tests.rules.harness import Table
 from tests.rules.sskiller.outings import HIT, dice, do, edit, glance, needed, outing, teach
+from tests.support.rules_table import Table
 
 
 def test_k10_a_monster_takes_a_result_as_it_stands():

@@ -3,7 +3,6 @@ import pytest
 from rules import orders
 from rules.sskiller import desk, events
 from rules.state import Order
-from tests.rules.harness import Table
 from tests.rules.sskiller.outings import (
     EXCEPTIONAL,
     HIT,
@@ -18,6 +17,7 @@ from tests.rules.sskiller.outings import (
     place,
     teach,
 )
+from tests.support.rules_table import Table
 
 MAGE = {"magic": 10}
 

@@ -1,7 +1,7 @@
 """Fights that the rule tests start from."""
 
 from rules.trinians import combat
-from tests.rules.harness import Table
+from tests.support.rules_table import Table
 
 
 def duel(morag=None, thug=None, *, surprised=None, **table_options):

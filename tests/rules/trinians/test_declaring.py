@@ -4,8 +4,8 @@ import pytest
 
 from rules import events as shared
 from rules.trinians import desk, events
-from tests.rules.harness import Table
 from tests.rules.trinians.setups import defend, duel, under_fire
+from tests.support.rules_table import Table
 
 
 def brawl(order="Morag,Enid,Alf,Bert", **table_options):

@@ -4,8 +4,8 @@ import pytest
 
 from rules import events as shared
 from rules.trinians import desk, events
-from tests.rules.harness import Table
 from tests.rules.trinians.setups import duel, ones, school, under_fire
+from tests.support.rules_table import Table
 
 
 def rolled(table, skill, dice, **options):

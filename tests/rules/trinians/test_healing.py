@@ -6,8 +6,8 @@ from rules import downtime
 from rules import events as shared
 from rules.state import Order
 from rules.trinians import events
-from tests.rules.harness import Table
 from tests.rules.trinians.setups import duel, hurt, ones, school, under_fire
+from tests.support.rules_table import Table
 
 
 def sick_bay(house=None, **state):

@@ -4,7 +4,7 @@ import pytest
 
 from rules import events as shared
 from rules.trinians import events, opening
-from tests.rules.harness import Table
+from tests.support.rules_table import Table
 
 
 def lobby(*girls, tactic="passive", **table_options):
