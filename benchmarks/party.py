@@ -14,10 +14,10 @@ from bot.app import APP
 from bot.features.fights import commands as fights
 from bot.features.orders import commands as orders
 from bot.games.trinians import commands as trinians
-from bot.referee.context import Desk
-from bot.referee.dice import Luck
+from bot.referee.context import CommandContext
+from bot.referee.dice import RandomSource
 from bot.referee.referee import Referee, Work
-from bot.referee.request import Call
+from bot.referee.request import Request
 from bot.store.database import Database
 from bot.voice.prompts import Wanted
 from rules.board import board_of
@@ -64,8 +64,8 @@ class Place:
     def players(self) -> list[int]:
         return [self._id(5 + seat, self.number) for seat in range(len(GIRLS))]
 
-    def call(self, user: int | None) -> Call:
-        return Call(str(secrets.randbits(62)), self.guild, self.channel, self.channel, user)
+    def call(self, user: int | None) -> Request:
+        return Request(str(secrets.randbits(62)), self.guild, self.channel, self.channel, user)
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Sight:
     wanted: list[Wanted]
 
     @classmethod
-    def of(cls, desk: Desk) -> "Sight":
-        return cls(board_of(desk.game, desk.latest.fight), desk.latest.wanted(desk.staff))
+    def of(cls, ctx: CommandContext) -> "Sight":
+        return cls(board_of(ctx.game, ctx.latest.fight), ctx.latest.wanted(ctx.people))
 
     @property
     def is_over(self) -> bool:
@@ -101,14 +101,14 @@ class Sight:
 async def referee_on(path: Path, clock: Callable[[], float] = time.time) -> AsyncIterator[Referee]:
     database = await Database(str(path)).open()
     try:
-        yield Referee(database, APP.catalogue, clock, Luck(1))
+        yield Referee(database, APP.catalogue, clock, RandomSource(1))
     finally:
         await database.close()
 
 
-async def command(referee: Referee, call: Call, work: Work, *, lean: bool = False) -> None:
+async def command(referee: Referee, call: Request, work: Work, *, lean: bool = False) -> None:
     """A refusal is quick, so one that passed unnoticed would flatter the figures."""
-    if (reply := await referee.run(call, work, lean=lean)).refused:
+    if (reply := await referee.write(call, work, lean=lean)).refused:
         raise RuntimeError(f"The benchmark's command was refused: {reply.text}")
 
 
@@ -124,16 +124,16 @@ class Party:
 
     async def do(self, user: int | None, work: Work, *, lean: bool = False) -> float:
         """Returns the seconds that the referee took."""
-        desks: list[Desk] = []
+        contexts: list[CommandContext] = []
 
-        def watched(desk: Desk) -> Any:
-            desks.append(desk)
-            return work(desk)
+        def watched(ctx: CommandContext) -> Any:
+            contexts.append(ctx)
+            return work(ctx)
 
         started = time.perf_counter()
         await command(self.referee, self.place.call(user), watched, lean=lean)
         took = time.perf_counter() - started
-        self.sight = Sight.of(desks[-1])
+        self.sight = Sight.of(contexts[-1])
         return took
 
     async def begin(self, pace: Pace = "brisk", **everyone: Any) -> None:

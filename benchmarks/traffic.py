@@ -14,8 +14,8 @@ from benchmarks.party import ENEMIES, GIRLS, PROSE, Sight
 from bot.durations import DAY, HOUR
 from bot.offline.steps import Step
 from bot.offline.table import Table
-from bot.referee.context import Desk
-from bot.referee.referee import own_call
+from bot.referee.context import CommandContext
+from bot.referee.referee import own_request
 
 ALLOWED_A_SECOND = 50
 _KINDS = {"POST": "posts", "PATCH": "board edits", "GET": "checks that a late player is still a member"}
@@ -63,12 +63,12 @@ class Game:
         return tally
 
     async def _sight(self) -> Sight:
-        async def look(desk: Desk) -> Sight:
-            return Sight.of(desk)
+        async def look(ctx: CommandContext) -> Sight:
+            return Sight.of(ctx)
 
         table = self.table
-        call = own_call(table.guild_id, table.channel_id, table.channel_id)
-        return await table.call(table.bot.referee.look(call, look))
+        call = own_request(table.guild_id, table.channel_id, table.channel_id)
+        return await table.call(table.bot.referee.query(call, look))
 
     async def set_up(self) -> Tally:
         table = self.table

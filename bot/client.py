@@ -9,11 +9,11 @@ import discord
 from bot import logs
 from bot.app import APP
 from bot.delivery import access
-from bot.delivery.outbox_sender import Courier
-from bot.interactions.dispatcher import Reception
+from bot.delivery.outbox_sender import OutboxSender
+from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.presses import on_press
 from bot.interactions.tree import Tree
-from bot.referee.dice import Luck
+from bot.referee.dice import RandomSource
 from bot.referee.referee import Referee
 from bot.referee.request import Observer
 from bot.referee.timer import Timer
@@ -35,7 +35,7 @@ class Headmistress(discord.AutoShardedClient):
         self,
         settings: Settings,
         *,
-        luck: Luck | None = None,
+        random_source: RandomSource | None = None,
         observer: Observer | None = None,
         always_sync: bool = False,
     ) -> None:
@@ -43,18 +43,18 @@ class Headmistress(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            # A longer wait is the courier's to make, where it holds up no command.
+            # A longer wait is the outbox sender's to make, where it holds up no command.
             max_ratelimit_timeout=30,
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids,  # type: ignore[arg-type]
         )
         self.tree = Tree(self, APP.commands)
         self.database = Database(settings.database_url)
-        self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), luck)
+        self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []
         self.timer = Timer(self.referee)
-        self.courier = Courier(self, self.referee)
-        self.reception = Reception(self.referee, self.courier, self.timer, settings.flood_limit)
+        self.outbox_sender = OutboxSender(self, self.referee)
+        self.dispatcher = Dispatcher(self.referee, self.outbox_sender, self.timer, settings.flood_limit)
         self._always_sync = always_sync
         self._database_is_open = False
         self._chores = Tasks()
@@ -74,7 +74,7 @@ class Headmistress(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self.open_database()
         log.info("Logged in as %s", self.user)
-        await self.courier.recall(Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards())
+        await self.outbox_sender.recall(Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards())
         if not self.shard_ids or 0 in self.shard_ids:
             await self._sync()
 
@@ -106,7 +106,7 @@ class Headmistress(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard: int) -> None:
         try:
-            await self.courier.resume(Shards(self.shard_count, (shard,)))
+            await self.outbox_sender.resume(Shards(self.shard_count, (shard,)))
         except Exception as error:
             logs.failed(log, "The waiting posts could not be read, and will be tried again", error)
             self._chores.later(shard, RETRY, partial(self.on_shard_ready, shard))
@@ -114,16 +114,16 @@ class Headmistress(discord.AutoShardedClient):
     # Each of these may be the mending of a stuck channel.
 
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        self.courier.try_again(channel.guild.id)
+        self.outbox_sender.try_again(channel.guild.id)
 
     async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
-        self.courier.try_again(role.guild.id)
+        self.outbox_sender.try_again(role.guild.id)
 
     async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
-        self.courier.try_again(thread.guild_id)
+        self.outbox_sender.try_again(thread.guild_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.courier.try_again(guild.id)
+        self.outbox_sender.try_again(guild.id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
@@ -138,9 +138,9 @@ class Headmistress(discord.AutoShardedClient):
         """The graces come to less than the ten seconds that Docker allows."""
         try:
             await self._chores.stop(grace=0)
-            await self.reception.close(grace=3)
+            await self.dispatcher.close(grace=3)
             await self.timer.stop(grace=1)
-            await self.courier.stop(grace=3)
+            await self.outbox_sender.stop(grace=3)
             await super().close()
         finally:
             await self.database.close()

@@ -18,6 +18,7 @@ from bot.store import faults, schema
 from bot.store.database import Database
 from bot.store.maintenance import snapshots
 from bot.store.queries import stats
+from bot.voice.markup import counted
 from bot.voice.picture import fonts
 
 Finding = tuple[Literal["ok", "note", "FAULT"], str]
@@ -78,14 +79,14 @@ async def _database(database: Database, settings: Settings) -> AsyncIterator[Fin
     async with database.reading() as connection:
         totals = await stats.totals(connection)
         stuck = await stats.posts_waiting_since(connection, int(time.time()) - STUCK)
-    yield "ok", f"The database {database} holds {', '.join(_counted(n, name) for name, n in totals.items())}."
+    yield "ok", f"The database {database} holds {', '.join(counted(n, name) for name, n in totals.items())}."
     ailment = await ailment_of(settings)
     yield ("note", ailment) if ailment else ("ok", "The bot is connected to Discord.")
     for row in stuck[:_MOST_CHANNELS]:
         link = f"https://discord.com/channels/{row.guild_id}/{row.channel_id}"
-        yield "note", f"{_counted(row.posts, 'post')} stuck, the first written {ago(row.since)}: {link}"
+        yield "note", f"{counted(row.posts, 'post')} stuck, the first written {ago(row.since)}: {link}"
     if stuck:
-        yield "note", f"Posts are stuck in {_counted(len(stuck), 'channel')}. Any command there says what to mend."
+        yield "note", f"Posts are stuck in {counted(len(stuck), 'channel')}. Any command there says what to mend."
     else:
         yield "ok", "No posts are stuck."
 
@@ -106,11 +107,8 @@ def _disk(path: Path) -> Finding:
 
 def _fonts() -> Finding:
     lacking = [package for package, letters in _FONTS.items() if not all(map(fonts.face_for, letters))]
-    lacking += ["libfribidi0"] * (not fonts.SHAPING)
+    if not fonts.SHAPING:
+        lacking.append("libfribidi0")
     if lacking:
         return "note", f"The board's picture cannot draw every name. On Debian: apt install {' '.join(lacking)}"
     return "ok", "The board's picture has fonts for other scripts and for emoji."
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -68,18 +68,21 @@ def _list_rolls(audit: "Audit") -> None:
 
 
 def _sum_up(audit: "Audit") -> int:
-    from bot.features.history.transcript.text import counted
+    from bot.voice.markup import counted
 
     proven = [sighting for tally in audit.tallies if tally.seal.seed for sighting in tally.rolls]
     if audit.unchecked:
         scripted = sum(sighting.shown.roll.scripted for sighting in audit.unchecked)
         _say(f"Not checkable: {counted(len(audit.unchecked), 'roll')} shown, {scripted} of them scripted.")
     undone = sum(sighting.entry.undone for sighting in proven)
-    right = f"{counted(len(proven), 'roll')} checked and right" + f", {undone} of them undone" * bool(undone)
+    right = f"{counted(len(proven), 'roll')} checked and right"
+    if undone:
+        right += f", {undone} of them undone"
     if (last := audit.tallies[-1]).seal.seed is None:
         waiting = counted(len(last.rolls), "roll")
         _say(f"NOT YET. The seed of seal {last.number} is still secret, with {waiting} to check.")
-        _say(f"{right}. " * bool(proven) + "Export the fight again when it has ended.")
+        advice = "Export the fight again when it has ended."
+        _say(f"{right}. {advice}" if proven else advice)
         return UNPROVEN
     if audit.unchecked and not proven:
         _say("NOT PROVEN. None of its rolls came from the seed.")

@@ -64,6 +64,6 @@ def remedy(code: int, lacking: list[str], *, in_thread: bool) -> str:
         return "The thread is locked. Unlock it, or use /fight move in another."
     if lacking:
         return ask_for(lacking)
-    private = " If the thread is private, add me to it." * in_thread
+    private = " If the thread is private, add me to it." if in_thread else ""
     everything = " and ".join(missing(discord.Permissions.none(), in_thread=in_thread))
     return f"Please see that I have {everything} there.{private} Or use /fight move in another channel."

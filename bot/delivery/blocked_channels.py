@@ -11,8 +11,8 @@ import discord
 from bot.delivery import access
 from bot.delivery.sending import only
 from bot.referee import absence, deadlines
-from bot.referee.documents import Staff, decode, encode
-from bot.referee.referee import Referee, own_call
+from bot.referee.documents import CampaignPeople, decode, encode
+from bot.referee.referee import Referee, own_request
 from bot.store.queries import deliveries, games
 from bot.store.queries.games import AnyRow
 from bot.voice.markup import mention
@@ -35,7 +35,7 @@ class Stuck:
     advice: str
 
 
-class Trouble:
+class BlockedChannels:
     def __init__(self, client: discord.Client, referee: Referee) -> None:
         self._client, self._referee = client, referee
         self.stuck: dict[int, Stuck] = {}
@@ -49,29 +49,29 @@ class Trouble:
             return None
         thread = self._client.get_channel(row.channel_id)
         home = found.home_id or (thread.parent_id if isinstance(thread, discord.Thread) else row.channel_id)
-        return home, decode(found.staff, Staff).gms, channels
+        return home, decode(found.staff, CampaignPeople).gms, channels
 
     async def _seen_in(self, guild_id: int, users: list[int]) -> set[int]:
-        """One question on the gateway covers them all, and is outside the limit on requests. It may miss somebody."""
+        """Those whom the gateway lists as members. It may miss somebody."""
         if guild := self._client.get_guild(guild_id):
             with suppress(*access.FAULTS, RuntimeError):
                 async with asyncio.timeout(_PATIENCE):
                     return {one.id for one in await guild.query_members(user_ids=users[:100], limit=100, cache=False)}
         return set()
 
-    async def call_roll(self, row: AnyRow, post: Post) -> None:
-        """With only the guilds intent, no event says that a member has left."""
+    async def mark_departed(self, row: AnyRow, post: Post) -> None:
+        """Mark away those pinged who have left the server. With only the guilds intent, no event says so."""
         present = await self._seen_in(row.guild_id, post.pings)
         for user in (user for user in post.pings if user not in present):
             try:
                 await self._client.http.get_member(row.guild_id, user)
             except access.FAULTS as error:
                 if access.code_of(error) == access.UNKNOWN_MEMBER and (place := await self._place(row)):
-                    call = own_call(row.guild_id, row.channel_id, place[0])
-                    await self._referee.run(call, partial(absence.has_left, player=user))
+                    request = own_request(row.guild_id, row.channel_id, place[0])
+                    await self._referee.write(request, partial(absence.has_left, player=user))
 
     async def report(self, row: AnyRow, code: int) -> None:
-        """`row` is the post that Discord refused."""
+        """Tell the GMs once what to mend. `row` is the post that Discord refused."""
         if (place := await self._place(row)) is None:
             return
         channel, (home, gms, channels) = row.channel_id, place
@@ -84,7 +84,7 @@ class Trouble:
         if post.reported == remedy:
             return
         if code in access.GONE:
-            await self._referee.run(own_call(row.guild_id, channel, home, "the pause"), deadlines.lose_channel)
+            await self._referee.write(own_request(row.guild_id, channel, home, "the pause"), deadlines.lose_channel)
         elsewhere = [other for other in dict.fromkeys([home, *channels]) if other != channel]
         for gm in gms:
             await self._tell(gm, advice, elsewhere[:3])

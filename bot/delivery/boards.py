@@ -10,7 +10,7 @@ import discord
 
 from bot import logs
 from bot.delivery import access
-from bot.delivery.render_queue import Easel, Picture
+from bot.delivery.render_queue import Picture, RenderQueue
 from bot.referee import clock, posting
 from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
@@ -45,23 +45,23 @@ class Boards:
         # Whether each board being edited must be edited again.
         self._editing: dict[str, bool] = {}
         self._room = asyncio.Semaphore(AT_ONCE)
-        self.easel = Easel()
+        self.render_queue = RenderQueue()
 
     async def drawn(self, fight: str) -> Drawn | None:
         async with self._referee.database.reading() as connection:
             row = await games.fight(connection, fight)
         if row is None:
             return None
-        campaign, staff, bout = open_row(row)
-        clock.allow_for_outage(bout, campaign.calendar)
+        campaign, people, record = open_row(row)
+        clock.allow_for_outage(record, campaign.calendar)
         game = GAMES[campaign.ruleset]
-        board = board_of(game, bout.fight)
-        footer = pages(posting.footer(game, staff, bout), "\n", room=900)
+        board = board_of(game, record.fight)
+        footer = pages(posting.footer(game, people, record), "\n", room=900)
         return Drawn(row, board, text_board(board, footer[0] if footer else ""))
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
-        return await self.easel.draw(drawn.board, patient=patient) if allowed and allowed.attach_files else None
+        return await self.render_queue.draw(drawn.board, patient=patient) if allowed and allowed.attach_files else None
 
     def want(self, fight: str) -> None:
         if fight not in self._editing:
@@ -79,7 +79,7 @@ class Boards:
         try:
             while self._editing[fight]:
                 async with self._room:
-                    await self.easel.lull()
+                    await self.render_queue.lull()
                     self._editing[fight] = False
                     if (drawn := await self.drawn(fight)) and drawn.row.board_id:
                         await self._refresh(drawn)

@@ -10,7 +10,7 @@ import discord
 
 from bot import logs
 from bot.delivery import access, sending
-from bot.delivery.blocked_channels import Trouble
+from bot.delivery.blocked_channels import BlockedChannels
 from bot.delivery.boards import Boards
 from bot.referee.documents import decode
 from bot.referee.referee import Referee
@@ -28,11 +28,11 @@ COURTESY = 10
 log = logging.getLogger(__name__)
 
 
-class Courier:
+class OutboxSender:
     def __init__(self, client: discord.Client, referee: Referee) -> None:
         self._client, self._referee, self._tasks = client, referee, Tasks()
         self.boards = Boards(client, referee, self._tasks, self.wake)
-        self.trouble = Trouble(client, referee)
+        self.blocked = BlockedChannels(client, referee)
         # Whether each channel being drained may have more to come.
         self._draining: dict[int, bool] = {}
         # Channels whose next post may have been sent already, and is looked for in the history first.
@@ -47,11 +47,12 @@ class Courier:
         referee.observers.append(self._notice)
 
     async def recall(self, shards: Shards) -> None:
-        """Before any command: the posts left by the last run may have been sent just before it died."""
+        """Note the channels with posts left from the last run, which may have been sent already. Call it first."""
         async with self._referee.database.reading() as connection:
             self._doubtful.update(await outbox.channels_waiting(connection, shards))
 
     async def resume(self, shards: Shards) -> None:
+        """Start on the posts and board edits that are waiting."""
         async with self._referee.database.reading() as connection:
             waiting = await outbox.channels_waiting(connection, shards)
             stale = await games.stale_boards(connection, shards)
@@ -67,23 +68,24 @@ class Courier:
 
     def advice(self, channel: int) -> str:
         """What to mend, if the channel cannot be posted in."""
-        stuck = self.trouble.stuck.get(channel)
+        stuck = self.blocked.stuck.get(channel)
         return stuck.advice if stuck else ""
 
     def try_again(self, guild: int) -> None:
-        for channel, stuck in self.trouble.stuck.items():
+        for channel, stuck in self.blocked.stuck.items():
             if stuck.guild == guild:
                 self.wake(channel)
 
     def _notice(self, outcome: Outcome) -> None:
-        channel = outcome.call.channel
+        channel = outcome.request.channel
         if outcome.board:
             self._stale[channel].add(outcome.board)
-        maybe_mended = channel in self.trouble.stuck and outcome.call.user and not outcome.refused
+        maybe_mended = channel in self.blocked.stuck and outcome.request.user and not outcome.refused
         if outcome.posted or outcome.board or maybe_mended:
             self.wake(channel)
 
     def wake(self, channel: int) -> None:
+        """Send whatever is waiting for this channel."""
         if channel in self._rationed:
             return
         if channel not in self._draining:
@@ -101,10 +103,10 @@ class Courier:
             del self._draining[channel]
 
     async def _give_way(self) -> None:
-        if self.boards.easel.crowded:
+        if self.boards.render_queue.crowded:
             with suppress(TimeoutError):
                 async with asyncio.timeout(COURTESY):
-                    await self.boards.easel.lull()
+                    await self.boards.render_queue.lull()
 
     async def _take_batch(self, channel: int) -> None:
         row = None
@@ -116,7 +118,7 @@ class Courier:
         except Exception as error:
             await self._park(channel, row, error)
             return
-        self.trouble.stuck.pop(channel, None)
+        self.blocked.stuck.pop(channel, None)
         if self._failures.pop(channel, None):
             self._tasks.cancel(channel)
             log.info("Channel %s is no longer held up", channel)
@@ -141,7 +143,7 @@ class Courier:
                 self._sent[row.id] = found
         if row.id not in self._sent and (drawn or post.text):
             if post.roll_call:
-                await self.trouble.call_roll(row, post)
+                await self.blocked.mark_departed(row, post)
             picture = await self.boards.picture(drawn, patient=False) if drawn else None
             if drawn and picture and channel not in self._doubtful:
                 shown = drawn.row.board_wanted
@@ -158,9 +160,10 @@ class Courier:
             self._stale[channel].add(drawn.row.id)
 
     async def _park(self, channel: int, row: AnyRow | None, error: Exception) -> None:
-        code, blocked = access.code_of(error), access.needs_mending(error)
+        """Leave a channel that failed, and set a time to try it again."""
+        code, lasting = access.code_of(error), access.needs_mending(error)
         self._failures[channel] = failures = self._failures.get(channel, 0) + 1
-        delay = min(SLOWEST_RETRY, (60 if blocked else 1) * 2 ** min(failures - 1, 10))
+        delay = min(SLOWEST_RETRY, (60 if lasting else 1) * 2 ** min(failures - 1, 10))
         if isinstance(error, discord.RateLimited) or getattr(error, "status", None) == 429:
             # A 429 that names no time comes from Cloudflare, and means a ban.
             delay = getattr(error, "retry_after", SLOWEST_RETRY)
@@ -171,8 +174,8 @@ class Courier:
             logs.failed(log, f"Posts for channel {channel} are waiting", error)
         # Even a channel that is gone, in case the pause cannot be written.
         self._tasks.later(channel, delay, partial(self._retry, channel))
-        if blocked and row:
-            await self.trouble.report(row, code)
+        if lasting and row:
+            await self.blocked.report(row, code)
             if code in access.GONE:
                 self._tasks.cancel(channel)
 

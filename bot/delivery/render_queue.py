@@ -1,4 +1,4 @@
-"""Board pictures, one at a time. Drawing holds the interpreter, so it gives way to commands."""
+"""Draws board pictures one at a time, those that a person is waiting for first."""
 
 import asyncio
 import io
@@ -26,7 +26,7 @@ class Picture:
         return discord.File(io.BytesIO(self.png), "register.png", description=self.description)
 
 
-class Easel:
+class RenderQueue:
     def __init__(self) -> None:
         # Set while a crowd of commands is waiting for its answers.
         self.crowded = False

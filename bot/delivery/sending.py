@@ -68,9 +68,10 @@ async def send(channel: discord.PartialMessageable, post: Post, text: str, pictu
 
 
 async def find(channel: discord.PartialMessageable, author: int, post: Post, written_at: int) -> int | None:
-    """The nonce guards against a repeat only for a few minutes, and is not in the history. The mark is.
+    """The message of this post, if it is in the channel's history already.
 
-    Posts go one at a time, so if this one was sent it is the newest with a mark.
+    A nonce guards against a repeat only for a few minutes. Posts go one at a time, so if this one was sent,
+    it is the newest with a mark.
     """
     with suppress(discord.Forbidden):
         async for message in channel.history(limit=None):

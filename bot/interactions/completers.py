@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from inspect import isawaitable
 
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from rules.names import fold
 from rules.refusal import Refused
 from rules.state import Sheet
@@ -13,15 +13,15 @@ MOST = 25
 
 # The command's other options, as typed so far.
 Filled = Mapping[str, str]
-Completer = Callable[[Desk, str, Filled], Awaitable[list[str]]]
-Source = Callable[[Desk, Filled], Iterable[str] | Awaitable[Iterable[str]]]
+Completer = Callable[[CommandContext, str, Filled], Awaitable[list[str]]]
+Source = Callable[[CommandContext, Filled], Iterable[str] | Awaitable[Iterable[str]]]
 
 
 def one_of(source: Source) -> Completer:
     """Offers those of the source's choices that hold what was typed."""
 
-    async def complete(desk: Desk, typed: str, filled: Filled) -> list[str]:
-        return _fitting(_matching(await _choices(source, desk, filled), typed))
+    async def complete(ctx: CommandContext, typed: str, filled: Filled) -> list[str]:
+        return _fitting(_matching(await _choices(source, ctx, filled), typed))
 
     return complete
 
@@ -29,27 +29,27 @@ def one_of(source: Source) -> Completer:
 def several_of(source: Source) -> Completer:
     """Completes the last of several names with commas between."""
 
-    async def complete(desk: Desk, typed: str, filled: Filled) -> list[str]:
+    async def complete(ctx: CommandContext, typed: str, filled: Filled) -> list[str]:
         head, comma, last = typed.rpartition(",")
         lead, already = f"{head}, " if comma else "", set(map(fold, head.split(",")))
-        found = _matching(await _choices(source, desk, filled), last)
+        found = _matching(await _choices(source, ctx, filled), last)
         return _fitting(lead + choice for choice in found if fold(choice) not in already)
 
     return complete
 
 
 def fixed(*choices: str) -> Completer:
-    return one_of(lambda desk, filled: choices)
+    return one_of(lambda ctx, filled: choices)
 
 
 def from_game(kind: str) -> Completer:
     """Offers what the rule set suggests for a kind of option, such as "weapon"."""
-    return one_of(lambda desk, filled: desk.game.suggest(desk.scene, _subject(desk, filled), kind))
+    return one_of(lambda ctx, filled: ctx.game.suggest(ctx.scene, _subject(ctx, filled), kind))
 
 
-async def _choices(source: Source, desk: Desk, filled: Filled) -> list[str]:
+async def _choices(source: Source, ctx: CommandContext, filled: Filled) -> list[str]:
     try:
-        found = source(desk, filled)
+        found = source(ctx, filled)
         return list(dict.fromkeys(await found if isawaitable(found) else found))
     except Refused:
         return []
@@ -66,42 +66,42 @@ def _fitting(choices: Iterable[str]) -> list[str]:
     return [choice for choice in choices if len(choice) <= 100][:MOST]
 
 
-def _subject(desk: Desk, filled: Filled) -> Sheet | None:
+def _subject(ctx: CommandContext, filled: Filled) -> Sheet | None:
     """The character that the command is for, as far as it has been typed."""
     typed = filled.get("as") or filled.get("character")
     with suppress(Refused):
-        return desk.actor(typed).sheet
+        return ctx.actor(typed).sheet
     with suppress(Refused):
-        return desk.character(typed)
+        return ctx.character(typed)
     return None
 
 
-def _fighters_first(desk: Desk) -> list[Sheet]:
-    return sorted(desk.scene.everyone(), key=lambda sheet: not desk.scene.place_of(sheet))
+def _fighters_first(ctx: CommandContext) -> list[Sheet]:
+    return sorted(ctx.scene.everyone(), key=lambda sheet: not ctx.scene.place_of(sheet))
 
 
-def _characters(desk: Desk, filled: Filled) -> list[str]:
-    return [sheet.name for sheet in _fighters_first(desk)]
+def _characters(ctx: CommandContext, filled: Filled) -> list[str]:
+    return [sheet.name for sheet in _fighters_first(ctx)]
 
 
-def _own_characters(desk: Desk, filled: Filled) -> list[str]:
-    return [sheet.name for sheet in _fighters_first(desk) if desk.may_act_for(sheet)]
+def _own_characters(ctx: CommandContext, filled: Filled) -> list[str]:
+    return [sheet.name for sheet in _fighters_first(ctx) if ctx.may_act_for(sheet)]
 
 
-def _combatants(desk: Desk, filled: Filled) -> list[str]:
-    return [c.name for c in desk.latest.fight.present]
+def _combatants(ctx: CommandContext, filled: Filled) -> list[str]:
+    return [c.name for c in ctx.latest.fight.present]
 
 
-def _targets(desk: Desk, filled: Filled) -> list[str]:
+def _targets(ctx: CommandContext, filled: Filled) -> list[str]:
     """Foes who are standing come first."""
-    scene, sheet = desk.scene, _subject(desk, filled)
+    scene, sheet = ctx.scene, _subject(ctx, filled)
     place = scene.place_of(sheet) if sheet else None
     here = [c for c in scene.live.present if not c.gone and c is not place]
     return [c.name for c in sorted(here, key=lambda c: (not scene.is_up(c), bool(place and c.side == place.side)))]
 
 
-def _sides(desk: Desk, filled: Filled) -> list[str]:
-    return [*(c.side for c in desk.scene.live.present), desk.game.player_side, desk.game.npc_side]
+def _sides(ctx: CommandContext, filled: Filled) -> list[str]:
+    return [*(c.side for c in ctx.scene.live.present), ctx.game.player_side, ctx.game.npc_side]
 
 
 CHARACTER, CHARACTERS = one_of(_characters), several_of(_characters)

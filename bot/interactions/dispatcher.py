@@ -11,13 +11,13 @@ import discord
 
 from bot import logs
 from bot.delivery import access
-from bot.delivery.outbox_sender import Courier
+from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.render_queue import Picture
 from bot.errors import StoreError
 from bot.interactions import answers
-from bot.interactions.rate_limit import Floodgate
+from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
-from bot.referee.request import Call, Outcome
+from bot.referee.request import Outcome, Request
 from bot.referee.timer import Timer
 from bot.store.queries import deliveries
 from bot.voice.markup import plain, prose
@@ -39,40 +39,40 @@ _NOT_DONE = "That was not done."
 _UNSURE = "I could not finish. Look at /fight status before you try again."
 
 log = logging.getLogger(__name__)
-Job = Callable[[Call], Awaitable[Reply]]
+Job = Callable[[Request], Awaitable[Reply]]
 
 
-def reception_of(interaction: discord.Interaction) -> "Reception":
-    return cast(Reception, cast(Any, interaction.client).reception)
+def dispatcher_of(interaction: discord.Interaction) -> "Dispatcher":
+    return cast(Dispatcher, cast(Any, interaction.client).dispatcher)
 
 
-def call_of(interaction: discord.Interaction, label: str = "", key: str | None = None) -> Call:
+def request_of(interaction: discord.Interaction, label: str = "", key: str | None = None) -> Request:
     channel = interaction.channel_id or 0
     home = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else channel
     permissions = interaction.permissions
     manager = permissions.manage_guild or permissions.administrator
-    return Call(
+    return Request(
         key or str(interaction.id), interaction.guild_id or 0, channel, home, interaction.user.id, manager, label
     )
 
 
 @dataclass
-class _Visit:
+class _Pending:
     interaction: discord.Interaction
-    call: Call
+    request: Request
     words: str
     # Whether the referee has finished anything for it, which a failure afterwards does not take back.
     heard: bool = False
     tried_to_defer: bool = False
 
 
-class Reception:
-    def __init__(self, referee: Referee, courier: Courier, timer: Timer, flood_limit: int) -> None:
-        self.referee, self._courier, self._timer = referee, courier, timer
-        self._floodgate, self._easel = Floodgate(flood_limit), courier.boards.easel
+class Dispatcher:
+    def __init__(self, referee: Referee, outbox_sender: OutboxSender, timer: Timer, flood_limit: int) -> None:
+        self.referee, self._outbox_sender, self._timer = referee, outbox_sender, timer
+        self._rate_limiter, self._render_queue = RateLimiter(flood_limit), outbox_sender.boards.render_queue
         self._open: set[asyncio.Task[Any]] = set()
         # By the identity of their calls, since a repeat has an equal one.
-        self._visits: dict[int, _Visit] = {}
+        self._pending: dict[int, _Pending] = {}
         self._closing = False
         # How many of the latest crowd are still to be answered.
         self._crowd = 0
@@ -80,11 +80,11 @@ class Reception:
         referee.observers.insert(0, self._notice)
 
     def _notice(self, outcome: Outcome) -> None:
-        if not outcome.refused and (visit := self._visits.get(id(outcome.call))):
-            visit.heard = True
+        if not outcome.refused and (pending := self._pending.get(id(outcome.request))):
+            pending.heard = True
 
     async def close(self, grace: float) -> None:
-        """Take no more, and let those already taken finish. One that cannot is rolled back."""
+        """Refuse new commands, and let those in hand finish. One that cannot is rolled back."""
         self._closing = True
         if self._open:
             _, late = await asyncio.wait(self._open, timeout=grace)
@@ -93,107 +93,111 @@ class Reception:
             await asyncio.gather(*late, return_exceptions=True)
 
     async def serve(
-        self, interaction: discord.Interaction, call: Call, job: Job, words: str = "", *, patient: bool = False
+        self, interaction: discord.Interaction, request: Request, job: Job, words: str = "", *, patient: bool = False
     ) -> None:
         """`words` is the caller's prose, handed back if the command fails. A crowd does not hurry the `patient`."""
-        task, visit = asyncio.current_task(), _Visit(interaction, call, words)
+        task, pending = asyncio.current_task(), _Pending(interaction, request, words)
         assert task is not None
         self._open.add(task)
-        self._visits[id(call)] = visit
+        self._pending[id(request)] = pending
         self._count_crowd(self._crowd)
         ahead = 0 if patient else len(self._open) - 1
-        work = asyncio.create_task(self._work(visit, job))
+        work = asyncio.create_task(self._work(pending, job))
         try:
             # Even no wait at all is long enough for a flood to be refused.
             await asyncio.wait([work], timeout=max(0, PATIENCE - ahead * _FOR_EACH_AHEAD))
             if not work.done():
-                await self._defer(visit)
-            await self._answer(visit, *await work)
+                await self._defer(pending)
+            await self._answer(pending, *await work)
         except access.FAULTS as error:
             # Whatever was committed still reaches the channel.
-            log.warning("The reply to %s did not get through: %s", call.label, logs.cause(error))
+            log.warning("The reply to %s did not get through: %s", request.label, logs.cause(error))
         finally:
             work.cancel()
             self._open.discard(task)
-            del self._visits[id(call)]
+            del self._pending[id(request)]
             self._count_crowd(self._crowd - 1)
 
     def _count_crowd(self, left: int) -> None:
         self._crowd = len(self._open) if len(self._open) >= CROWD else max(0, left)
-        self._easel.crowded = self._crowd > _STRAGGLERS
+        self._render_queue.crowded = self._crowd > _STRAGGLERS
 
-    async def _work(self, visit: _Visit, job: Job) -> tuple[Reply, Picture | None]:
-        interaction, call = visit.interaction, visit.call
+    async def _work(self, pending: _Pending, job: Job) -> tuple[Reply, Picture | None]:
+        interaction, request = pending.interaction, pending.request
         picture = None
         try:
             if interaction.guild_id is None:
                 raise Refused("I referee only in a server's channels. Use that command where your fight is.")
             if self._closing:
                 raise Refused("I am just stepping out, so that was not done. Try again in a minute.")
-            with self._floodgate.admit(interaction.user.id, self.referee.clock()):
+            with self._rate_limiter.admit(interaction.user.id, self.referee.clock()):
                 await self._timer.caught_up()
-                reply = await job(call)
+                reply = await job(request)
                 if reply.later:
                     reply = await reply.later()
                 if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
                     raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
                 if reply.picture and interaction.app_permissions.attach_files:
-                    picture = await self._easel.draw(reply.picture)
+                    picture = await self._render_queue.draw(reply.picture)
         except Refused as refused:
-            reply = self.referee.refuse(call, refused)
+            reply = self.referee.refuse(request, refused)
         except Exception as error:
-            reply = await self._apologise(visit, error)
+            reply = await self._apologise(pending, error)
         fate = "refused" if reply.refused else "done"
-        log.debug("Interaction %s %s: %s by %s in %s", interaction.id, fate, call.label, call.user, call.channel)
-        if reply.refused and len(visit.words) > _WORTH_RETURNING:
-            reply.text += f"\nYour words, so that they are not lost:\n{prose(visit.words)}"
+        log.debug(
+            "Interaction %s %s: %s by %s in %s", interaction.id, fate, request.label, request.user, request.channel
+        )
+        if reply.refused and len(pending.words) > _WORTH_RETURNING:
+            reply.text += f"\nYour words, so that they are not lost:\n{prose(pending.words)}"
         return reply, picture
 
-    async def _apologise(self, visit: _Visit, error: Exception) -> Reply:
-        call, reference = visit.call, secrets.token_hex(4)
-        logs.failed(log, f"Error {reference} in {call.label}, in channel {call.channel}", error)
+    async def _apologise(self, pending: _Pending, error: Exception) -> Reply:
+        request, reference = pending.request, secrets.token_hex(4)
+        logs.failed(log, f"Error {reference} in {request.label}, in channel {request.channel}", error)
         said = "I do apologise: something has gone wrong in the office."
         if isinstance(error, StoreError):
             said = plain(str(error))
-        return Reply(f"{said} {await self._fate(visit)} Tell whoever hosts me, and quote `{reference}`.", refused=True)
+        return Reply(
+            f"{said} {await self._fate(pending)} Tell whoever hosts me, and quote `{reference}`.", refused=True
+        )
 
-    async def _fate(self, visit: _Visit) -> str:
-        """The database is asked, since even a commit that raised may have gone through."""
+    async def _fate(self, pending: _Pending) -> str:
+        """Whether a command that failed was done. Even a commit that raised may have gone through."""
         try:
             async with self.referee.database.reading() as connection:
-                if await deliveries.is_recorded(connection, visit.call.key):
+                if await deliveries.is_recorded(connection, pending.request.key):
                     return _DONE
         except Exception:
             return _UNSURE
-        return _UNSURE if visit.heard else _NOT_DONE
+        return _UNSURE if pending.heard else _NOT_DONE
 
-    async def _defer(self, visit: _Visit) -> None:
-        visit.tried_to_defer = True
+    async def _defer(self, pending: _Pending) -> None:
+        pending.tried_to_defer = True
         try:
-            await answers.defer(visit.interaction)
+            await answers.defer(pending.interaction)
         except access.FAULTS as error:
-            log.warning("%s could not be deferred: %s", visit.call.label, logs.cause(error))
+            log.warning("%s could not be deferred: %s", pending.request.label, logs.cause(error))
 
     def _warning(self, interaction: discord.Interaction) -> str:
         in_thread = isinstance(interaction.channel, discord.Thread)
         if interaction.guild_id and (lacking := access.missing(interaction.app_permissions, in_thread=in_thread)):
             return f"**I cannot post here.** {access.ask_for(lacking)} Nothing is lost: my posts will wait."
-        return self._courier.advice(interaction.channel_id or 0)
+        return self._outbox_sender.advice(interaction.channel_id or 0)
 
-    async def _answer(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
+    async def _answer(self, pending: _Pending, reply: Reply, picture: Picture | None) -> None:
         try:
-            await self._send(visit, reply, picture)
+            await self._send(pending, reply, picture)
         except Exception as error:
             if isinstance(error, access.FAULTS) and not access.refuses_body(error):
                 raise
-            await self._send(visit, await self._apologise(visit, error), None)
+            await self._send(pending, await self._apologise(pending, error), None)
 
-    async def _send(self, visit: _Visit, reply: Reply, picture: Picture | None) -> None:
-        interaction, warning = visit.interaction, self._warning(visit.interaction)
+    async def _send(self, pending: _Pending, reply: Reply, picture: Picture | None) -> None:
+        interaction, warning = pending.interaction, self._warning(pending.interaction)
         try:
             await answers.answer(interaction, reply, picture, warning, deferred=interaction.response.is_done())
         except discord.HTTPException as error:
-            if error.code != access.ANSWERED_ALREADY or not visit.tried_to_defer:
+            if error.code != access.ANSWERED_ALREADY or not pending.tried_to_defer:
                 raise
             # The defer got through after all, and only its receipt was lost.
             await answers.answer(interaction, reply, picture, warning, deferred=True)

@@ -51,8 +51,8 @@ def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
     routes, narrations = Routes(), Narrations()
     for action, route in (pair for feature in everything for module in feature.routes for pair in module.items()):
         routes.add(action, route)
-    for kind, teller in (pair for feature in features for pair in feature.narrations.items()):
-        narrations.of(kind)(teller)
+    for kind, narration in (pair for feature in features for pair in feature.narrations.items()):
+        narrations.of(kind)(narration)
     catalogue = Catalogue(
         events=EventTypes(kind for feature in everything for kind in feature.events),
         commands=tree.summaries(commands),

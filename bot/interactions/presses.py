@@ -6,11 +6,11 @@ from typing import Any, cast
 import discord
 
 from bot.interactions.answers import is_on_private_message
-from bot.interactions.dispatcher import call_of, reception_of
+from bot.interactions.dispatcher import dispatcher_of, request_of
 from bot.interactions.routes import Routes
-from bot.referee.context import STALE, Desk
-from bot.referee.request import Call
-from bot.voice.messages import Reply, Tap
+from bot.referee.context import STALE, CommandContext
+from bot.referee.request import Request
+from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
 
 
@@ -22,29 +22,31 @@ def _answers(component: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
-    data, reception = cast(dict[str, Any], interaction.data), reception_of(interaction)
-    tap = Tap.read(data["custom_id"])
-    route = routes.get(tap.action)
+    data, dispatcher = cast(dict[str, Any], interaction.data), dispatcher_of(interaction)
+    pressed = ComponentId.read(data["custom_id"])
+    route = routes.get(pressed.action)
     is_form = interaction.type is discord.InteractionType.modal_submit
     answers = dict(_answers(data)) if is_form else {"choice": data["values"][0]} if data.get("values") else {}
 
-    async def job(call: Call) -> Reply:
+    async def job(request: Request) -> Reply:
         if route is None:
             raise Refused(STALE)
         if any(user.get("bot") for user in data.get("resolved", {}).get("users", {}).values()):
             raise Refused("That is a bot. Choose a person.")
 
-        def work(desk: Desk) -> Reply | Awaitable[Reply]:
-            return route.handler(desk, tap, answers)
+        def work(ctx: CommandContext) -> Reply | Awaitable[Reply]:
+            return route.handler(ctx, pressed, answers)
 
         return await (
-            reception.referee.read(call, work) if route.reads else reception.referee.run(call, work, lean=route.lean)
+            dispatcher.referee.read(request, work)
+            if route.reads
+            else dispatcher.referee.write(request, work, lean=route.lean)
         )
 
     # A private button works once, so the two clicks of a double click share a key.
     once = is_on_private_message(interaction) and not is_form
-    key = f"{interaction.message.id} {tap.custom_id}" if once and interaction.message else None
-    call = call_of(interaction, f"the {tap.action} button", key)
+    key = f"{interaction.message.id} {pressed.custom_id}" if once and interaction.message else None
+    request = request_of(interaction, f"the {pressed.action} button", key)
     # A form cannot follow a defer, and it is the buttons that only read that open one.
     patient = route is not None and route.reads
-    await reception.serve(interaction, call, job, answers.get("text", ""), patient=patient)
+    await dispatcher.serve(interaction, request, job, answers.get("text", ""), patient=patient)

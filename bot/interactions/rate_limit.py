@@ -1,4 +1,4 @@
-"""Keeping one person from taking everybody's turn at the database."""
+"""Limits how many commands one person may give, at once and in ten seconds."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ WINDOW = 10
 AT_ONCE = 4
 
 
-class Floodgate:
+class RateLimiter:
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._window = 0

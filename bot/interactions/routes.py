@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.referee.context import STALE, Desk
-from bot.voice.messages import Reply, Tap
+from bot.referee.context import STALE, CommandContext
+from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
 
 # A form's boxes by id, or a menu's choice as "choice".
 Answers = Mapping[str, str]
-Handler = Callable[[Desk, Tap, Answers], Reply | Awaitable[Reply]]
+Handler = Callable[[CommandContext, ComponentId, Answers], Reply | Awaitable[Reply]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -37,7 +37,8 @@ class Routes(dict[str, Route]):
         self[action] = route
 
 
-def require_live(desk: Desk, tap: Tap) -> None:
-    desk.require_moment(tap, same_round=False)
-    if not desk.scene.has_live_fight:
+def require_live(ctx: CommandContext, pressed: ComponentId) -> None:
+    """Refuse a button that is not of the live fight, or is from before an undo."""
+    ctx.require_moment(pressed, same_round=False)
+    if not ctx.scene.has_live_fight:
         raise Refused(STALE)

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.interactions import completers
 from bot.referee.referee import Referee
-from bot.referee.request import Call
+from bot.referee.request import Request
 from bot.voice.messages import Reply
 from rules import limits
 
@@ -40,7 +40,7 @@ class Invocation:
     """A command before any transaction is open, for one that must first fetch something from Discord."""
 
     referee: Referee
-    call: Call
+    request: Request
     interaction: discord.Interaction
 
 
@@ -84,7 +84,7 @@ class Commands(list[Group | Command]):
         prepares: bool = False,
         **options: About,
     ) -> Callable[[F], F]:
-        """The handler takes the desk, then the command's options. `as_` is spelled `as`, and `a_b` is spelled `a-b`."""
+        """The handler takes the context, then the options. `as_` is spelled `as`, and `a_b` is spelled `a-b`."""
 
         def add(handler: F) -> F:
             self.append(Command(path, about, handler, options, reads, lean, prepares))

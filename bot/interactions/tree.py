@@ -12,10 +12,10 @@ import discord
 from discord import app_commands
 
 from bot.interactions.completers import Completer
-from bot.interactions.dispatcher import call_of, reception_of
+from bot.interactions.dispatcher import dispatcher_of, request_of
 from bot.interactions.slash import Command, Group, Invocation
 from bot.referee.catalogue import CommandSummary
-from bot.referee.request import Call
+from bot.referee.request import Request
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
@@ -38,12 +38,12 @@ class Tree(app_commands.CommandTree[Any]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
         """Only what goes wrong before a command is reached comes here."""
 
-        async def job(call: Call) -> Reply:
+        async def job(request: Request) -> Reply:
             if isinstance(error, app_commands.CommandInvokeError):
                 raise error
             raise Refused("I could not make that out. My commands may have just changed: type it afresh.")
 
-        await reception_of(interaction).serve(interaction, call_of(interaction, "a command"), job)
+        await dispatcher_of(interaction).serve(interaction, request_of(interaction, "a command"), job)
 
 
 def build(declared: Iterable[Group | Command]) -> list[Entry]:
@@ -76,8 +76,8 @@ def summaries(top_level: Iterable[Entry]) -> dict[str, CommandSummary]:
 def _command(command: Command, name: str) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
         job = partial(_run, command, interaction, values)
-        call = call_of(interaction, f"/{command.path}")
-        await reception_of(interaction).serve(interaction, call, job, values.get("text") or "")
+        request = request_of(interaction, f"/{command.path}")
+        await dispatcher_of(interaction).serve(interaction, request, job, values.get("text") or "")
 
     first, *options = inspect.signature(command.handler).parameters.values()
     # discord.py reads the options from the signature.
@@ -91,13 +91,13 @@ def _command(command: Command, name: str) -> app_commands.Command[Any, ..., None
     return app_commands.Command(name=name, description=command.about, callback=callback, extras={"declared": command})
 
 
-async def _run(command: Command, interaction: discord.Interaction, values: dict[str, Any], call: Call) -> Reply:
+async def _run(command: Command, interaction: discord.Interaction, values: dict[str, Any], request: Request) -> Reply:
     if any(isinstance(value, discord.User | discord.Member) and value.bot for value in values.values()):
         raise Refused("That is a bot. Choose a person.")
-    referee, work = reception_of(interaction).referee, partial(command.handler, **values)
+    referee, work = dispatcher_of(interaction).referee, partial(command.handler, **values)
     if command.prepares:
-        return await cast(Awaitable[Reply], work(Invocation(referee, call, interaction)))
-    return await (referee.read(call, work) if command.reads else referee.run(call, work, lean=command.lean))
+        return await cast(Awaitable[Reply], work(Invocation(referee, request, interaction)))
+    return await (referee.read(request, work) if command.reads else referee.write(request, work, lean=command.lean))
 
 
 def _autocomplete(
@@ -106,8 +106,8 @@ def _autocomplete(
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         filled = {option: value for option, value in interaction.namespace if isinstance(value, str)}
         try:
-            found = await reception_of(interaction).referee.look(
-                call_of(interaction), lambda desk: completer(desk, typed, filled)
+            found = await dispatcher_of(interaction).referee.query(
+                request_of(interaction), lambda ctx: completer(ctx, typed, filled)
             )
         except Exception:
             # No error handler sees what goes wrong here.

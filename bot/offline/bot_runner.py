@@ -22,7 +22,7 @@ MOMENT = 5.0
 PATIENCE = 120.0
 
 
-class Stage(Env):
+class BotRunner(Env):
     backend: Discord
 
     def __init__(self, bot: discord.Client, start: datetime | None) -> None:
@@ -67,7 +67,7 @@ class Stage(Env):
         return task.result()
 
     async def rest(self) -> None:
-        """Let the bot finish what it is doing, short pauses included."""
+        """Run the bot until it has finished what it is doing, short pauses included."""
         await self._settle_internal()
         horizon = self._virtual_time + MOMENT
         while True:

@@ -86,9 +86,9 @@ async def _serve(db: Path | None, seed: int | None, port: int | None, open_brows
 @contextlib.asynccontextmanager
 async def open_page(table: Table, port: int | None = None) -> AsyncIterator["Page"]:
     channel = table.world.channel(table.place)
-    table.stage.backend.edit_channel(channel.id, {"topic": TOPIC})
+    table.runner.backend.edit_channel(channel.id, {"topic": TOPIC})
     viewers = [table.world.member(name, table.place.server) for name in SEATS]
-    preview = table.stage.preview(
+    preview = table.runner.preview(
         channel, viewers=viewers, layout="channel", locale="en-GB", timezone=_time_zone(), port=port
     )
     page = Page(table, preview)
@@ -124,7 +124,7 @@ class Page:
     async def tick(self, seconds: float) -> None:
         """Let time pass, and show what the bot posted in it."""
         async with self._turn:
-            await self.table.stage.wait(seconds)
+            await self.table.runner.wait(seconds)
             if self._take_news() and not self.preview._closed:
                 await self.preview.refresh()
 
@@ -151,7 +151,7 @@ class Page:
     def _take_news(self) -> bool:
         for fault in self.table.take_faults():
             print(fault, file=sys.stderr)
-        backend = self.table.stage.backend
+        backend = self.table.runner.backend
         news = bool(backend.changes)
         backend.changes.clear()
         backend.http_requests.clear()

@@ -3,27 +3,27 @@
 from typing import Any
 
 from bot.features.characters import characters
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from rules import asks
 from rules.board import board_of
 
 
-async def glance(desk: Desk) -> dict[str, Any]:
+async def glance(ctx: CommandContext) -> dict[str, Any]:
     """The state as the script runner prints it."""
-    if not desk.has_campaign:
+    if not ctx.has_campaign:
         return {"fight": None, "characters": {}}
-    scene, fight = desk.scene, desk.scene.fight
+    scene, fight = ctx.scene, ctx.scene.fight
     found = {}
-    for sheet in (await characters.current_sheets(desk)).values():
+    for sheet in (await characters.current_sheets(ctx)).values():
         place = fight.get(sheet.id) if fight else None
-        found[sheet.name] = {**desk.game.glance(sheet, scene.place_of(sheet)), "gone": bool(place and place.gone)}
+        found[sheet.name] = {**ctx.game.glance(sheet, scene.place_of(sheet)), "gone": bool(place and place.gone)}
     if fight is None:
         return {"fight": None, "characters": found}
     for place in fight.combatants:
         if place.sheet.is_npc and place.removed:
-            found.setdefault(place.name, {**desk.game.glance(place.sheet, None), "gone": True})
-    awaited = [row.name for row in board_of(desk.game, fight).rows if row.awaited]
-    if not desk.game.declares and fight.under_way:
+            found.setdefault(place.name, {**ctx.game.glance(place.sheet, None), "gone": True})
+    awaited = [row.name for row in board_of(ctx.game, fight).rows if row.awaited]
+    if not ctx.game.declares and fight.under_way:
         turn = asks.whose_turn(scene)
         awaited = [name for name in awaited if turn and name == turn.name]
     order = [c.name for c in fight.present]

@@ -17,13 +17,13 @@ from sqlalchemy import URL
 from bot.client import Headmistress
 from bot.offline import lines, memory
 from bot.offline.backend import LostAnswer
-from bot.offline.bot_runner import Stage
+from bot.offline.bot_runner import BotRunner
 from bot.offline.glance import glance
 from bot.offline.steps import BotFault, Choice, Message, ScriptError, Step, UnexpectedRefusal
-from bot.offline.user_actions import AppRefusal, Hands, form_of
+from bot.offline.user_actions import AppRefusal, UserActions, form_of
 from bot.offline.world import Place, World
-from bot.referee.dice import Luck
-from bot.referee.referee import own_call
+from bot.referee.dice import RandomSource
+from bot.referee.referee import own_request
 from bot.referee.request import Outcome
 from bot.settings import Settings
 from bot.store.database import last_heartbeat
@@ -52,7 +52,7 @@ class Table:
         start: datetime | None = None,
         **settings: Any,
     ) -> None:
-        self.luck = Luck(seed)
+        self.random_source = RandomSource(seed)
         self.folder = folder
         self.place = Place()
         self.in_dm = False
@@ -75,12 +75,12 @@ class Table:
             logging.getLogger().addHandler(self._log)
             stack.callback(logging.getLogger().removeHandler, self._log)
             kept = memory.memory_path(self.database_url) if self._db else None
-            await self._set_stage(kept)
-            stack.push_async_callback(self.stage.shutdown)
-            await self.stage.open(self.bot)
+            await self._prepare_runner(kept)
+            stack.push_async_callback(self.runner.shutdown)
+            await self.runner.open(self.bot)
             if kept:
                 stack.callback(memory.save, kept, self.world)
-            stack.push_async_callback(self.stage.close)
+            stack.push_async_callback(self.runner.close)
             self._stack = stack.pop_all()
         return self
 
@@ -89,7 +89,7 @@ class Table:
         if error_type is None and (faults := self.take_faults()):
             raise BotFault(faults, Step())
 
-    async def _set_stage(self, kept: Path | None) -> None:
+    async def _prepare_runner(self, kept: Path | None) -> None:
         heartbeat = await last_heartbeat(self.database_url)
         remembered = memory.load(kept) if kept and heartbeat is not None else None
         start = self._start
@@ -98,18 +98,20 @@ class Table:
             resumed = datetime.fromtimestamp(max(heartbeat, remembered.now if remembered else 0) + 0.002, UTC)
             start = max(start or resumed, resumed)
         self.bot = self._new_bot(always_sync=True)
-        self.stage = Stage(self.bot, start)
-        self.world = World(self.stage)
+        self.runner = BotRunner(self.bot, start)
+        self.world = World(self.runner)
         if heartbeat is not None:
             # A run that was killed may have used ids later than its last heartbeat.
-            self.stage.backend.id_offset = secrets.randbelow(1 << 21)
+            self.runner.backend.id_offset = secrets.randbelow(1 << 21)
         if remembered:
             memory.restore(remembered, self.world)
         self.world.channel(self.place)
 
     def _new_bot(self, *, always_sync: bool = False) -> Headmistress:
         settings = Settings(database_url=self.database_url, **self._settings)
-        return Headmistress(settings, luck=self.luck, observer=self._outcomes.append, always_sync=always_sync)
+        return Headmistress(
+            settings, random_source=self.random_source, observer=self._outcomes.append, always_sync=always_sync
+        )
 
     # Playing
 
@@ -122,7 +124,7 @@ class Table:
             case None | lines.Comment():
                 return Step()
             case lines.Dice(faces):
-                self.luck.script(faces)
+                self.random_source.script(faces)
                 return Step()
             case lines.Wait(seconds):
                 return await self.wait(seconds)
@@ -152,22 +154,22 @@ class Table:
 
     async def slash(self, who: str, command: str, /, **options: Any) -> Step:
         """Run a command with values that need no quoting. An attachment is a path or `(name, bytes)`."""
-        return await self._interact(self._hands(who).slash(command.lstrip("/"), _hyphenated(options)))
+        return await self._interact(self._actions(who).slash(command.lstrip("/"), _hyphenated(options)))
 
     async def press(self, who: str, label: str, *, on: Message | None = None) -> Step:
-        return await self._interact(self._hands(who).press(label, on))
+        return await self._interact(self._actions(who).press(label, on))
 
     async def choose(self, who: str, *labels: str, on: Message | None = None) -> Step:
-        return await self._interact(self._hands(who).choose(labels, on))
+        return await self._interact(self._actions(who).choose(labels, on))
 
     async def submit(self, who: str, fields: Mapping[str, Any]) -> Step:
-        return await self._interact(self._hands(who).submit(self._forms.get(who), fields))
+        return await self._interact(self._actions(who).submit(self._forms.get(who), fields))
 
     async def autocomplete(
         self, who: str, command: str, option: str, typed: str = "", /, **filled: Any
     ) -> list[Choice]:
-        result = await self._hands(who).autocomplete(command.lstrip("/"), option, typed, _hyphenated(filled))
-        await self.stage.rest()
+        result = await self._actions(who).autocomplete(command.lstrip("/"), option, typed, _hyphenated(filled))
+        await self.runner.rest()
         if faults := self.take_faults() + _unanswered(result):
             raise BotFault(faults, Step())
         return [Choice(choice["name"], choice["value"]) for choice in result.autocomplete_choices or []]
@@ -177,38 +179,38 @@ class Table:
         acts = [lines.read_line(text) for text in texts]
         if not all(isinstance(act, lines.Act) for act in acts):
             raise ScriptError("Only commands, buttons, menus and forms can be sent together.")
-        with self.stage.held():
+        with self.runner.held():
             results = [await self._act(act) for act in acts if isinstance(act, lines.Act)]
         return await self._finish(*results)
 
     async def repeat(self) -> Step:
         """Deliver the latest interaction again, under the same id."""
-        if self.stage.backend.last_interaction is None:
+        if self.runner.backend.last_interaction is None:
             raise ScriptError("There is no interaction to repeat.")
-        self.stage.backend.emit("INTERACTION_CREATE", self.stage.backend.last_interaction)
+        self.runner.backend.emit("INTERACTION_CREATE", self.runner.backend.last_interaction)
         return await self._finish()
 
     async def wait(self, seconds: float) -> Step:
-        await self.stage.wait(seconds)
+        await self.runner.wait(seconds)
         return await self._finish()
 
     async def restart(self, down: float = 0) -> Step:
-        await self.stage.close()
-        self.stage.backend.advance_clock(down)
-        self.stage.backend.archive_idle_threads()
+        await self.runner.close()
+        self.runner.backend.advance_clock(down)
+        self.runner.backend.archive_idle_threads()
         self.bot = self._new_bot()
-        await self.stage.open(self.bot)
+        await self.runner.open(self.bot)
         return await self._finish()
 
     async def call(self, work: Awaitable[T]) -> T:
         """Await one of the bot's own coroutines, on its clock."""
-        return await self.stage.call(work)
+        return await self.runner.call(work)
 
     # Looking
 
     @property
     def now(self) -> datetime:
-        return self.stage.now()
+        return self.runner.now()
 
     @property
     def guild_id(self) -> int:
@@ -221,15 +223,15 @@ class Table:
     @property
     def requests(self) -> list[HttpLogEntry]:
         """Every request to Discord so far, each with `method`, `path` and `json`."""
-        return self.stage.http_requests
+        return self.runner.http_requests
 
     def user_id(self, who: str) -> int:
         return self.world.person(who).id
 
     def messages(self, who: str | None = None) -> list[Message]:
         """The bot's messages here as they now stand, oldest first: the public ones, or all that `who` can see."""
-        backend = self.stage.backend
-        channel_id = self._hands(who).channel.id if who else self.channel_id
+        backend = self.runner.backend
+        channel_id = self._actions(who).channel.id if who else self.channel_id
         return [
             self.world.read(message)
             for message in backend.messages[channel_id].values()
@@ -242,7 +244,7 @@ class Table:
     def take_faults(self) -> list[str]:
         """The errors raised or logged since this was last asked."""
         logged, self._log.entries = self._log.entries, []
-        return logged + ["".join(traceback.format_exception(error)) for error in self.stage.take_errors()]
+        return logged + ["".join(traceback.format_exception(error)) for error in self.runner.take_errors()]
 
     # Making trouble. What the bot does about it shows in the next step.
 
@@ -257,32 +259,32 @@ class Table:
         self._set_permissions(dict.fromkeys(permissions, True))
 
     def archive(self, archived: bool = True, *, locked: bool = False) -> None:
-        self.stage.backend.set_archived(self.stage.backend.get_thread(self.channel_id), archived, locked=locked)
+        self.runner.backend.set_archived(self.runner.backend.get_thread(self.channel_id), archived, locked=locked)
 
     def delete_message(self, message: Message) -> None:
-        self.stage.backend.delete_message(message.channel_id, message.id)
+        self.runner.backend.delete_message(message.channel_id, message.id)
 
     def delete_channel(self) -> None:
         """Delete this channel, thread or post, and go back to the server's first channel."""
-        self.stage.backend.delete_channel(self.channel_id)
+        self.runner.backend.delete_channel(self.channel_id)
         self.place = Place(self.place.server)
 
     def inject_error(self, method: str, path: str, *, status: int = 500, code: int = 0, times: int | None = 1) -> None:
         """Fail the next requests that match, such as `"POST", "/channels/*/messages"`; `times=None` fails all."""
-        self.stage.inject_error(method, path, status=status, code=code, message="Injected error", times=times)
+        self.runner.inject_error(method, path, status=status, code=code, message="Injected error", times=times)
 
     def lose_answer(self, method: str, path: str) -> None:
         """Carry out the next request that matches, but answer it with a 503."""
-        self.stage.backend.lost_answers.append(LostAnswer(method, path, BackendError(503, 0, "Answer lost")))
+        self.runner.backend.lost_answers.append(LostAnswer(method, path, BackendError(503, 0, "Answer lost")))
 
     def clear_errors(self) -> None:
-        self.stage.backend.faults.clear()
-        self.stage.backend.lost_answers.clear()
+        self.runner.backend.faults.clear()
+        self.runner.backend.lost_answers.clear()
 
     def _set_permissions(self, changes: dict[str, bool]) -> None:
         role = self.world.bot_role(self.place.server)
         permissions = discord.Permissions(role.permissions, **changes)
-        self.stage.backend.edit_role(self.guild_id, role.id, {"permissions": permissions.value})
+        self.runner.backend.edit_role(self.guild_id, role.id, {"permissions": permissions.value})
 
     def _go(self, kind: str, name: str) -> None:
         self.in_dm = kind == "dm"
@@ -296,20 +298,20 @@ class Table:
         }[kind]
         self.world.channel(self.place)
 
-    def _hands(self, who: str) -> Hands:
-        return Hands(self.world, who, self.place, in_dm=self.in_dm, folder=self.folder)
+    def _actions(self, who: str) -> UserActions:
+        return UserActions(self.world, who, self.place, in_dm=self.in_dm, folder=self.folder)
 
     def _act(self, line: lines.Act) -> Awaitable[InteractionResult]:
-        hands = self._hands(line.who)
+        actions = self._actions(line.who)
         match line:
             case lines.Slash(_, command, options):
-                return hands.slash(command, options)
+                return actions.slash(command, options)
             case lines.Press(_, label):
-                return hands.press(label, None)
+                return actions.press(label, None)
             case lines.Choose(_, labels):
-                return hands.choose(labels, None)
+                return actions.choose(labels, None)
             case lines.Submit(who, fields):
-                return hands.submit(self._forms.get(who), fields)
+                return actions.submit(self._forms.get(who), fields)
 
     async def _interact(self, act: Awaitable[InteractionResult]) -> Step:
         try:
@@ -319,9 +321,9 @@ class Table:
         return await self._finish(result)
 
     async def _finish(self, *results: InteractionResult, refusal: Message | None = None) -> Step:
-        await self.stage.rest()
-        self.luck.script(None)
-        backend = self.stage.backend
+        await self.runner.rest()
+        self.random_source.script(None)
+        backend = self.runner.backend
         changes, backend.changes = backend.changes, []
         outcomes = self._outcomes.copy()
         self._outcomes.clear()
@@ -342,10 +344,10 @@ class Table:
         return step
 
     async def _glance(self) -> dict[str, Any]:
-        channel = self.stage.backend.get_channel(self.channel_id)
+        channel = self.runner.backend.get_channel(self.channel_id)
         home = channel.parent_id if channel.is_thread else None
-        call = own_call(self.guild_id, channel.id, home or channel.id)
-        return await self.call(self.bot.referee.look(call, glance))
+        request = own_request(self.guild_id, channel.id, home or channel.id)
+        return await self.call(self.bot.referee.query(request, glance))
 
 
 def _hyphenated(options: dict[str, Any]) -> dict[str, Any]:

@@ -29,8 +29,8 @@ class AppRefusal(Exception):
         self.who = who
 
 
-class Hands:
-    """One person, in one place."""
+class UserActions:
+    """What one person can do in one channel."""
 
     def __init__(self, world: World, who: str, place: Place, *, in_dm: bool, folder: Path) -> None:
         self.world = world
@@ -75,7 +75,7 @@ class Hands:
             try:
                 if menu["type"] != ComponentType.STRING_SELECT:
                     return await actors._component_select(
-                        self.actor, ResponseMessage(self.world.stage, shown), values, custom_id=menu["custom_id"]
+                        self.actor, ResponseMessage(self.world.runner, shown), values, custom_id=menu["custom_id"]
                     )
                 if menu.get("disabled") or not menu.get("min_values", 1) <= len(values) <= menu.get("max_values", 1):
                     raise SetupError(f"That menu is greyed out, or does not take {len(values)} choices")
@@ -153,8 +153,8 @@ class Hands:
     def _person(self, name: str) -> MemberActor | UserHandle:
         name = name.removeprefix("@")
         if name == self.backend.bot_user.name:
-            bot = UserHandle(self.world.stage, self.backend.bot_user)
-            return MemberActor(self.world.stage, self.world.server(self.place.server), bot)
+            bot = UserHandle(self.world.runner, self.backend.bot_user)
+            return MemberActor(self.world.runner, self.world.server(self.place.server), bot)
         return self.world.member(name, self.place.server)
 
     def _file(self, name: str) -> tuple[str, bytes]:

@@ -11,7 +11,7 @@ from simcord.enums import ChannelType, ComponentType
 
 from bot.delivery.access import INVITE_PERMISSIONS
 from bot.offline.backend import Change
-from bot.offline.bot_runner import Stage
+from bot.offline.bot_runner import BotRunner
 from bot.offline.steps import Message, Payload
 
 MEMBER_PERMISSIONS = discord.Permissions(
@@ -43,9 +43,9 @@ def stable_id(*names: str) -> int:
 
 
 class World:
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
-        self.backend = stage.backend
+    def __init__(self, runner: BotRunner) -> None:
+        self.runner = runner
+        self.backend = runner.backend
         self.people: dict[str, UserHandle] = {}
         self.places: dict[Place, ChannelHandle] = {}
         self.members: set[tuple[str, str]] = set()
@@ -56,7 +56,7 @@ class World:
             self.backend.next_id = stable_id("owner", name)
             owner = self.backend.make_user("owner")
             guild = self.backend.create_guild(name, id=stable_id("server", name), owner_id=owner.id)
-            self._servers[name] = GuildHandle(self.stage, guild)
+            self._servers[name] = GuildHandle(self.runner, guild)
             # People get their rights from a role, so that the bot inherits nothing from @everyone.
             guild.everyone_role.permissions = 0
             self.bot_role(name).permissions = INVITE_PERMISSIONS
@@ -74,7 +74,7 @@ class World:
     def person(self, name: str) -> UserHandle:
         if name not in self.people:
             self.backend.next_id = stable_id("person", name)
-            self.people[name] = UserHandle(self.stage, self.backend.make_user(name))
+            self.people[name] = UserHandle(self.runner, self.backend.make_user(name))
             self.backend.next_id = stable_id("dm", name)
             self.backend.get_dm_channel(self.people[name].id)
         return self.people[name]
@@ -86,7 +86,7 @@ class World:
             roles = ["Members", "Admins"] if name == "admin" else ["Members"]
             self.backend.add_member(guild.id, person.id, roles=[stable_id("role", server, role) for role in roles])
             self.members.add((name, server))
-        return MemberActor(self.stage, guild, person)
+        return MemberActor(self.runner, guild, person)
 
     def remove_member(self, name: str, server: str) -> None:
         self.backend.remove_member(self.server(server).id, self.member(name, server).id)
@@ -104,7 +104,7 @@ class World:
             else:
                 self.backend.next_id = stable_id("channel", place.server, place.channel)
                 channel = self.backend.create_channel(guild.id, place.channel)
-            self.places[place] = ChannelHandle(self.stage, guild, channel)
+            self.places[place] = ChannelHandle(self.runner, guild, channel)
         return self.places[place]
 
     def forum(self, server: str) -> ChannelHandle:
@@ -112,7 +112,7 @@ class World:
         if forum_id not in self.backend.channels:
             self.backend.next_id = forum_id
             self.backend.create_channel(guild.id, FORUM, type=ChannelType.FORUM)
-        return ChannelHandle(self.stage, guild, self.backend.channels[forum_id])
+        return ChannelHandle(self.runner, guild, self.backend.channels[forum_id])
 
     def _thread(self, parent_id: int, name: str) -> models.Channel:
         owner_id = self.backend.get_guild(self.backend.channels[parent_id].guild_id or 0).owner_id

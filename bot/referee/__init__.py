@@ -1,1 +1,1 @@
-"""Who may do what; one transaction a command; deadlines."""
+"""One transaction a command, deadlines, and the dice's seeds."""

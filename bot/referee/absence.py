@@ -1,8 +1,8 @@
 """Who is away, and who keeps missing deadlines."""
 
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.referee.documents import Presence
-from bot.referee.fight_record import Bout
+from bot.referee.fight_record import FightRecord
 from bot.voice import table_events
 from bot.voice.messages import Reply
 from rules.state import Combatant
@@ -10,78 +10,82 @@ from rules.state import Combatant
 MISSES = 2
 
 
-def _hers(desk: Desk, player: int) -> list[Combatant]:
-    here = desk.scene.live.present if desk.scene.has_live_fight else []
+def _hers(ctx: CommandContext, player: int) -> list[Combatant]:
+    here = ctx.scene.live.present if ctx.scene.has_live_fight else []
     return [c for c in here if c.sheet.player == player and not c.gone]
 
 
-def send_away(desk: Desk, player: int, until: int | None, cause: str) -> None:
-    desk.staff.presence[player] = Presence(away=True, until=until)
-    desk.scene.absent |= {player}
-    desk.scene.tell(table_events.WentAway(player, until, cause, {c.id: c.name for c in _hers(desk, player)}))
+def send_away(ctx: CommandContext, player: int, until: int | None, cause: str) -> None:
+    ctx.people.presence[player] = Presence(away=True, until=until)
+    ctx.scene.absent |= {player}
+    ctx.scene.tell(table_events.WentAway(player, until, cause, {c.id: c.name for c in _hers(ctx, player)}))
 
 
-def bring_back(desk: Desk, player: int) -> None:
-    del desk.staff.presence[player]
-    if player in desk.scene.absent:
-        desk.scene.absent -= {player}
-        desk.scene.tell(table_events.CameBack(player))
-        for combatant in _hers(desk, player):
+def bring_back(ctx: CommandContext, player: int) -> None:
+    del ctx.people.presence[player]
+    if player in ctx.scene.absent:
+        ctx.scene.absent -= {player}
+        ctx.scene.tell(table_events.CameBack(player))
+        for combatant in _hers(ctx, player):
             combatant.tactic = None
 
 
-def is_marked(desk: Desk) -> bool:
-    """Whether the caller has a mark that any command wipes. A stated absence is not one: she may just be looking in."""
-    presence = desk.staff.presence.get(desk.call.user or 0) if desk.has_campaign else None
-    return presence is not None and (presence.until is None or presence.until <= desk.now)
+def is_marked(ctx: CommandContext) -> bool:
+    """Whether the caller is marked late, or away until her next command. A stated absence does not count."""
+    presence = ctx.people.presence.get(ctx.request.user or 0) if ctx.has_campaign else None
+    return presence is not None and (presence.until is None or presence.until <= ctx.now)
 
 
-def notice_caller(desk: Desk) -> None:
-    if is_marked(desk):
-        bring_back(desk, desk.user)
+def notice_caller(ctx: CommandContext) -> None:
+    """Any command shows that its caller is no longer missing."""
+    if is_marked(ctx):
+        bring_back(ctx, ctx.user)
 
 
-def only_look_in(desk: Desk) -> Reply:
-    desk.label = "a player's return"
+def note_return(ctx: CommandContext) -> Reply:
+    """The work of a command that only reads, when its caller was marked as missing."""
+    ctx.label = "a player's return"
     return Reply()
 
 
-def note_misses(desk: Desk, players: set[int]) -> None:
-    for player in sorted(players - desk.scene.absent):
-        earlier = desk.staff.presence.get(player)
+def note_misses(ctx: CommandContext, players: set[int]) -> None:
+    """Count a missed deadline against each, and mark away those who keep missing."""
+    for player in sorted(players - ctx.scene.absent):
+        earlier = ctx.people.presence.get(player)
         missed = (earlier.missed if earlier else 0) + 1
-        desk.staff.presence[player] = Presence(missed=missed)
+        ctx.people.presence[player] = Presence(missed=missed)
         if missed >= MISSES:
-            send_away(desk, player, None, "missed")
+            send_away(ctx, player, None, "missed")
 
 
-def next_return(desk: Desk) -> int | None:
+def next_return(ctx: CommandContext) -> int | None:
     """When the fight must next be looked at because somebody's time away is up."""
-    if not desk.scene.has_live_fight or (desk.scene.live.paused and not desk.latest.office.gms_untold):
+    if not ctx.scene.has_live_fight or (ctx.scene.live.paused and not ctx.latest.bookkeeping.gms_untold):
         return None
-    awaited = (user for user in desk.scene.absent if user in desk.staff.gms or _hers(desk, user))
-    return min(filter(None, (desk.staff.presence[user].until for user in awaited)), default=None)
+    awaited = (user for user in ctx.scene.absent if user in ctx.people.gms or _hers(ctx, user))
+    return min(filter(None, (ctx.people.presence[user].until for user in awaited)), default=None)
 
 
-def excused(desk: Desk) -> set[int]:
+def excused(ctx: CommandContext) -> set[int]:
     """The GMs who are away for a stated time. One who has merely missed her own turns still runs the game."""
-    return {gm for gm in desk.staff.gms if gm in desk.scene.absent and desk.staff.presence[gm].until}
+    return {gm for gm in ctx.people.gms if gm in ctx.scene.absent and ctx.people.presence[gm].until}
 
 
-def gms_away(desk: Desk) -> bool:
-    return excused(desk) == set(desk.staff.gms)
+def gms_away(ctx: CommandContext) -> bool:
+    return excused(ctx) == set(ctx.people.gms)
 
 
-def excuse_gms(desk: Desk, bout: Bout) -> None:
+def excuse_gms(ctx: CommandContext, record: FightRecord) -> None:
     """With every GM away for a stated time, their questions fall due at once."""
-    if gms_away(desk):
-        for ask in bout.fight.asks:
-            if ask.gm and (wait := bout.office.waits.get(ask.key)):
-                wait.due, wait.remind = desk.now, None
+    if gms_away(ctx):
+        for ask in record.fight.asks:
+            if ask.gm and (wait := record.bookkeeping.waits.get(ask.key)):
+                wait.due, wait.remind = ctx.now, None
 
 
-def has_left(desk: Desk, player: int) -> Reply:
-    if player not in desk.scene.absent:
-        desk.label = "marking away a player who left the server"
-        send_away(desk, player, None, "left")
+def has_left(ctx: CommandContext, player: int) -> Reply:
+    """Mark away a player who has left the server."""
+    if player not in ctx.scene.absent:
+        ctx.label = "marking away a player who left the server"
+        send_away(ctx, player, None, "left")
     return Reply()

@@ -1,34 +1,39 @@
-"""What happens when a fight's time comes."""
+"""What the bot does by itself: reminding, acting for the late, and pausing a fight whose channel is gone."""
 
 from bot.referee import absence, clock
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice import table_events
 from bot.voice.messages import Reply
 from rules import orders, rounds
 
 
-def fall_due(desk: Desk) -> Reply:
-    """Safe to run at any time: it does only what is due."""
-    if not desk.has_campaign or desk.bout is None or not desk.scene.has_live_fight or desk.bout.fight.paused:
+def fall_due(ctx: CommandContext) -> Reply:
+    """Act for whoever is overdue, and remind whoever is at half time. Safe to run at any time."""
+    if (
+        not ctx.has_campaign
+        or ctx.fight_record is None
+        or not ctx.scene.has_live_fight
+        or ctx.fight_record.fight.paused
+    ):
         return Reply()
-    bout, fight = desk.bout, desk.bout.fight
-    overdue = clock.overdue(bout, desk.now)
+    record, fight = ctx.fight_record, ctx.fight_record.fight
+    overdue = clock.overdue(record, ctx.now)
     if overdue:
-        desk.label = "the deadline"
-        orders.lapse(desk.scene, overdue)
+        ctx.label = "the deadline"
+        orders.lapse(ctx.scene, overdue)
         late = {fight[ask.who].sheet.player for ask in overdue if ask.who and not ask.gm}
-        absence.note_misses(desk, {player for player in late if player})
-    due = clock.take_reminders(bout, desk.now) - {ask.key for ask in overdue}
-    desk.reminded = {
-        w.ask.key for w in bout.wanted(desk.staff) if w.ask.key in due and set(w.users) - desk.scene.absent
+        absence.note_misses(ctx, {player for player in late if player})
+    due = clock.take_reminders(record, ctx.now) - {ask.key for ask in overdue}
+    ctx.reminded = {
+        w.ask.key for w in record.wanted(ctx.people) if w.ask.key in due and set(w.users) - ctx.scene.absent
     }
-    if desk.reminded and not overdue:
-        desk.scene.tell(table_events.Reminded())
+    if ctx.reminded and not overdue:
+        ctx.scene.tell(table_events.Reminded())
     return Reply()
 
 
-def lose_channel(desk: Desk) -> Reply:
-    """The channel is gone. The fight is kept, but must not play on unseen."""
-    if desk.has_campaign and desk.scene.has_live_fight and desk.scene.live.under_way and not desk.scene.live.paused:
-        rounds.pause(desk.scene)
+def lose_channel(ctx: CommandContext) -> Reply:
+    """Pause the fight of a deleted channel, so that it does not play on unseen."""
+    if ctx.has_campaign and ctx.scene.has_live_fight and ctx.scene.live.under_way and not ctx.scene.live.paused:
+        rounds.pause(ctx.scene)
     return Reply()

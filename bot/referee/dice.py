@@ -1,4 +1,4 @@
-"""Where dice come from."""
+"""Where dice come from: a fight's sealed seed, a script, or the system's randomness."""
 
 import hashlib
 import hmac
@@ -40,7 +40,7 @@ class Seed(Struct, omit_defaults=True):
         return faces[:count]
 
 
-class Luck:
+class RandomSource:
     """The system's randomness, unless the offline table asks for a seed or for scripted faces."""
 
     def __init__(self, seed: int | None = None) -> None:
@@ -59,16 +59,16 @@ class Luck:
         return Seed(hashlib.sha256(self.random.randbytes(32) + salt.encode()).hexdigest())
 
 
-class Cup:
-    """The dice of one command. With a seed they can be checked."""
+class CommandDice:
+    """The dice of one command. They come from the fight's seed, if there is one, and can then be checked."""
 
-    def __init__(self, luck: Luck) -> None:
-        self._luck = luck
+    def __init__(self, random_source: RandomSource) -> None:
+        self._random_source = random_source
         self.seed: Seed | None = None
         self.faces: list[int] = []
 
     def roll(self, count: int) -> Roll:
-        scripted = self._luck.take_scripted(count)
+        scripted = self._random_source.take_scripted(count)
         if self.seed and not scripted:
             roll = Roll(self.seed.faces(self.seed.rolls, count), self.seed.id, self.seed.rolls)
             self.seed.rolls += 1
@@ -80,4 +80,4 @@ class Cup:
         return roll
 
     def pick(self, count: int) -> int:
-        return self._luck.random.randrange(count)
+        return self._random_source.random.randrange(count)

@@ -39,8 +39,8 @@ class Presence(Data, kw_only=True):
     until: int | None = None
 
 
-class Staff(Data, kw_only=True):
-    """The part of a campaign that lies outside the game."""
+class CampaignPeople(Data, kw_only=True):
+    """A campaign's GMs and absences, which undo does not restore. Kept in `campaigns.staff`."""
 
     gms: list[int]
     presence: dict[int, Presence] = {}
@@ -50,7 +50,7 @@ class Staff(Data, kw_only=True):
         return frozenset(user for user, p in self.presence.items() if p.away and (p.until is None or p.until > now))
 
 
-class Enrolment(Data, kw_only=True):
+class CharacterRecord(Data, kw_only=True):
     """A character's row. While she is fighting, that fight's copy of the sheet is the true one."""
 
     sheet: Raw
@@ -63,8 +63,8 @@ class Wait(Data, kw_only=True):
     remind: int | None = None
 
 
-class Office(Data, kw_only=True):
-    """The part of a fight that undo does not restore."""
+class FightBookkeeping(Data, kw_only=True):
+    """A fight's seeds, deadlines and counters, which undo does not restore. Kept in `fights.office`."""
 
     number: int
     # The one in use is the last.
@@ -82,14 +82,16 @@ class Office(Data, kw_only=True):
     gms_untold: bool = False
 
 
-class Stored(Data, kw_only=True):
-    """The part of a fight that undo restores."""
+class FightState(Data, kw_only=True):
+    """The part of a fight that undo restores. Kept in `fights.state`."""
 
     fight: Raw
     deadline: int | None = None
 
 
 class Change(Struct, array_like=True):
+    """One row as it was before a command."""
+
     kind: Literal["campaign", "fight", "character"]
     id: str
     before: str | None
@@ -107,6 +109,8 @@ class Checkpoint(Struct, array_like=True):
 
 
 class Undo(Data, kw_only=True):
+    """All that is needed to take one command back."""
+
     changes: list[Change] = []
     # Before and after, for each player whom the command marked away or late.
     presence: dict[int, tuple[Presence | None, Presence | None]] = {}

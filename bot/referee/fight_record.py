@@ -1,51 +1,59 @@
-"""A stored fight, opened."""
+"""A fight as it is kept: the rules' state, with its id, deadline and bookkeeping."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from bot.referee.documents import AnyFight, Campaign, Office, Staff, Stored, decode, encode, raw
+from bot.referee.documents import AnyFight, Campaign, CampaignPeople, FightBookkeeping, FightState, decode, encode, raw
 from bot.store.queries.games import AnyRow
-from bot.voice.messages import Tap
+from bot.voice.messages import ComponentId
 from bot.voice.prompts import Wanted
 from rules.games import GAMES
 from rules.ruleset import RuleSet
 
 
 @dataclass
-class Bout:
+class FightRecord:
     id: str
     fight: AnyFight
     deadline: int | None
-    office: Office
-    # Seconds of outage that the deadlines in `office` have yet to be extended by.
+    bookkeeping: FightBookkeeping
+    # Seconds of outage that the deadlines in `bookkeeping` have yet to be extended by.
     slip: int = 0
 
     @classmethod
-    def of(cls, row: AnyRow, game: RuleSet[Any, Any]) -> "Bout":
-        stored = decode(row.state, Stored)
-        return cls(row.id, decode(stored.fight, game.fight_type), stored.deadline, decode(row.office, Office), row.slip)
+    def of(cls, row: AnyRow, game: RuleSet[Any, Any]) -> "FightRecord":
+        stored = decode(row.state, FightState)
+        return cls(
+            row.id,
+            decode(stored.fight, game.fight_type),
+            stored.deadline,
+            decode(row.office, FightBookkeeping),
+            row.slip,
+        )
 
     @property
     def state(self) -> str:
-        return encode(Stored(fight=raw(self.fight), deadline=self.deadline))
+        """The JSON of the part that undo restores."""
+        return encode(FightState(fight=raw(self.fight), deadline=self.deadline))
 
     @property
-    def at(self) -> Tap:
-        """This moment of this fight, for buttons to be made from."""
-        return Tap("", self.id, f"{self.office.epoch}.{self.fight.round}")
+    def at(self) -> ComponentId:
+        """A component id for this moment of this fight, from which buttons' ids are made."""
+        return ComponentId("", self.id, f"{self.bookkeeping.epoch}.{self.fight.round}")
 
-    def wanted(self, staff: Staff) -> list[Wanted]:
+    def wanted(self, people: CampaignPeople) -> list[Wanted]:
+        """Each open ask, with who can answer it and by when."""
         found = []
         for ask in self.fight.asks:
-            about, wait = self.fight.get(ask.who), self.office.waits.get(ask.key)
+            about, wait = self.fight.get(ask.who), self.bookkeeping.waits.get(ask.key)
             player = about.sheet.player if about else None
-            users = staff.gms if ask.gm else [player] if player else []
+            users = people.gms if ask.gm else [player] if player else []
             due = wait.due if wait and not self.fight.paused else None
             found.append(Wanted(ask, about.name if about else "", users, due))
         return found
 
 
-def open_row(row: AnyRow) -> tuple[Campaign, Staff, Bout]:
-    """A fight's row that was fetched with its campaign, to be read."""
+def open_row(row: AnyRow) -> tuple[Campaign, CampaignPeople, FightRecord]:
+    """Decode a fight's row that was fetched with its campaign."""
     campaign = decode(row.body, Campaign)
-    return campaign, decode(row.staff, Staff), Bout.of(row, GAMES[campaign.ruleset])
+    return campaign, decode(row.staff, CampaignPeople), FightRecord.of(row, GAMES[campaign.ruleset])

@@ -3,9 +3,9 @@
 from typing import Any
 
 from bot.referee import absence
-from bot.referee.context import Desk
-from bot.referee.documents import Staff
-from bot.referee.fight_record import Bout
+from bot.referee.context import CommandContext
+from bot.referee.documents import CampaignPeople
+from bot.referee.fight_record import FightRecord
 from bot.voice import boards, prompts, table_events
 from bot.voice.markup import bold, mention, pages, plain, small
 from bot.voice.messages import Button, Post
@@ -20,39 +20,44 @@ from rules.ruleset import RuleSet
 _NOT_A_TURN = (table_events.Undone, table_events.Rewound, events.Began)
 
 
-def narrator(desk: Desk, bout: Bout | None) -> Narrator:
-    voice = desk.catalogue.voices[desk.game.key]
-    if bout:
-        return Narrator(voice, f"{desk.call.channel} {bout.office.number}", bout.office.lines_dealt)
-    return Narrator(voice, str(desk.call.home), desk.staff.lines_dealt)
+def narrator(ctx: CommandContext, record: FightRecord | None) -> Narrator:
+    voice = ctx.catalogue.voices[ctx.game.key]
+    if record:
+        return Narrator(voice, f"{ctx.request.channel} {record.bookkeeping.number}", record.bookkeeping.lines_dealt)
+    return Narrator(voice, str(ctx.request.home), ctx.people.lines_dealt)
 
 
 def compose(
-    desk: Desk, bout: Bout | None, voice: Narrator, told: list[str], pinged: set[str], first_round: int
+    ctx: CommandContext,
+    record: FightRecord | None,
+    voice: Narrator,
+    told: list[str],
+    pinged: set[str],
+    first_round: int,
 ) -> list[Post]:
-    """`bout` is the fight that the command touched, if any; `pinged` are the keys of the asks to ping for."""
-    happened = desk.scene.events
+    """`record` is the fight that the command touched, if any; `pinged` are the keys of the asks to ping for."""
+    happened = ctx.scene.events
     if not (any(told) or pinged):
         return []
     heading = None
-    if bout and first_round and (desk.checkpoints or _only_declarations(happened)):
-        opened_first = desk.checkpoints and desk.checkpoints[0].round > first_round
+    if record and first_round and (ctx.checkpoints or _only_declarations(happened)):
+        opened_first = ctx.checkpoints and ctx.checkpoints[0].round > first_round
         if not opened_first and not any(isinstance(event, _NOT_A_TURN) for event in happened):
-            heading = bold(f"Round {first_round}: {bout.fight.name}")
+            heading = bold(f"Round {first_round}: {record.fight.name}")
     laid = passages(happened, told, heading)
-    ending, pings, rows = _ending(desk, bout, voice, pinged) if bout else ([], [], [])
+    ending, pings, rows = _ending(ctx, record, voice, pinged) if record else ([], [], [])
     if ending and happened and isinstance(happened[-1], events.RoundOpened):
         ending.insert(0, laid.pop())
     texts = pages([*laid, "\n".join(ending)])
     # Only a GM can resume a deserted fight, even if her own character is among the missing.
-    roused = set(desk.staff.gms) - absence.excused(desk) if is_deserted(happened) else set()
-    pings = [user for user in dict.fromkeys(pings) if user not in desk.scene.absent - roused]
+    roused = set(ctx.people.gms) - absence.excused(ctx) if is_deserted(happened) else set()
+    pings = [user for user in dict.fromkeys(pings) if user not in ctx.scene.absent - roused]
     posts = []
     # Only the ending pings, and with a great many players it may itself fill several posts.
     for text in reversed(texts):
         here = [user for user in pings if mention(user) in text]
         pings = [user for user in pings if user not in here]
-        posts.append(Post(desk.new_id(), text, here, roll_call=bool(desk.reminded and here)))
+        posts.append(Post(ctx.new_id(), text, here, roll_call=bool(ctx.reminded and here)))
     posts.reverse()
     if posts:
         posts[-1].rows = rows
@@ -68,22 +73,22 @@ def _only_declarations(happened: list[events.Event]) -> bool:
 
 
 def _ending(
-    desk: Desk, bout: Bout, voice: Narrator, pinged: set[str]
+    ctx: CommandContext, record: FightRecord, voice: Narrator, pinged: set[str]
 ) -> tuple[list[str], list[int], list[list[Button]]]:
-    fight, happened, gms = bout.fight, desk.scene.events, desk.staff.gms
+    fight, happened, gms = record.fight, ctx.scene.events, ctx.people.gms
     if fight.phase == "over":
         needs = [need for event in happened if isinstance(event, events.SickList) for need in event.needs]
         treatable = any(need.medics for need in needs)
-        return [], [], [prompts.aftermath_row(bout.at, treatable=treatable)] if fight.round else []
-    wanted = bout.wanted(desk.staff)
+        return [], [], [prompts.aftermath_row(record.at, treatable=treatable)] if fight.round else []
+    wanted = record.wanted(ctx.people)
     pings = [user for one in wanted if one.ask.key in pinged for user in one.users]
-    rows, lines = prompts.rows_for(fight, bout.at), []
+    rows, lines = prompts.rows_for(fight, record.at), []
     to_gms = listed(map(mention, gms), "or", most=5)
     opened = any(
         isinstance(event, events.RoundOpened | table_events.Undone | table_events.Rewound) for event in happened
     )
-    if fight.phase == "setup" or (fight.round > 1 and opened) or desk.checkpoints or desk.reminded:
-        lines.append(boards.standings(board_of(desk.game, fight)))
+    if fight.phase == "setup" or (fight.round > 1 and opened) or ctx.checkpoints or ctx.reminded:
+        lines.append(boards.standings(board_of(ctx.game, fight)))
     offers = {
         character: name
         for event in happened
@@ -93,14 +98,14 @@ def _ending(
     if offers:
         lines.append(f"{to_gms}: what shall I do with {listed(map(bold, offers.values()))}? Or leave it to me.")
         pings += gms
-        offered = [prompts.absence_row(bout.at, c, name if len(offers) > 1 else None) for c, name in offers.items()]
+        offered = [prompts.absence_row(record.at, c, name if len(offers) > 1 else None) for c, name in offers.items()]
         rows = offered[: 5 - len(rows)] + rows
     if fight.paused:
         lines.append(f"**Paused**, and the clock is stopped, until {to_gms} presses Resume.")
         if is_deserted(happened):
             pings += gms
     elif fight.phase == "setup" and not wanted:
-        if len(roster.sides_standing(desk.scene)) < 2:
+        if len(roster.sides_standing(ctx.scene)) < 2:
             lines.append(f"Players: press **Join**. {to_gms}: add the enemy, then press **Begin**.")
         else:
             lines.append(f"There is still time to **Join**. {to_gms}: press **Begin** when everyone is here.")
@@ -111,10 +116,10 @@ def _ending(
     return list(filter(None, lines)), pings, rows
 
 
-def footer(game: RuleSet[Any, Any], staff: Staff, bout: Bout) -> list[str]:
+def footer(game: RuleSet[Any, Any], people: CampaignPeople, record: FightRecord) -> list[str]:
     """What goes beneath the board."""
-    fight = bout.fight
+    fight = record.fight
     if fight.phase == "over":
         return []
-    waiting = ["**Paused.** The clock is stopped."] if fight.paused else prompts.wanted_lines(bout.wanted(staff))
-    return [*waiting, small("\n".join([terms(fight.pace, bout.deadline), *map(plain, game.rulings(fight))]))]
+    waiting = ["**Paused.** The clock is stopped."] if fight.paused else prompts.wanted_lines(record.wanted(people))
+    return [*waiting, small("\n".join([terms(fight.pace, record.deadline), *map(plain, game.rulings(fight))]))]

@@ -7,10 +7,10 @@ from uuid import uuid4
 
 from bot.referee import absence
 from bot.referee.catalogue import Catalogue
-from bot.referee.context import Desk
-from bot.referee.dice import Luck
+from bot.referee.context import CommandContext
+from bot.referee.dice import RandomSource
 from bot.referee.filing import Filing
-from bot.referee.request import Call, Observer, Outcome
+from bot.referee.request import Observer, Outcome, Request
 from bot.store.database import Database
 from bot.store.queries import games
 from bot.voice.markup import plain
@@ -18,12 +18,12 @@ from bot.voice.messages import Reply
 from rules.refusal import Refused
 
 T = TypeVar("T")
-Work = Callable[[Desk], Reply | Awaitable[Reply]]
+Work = Callable[[CommandContext], Reply | Awaitable[Reply]]
 
 
-def own_call(guild: int, channel: int, home: int, label: str = "") -> Call:
+def own_request(guild: int, channel: int, home: int, label: str = "") -> Request:
     """For what the bot does by itself. The state, not the key, keeps that from happening twice."""
-    return Call(uuid4().hex, guild, channel, home, label=label)
+    return Request(uuid4().hex, guild, channel, home, label=label)
 
 
 def refusal(refused: Refused) -> Reply:
@@ -36,9 +36,13 @@ async def _done(result: Reply | Awaitable[Reply]) -> Reply:
 
 class Referee:
     def __init__(
-        self, database: Database, catalogue: Catalogue, clock: Callable[[], float], luck: Luck | None = None
+        self,
+        database: Database,
+        catalogue: Catalogue,
+        clock: Callable[[], float],
+        random_source: RandomSource | None = None,
     ) -> None:
-        self.database, self.clock, self.luck = database, clock, luck or Luck()
+        self.database, self.clock, self.random_source = database, clock, random_source or RandomSource()
         self.catalogue = catalogue
         # Told of every outcome, after its commit.
         self.observers: list[Observer] = []
@@ -48,52 +52,52 @@ class Referee:
         # A timer may fire a hair early.
         return int(self.clock() + 0.002)
 
-    async def run(self, call: Call, work: Work, *, lean: bool = False) -> Reply:
+    async def write(self, request: Request, work: Work, *, lean: bool = False) -> Reply:
         """Do the work and commit it. `lean` work needs nobody outside a live fight, which saves a query."""
         try:
             async with self.database.writing() as connection:
-                await games.lock(connection, call.guild, call.home)
-                desk = Desk(connection, call, self.now, self.luck, self.catalogue)
-                await desk.load()
-                if desk.row and desk.row.repeat is not None:
-                    return Reply(desk.row.repeat)
-                if not (lean and desk.has_campaign and desk.scene.has_live_fight):
-                    await desk.load_cast()
-                filing = Filing(desk)
-                reply = await _done(work(desk))
+                await games.lock(connection, request.guild, request.home)
+                ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
+                await ctx.load()
+                if ctx.row and ctx.row.repeat is not None:
+                    return Reply(ctx.row.repeat)
+                if not (lean and ctx.has_campaign and ctx.scene.has_live_fight):
+                    await ctx.load_cast()
+                filing = Filing(ctx)
+                reply = await _done(work(ctx))
                 outcome = await filing.finish(reply)
         except Refused as refused:
-            return self.refuse(call, refused)
+            return self.refuse(request, refused)
         self._report(outcome)
         return reply
 
-    async def look(self, call: Call, work: Callable[[Desk], Awaitable[T]]) -> T:
+    async def query(self, request: Request, work: Callable[[CommandContext], Awaitable[T]]) -> T:
         """Work that only reads. It waits for no writer."""
         async with self.database.reading() as connection:
-            desk = Desk(connection, call, self.now, self.luck, self.catalogue)
-            await desk.load()
-            await desk.load_cast()
-            return await work(desk)
+            ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
+            await ctx.load()
+            await ctx.load_cast()
+            return await work(ctx)
 
-    async def read(self, call: Call, work: Work) -> Reply:
+    async def read(self, request: Request, work: Work) -> Reply:
         """A command that only reads. Even that shows that its caller is no longer missing."""
 
-        async def answer(desk: Desk) -> tuple[bool, Reply]:
-            return absence.is_marked(desk), await _done(work(desk))
+        async def answer(ctx: CommandContext) -> tuple[bool, Reply]:
+            return absence.is_marked(ctx), await _done(work(ctx))
 
         try:
-            marked, reply = await self.look(call, answer)
+            marked, reply = await self.query(request, answer)
             if marked:
-                await self.run(call, absence.only_look_in, lean=True)
+                await self.write(request, absence.note_return, lean=True)
                 # Her return may have changed whom the fight waits for.
-                return (await self.look(call, answer))[1]
+                return (await self.query(request, answer))[1]
         except Refused as refused:
-            return self.refuse(call, refused)
-        self._report(Outcome(call))
+            return self.refuse(request, refused)
+        self._report(Outcome(request))
         return reply
 
-    def refuse(self, call: Call, refused: Refused) -> Reply:
-        self._report(Outcome(call, refused=True))
+    def refuse(self, request: Request, refused: Refused) -> Reply:
+        self._report(Outcome(request, refused=True))
         return refusal(refused)
 
     def _report(self, outcome: Outcome) -> None:

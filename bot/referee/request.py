@@ -7,7 +7,7 @@ from rules.events import Event
 
 
 @dataclass(frozen=True)
-class Call:
+class Request:
     # Unique to this command: a second call with the same key does nothing.
     key: str
     guild: int
@@ -23,7 +23,7 @@ class Call:
 
 @dataclass
 class Outcome:
-    call: Call
+    request: Request
     refused: bool = False
     dice: list[int] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)

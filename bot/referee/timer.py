@@ -6,7 +6,7 @@ from collections import Counter
 
 from bot import durations, logs
 from bot.referee import deadlines
-from bot.referee.referee import Referee, own_call
+from bot.referee.referee import Referee, own_request
 from bot.referee.request import Outcome
 from bot.store.queries import games, metadata
 from bot.store.shards import Shards
@@ -162,8 +162,8 @@ class Timer:
             try:
                 if turns[row.id] > _MOST_TURNS:
                     raise RuntimeError("It is still due.")
-                call = own_call(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
-                if (reply := await referee.run(call, deadlines.fall_due, lean=True)).refused:
+                request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
+                if (reply := await referee.write(request, deadlines.fall_due, lean=True)).refused:
                     raise RuntimeError(reply.text)
             except Exception as error:
                 logs.failed(log, f"The deadline of fight {row.id} failed, and will be tried again", error)

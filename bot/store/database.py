@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import StoreError, Unavailable
 from bot.store import engines, faults, schema
 from bot.store.maintenance import process_lock, snapshots
-from bot.store.maintenance.sqlite_upkeep import Journal
+from bot.store.maintenance.sqlite_upkeep import SqliteUpkeep
 from bot.store.queries import metadata
 from bot.store.url import read_url, shown
 
@@ -31,7 +31,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._readers = engines.for_reading(self.url)
         self._writers = engines.for_writing(self.url)
-        self._journal = Journal(self.path, self._writers) if self.is_sqlite else None
+        self._upkeep = SqliteUpkeep(self.path, self._writers) if self.is_sqlite else None
         self._claim: BaseFileLock | None = None
         # SQLite has one writer. A fair queue here is quicker than its own busy-waiting, and never times out.
         self._turn = asyncio.Lock()
@@ -54,8 +54,8 @@ class Database:
                     log.info("Upgrading the database from schema %s to %s", revision, newest)
                 async with self.migrating():
                     pass
-                if self._journal and revision:
-                    await self._journal.catch_up()
+                if self._upkeep and revision:
+                    await self._upkeep.catch_up()
         except BaseException:
             await self.close()
             raise
@@ -106,11 +106,11 @@ class Database:
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncConnection]:
         try:
-            if self._journal:
+            if self._upkeep:
                 async with self._turn:
                     async with self._writers.begin() as connection:
                         yield connection
-                    await self._journal.tidy()
+                    await self._upkeep.tidy()
             else:
                 async with self._writers.begin() as connection:
                     yield connection

@@ -7,7 +7,12 @@ _BADGES = ("🟢", "🟡", "🟠", "🔴")
 
 
 def state_of(row: Row, *, brief: bool = False, placed: bool = False) -> str:
-    words = [*row.wounds, *row.marks[: 1 if brief else None], *(["gone"] if row.gone else ["down"] * row.down)]
+    words = [
+        *row.wounds,
+        *row.marks[: 1 if brief else None],
+    ]
+    if row.gone or row.down:
+        words.append("gone" if row.gone else "down")
     words += [f"{value} {label}" for label, value in row.gauges.items() if not (row.gone or (brief and row.down))]
     where = f", at {row.position} ft" if placed and not (row.gone or (brief and row.down)) else ""
     return plain((", ".join(words) or "unhurt") + where)
@@ -44,23 +49,29 @@ def standings(board: Board) -> str:
 def heading(board: Board) -> str:
     if board.phase == "over":
         state = f"won by {board.winner}" if board.winner else "over"
+    elif board.phase == "setup":
+        state = "gathering"
     else:
-        state = "gathering" if board.phase == "setup" else f"round {board.round}" + ", paused" * board.paused
+        state = f"round {board.round}, paused" if board.paused else f"round {board.round}"
     return f"### {plain(f'{board.title}: {state}')}"
+
+
+def _hourglass(row: Row) -> str:
+    return " ⏳" if row.awaited else ""
 
 
 def full_rows(board: Board) -> list[str]:
     lines, placed = [], is_spread_out(board)
     for place, row in enumerate(board.rows, 1):
         badge = "💨" if row.gone else "💤" if row.down else _BADGES[row.severity]
-        state = state_of(row, placed=placed) + " ⏳" * row.awaited
+        state = state_of(row, placed=placed) + _hourglass(row)
         lines.append(f"{place}. {badge} {bold(row.name)} ({plain(row.side)}): {state}")
     return lines
 
 
 def text_board(board: Board, footer: str) -> str:
     """One message. It is shortened step by step until it fits."""
-    brief = [f"{plain(row.name)}: {state_of(row, brief=True)}{' ⏳' * row.awaited}" for row in board.rows]
+    brief = [f"{plain(row.name)}: {state_of(row, brief=True)}{_hourglass(row)}" for row in board.rows]
     players = [line for line, row in zip(brief, board.rows, strict=True) if row.player is not None]
     tallies = [f"{bold(side + ':')} {_tally(rows)}" for side, rows in list(_sides(board).items())[:4]]
     more = small("/fight status lists everyone.")

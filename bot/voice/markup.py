@@ -122,4 +122,9 @@ def _cut(passage: str, room: int) -> list[str]:
 def quoted(value: object) -> str:
     """The start of a value in quotation marks, for a refusal. It is not escaped."""
     text = visible(str(value).lower() if isinstance(value, bool) else str(value)[:200])
-    return f"“{text[:40]}{'…' * (len(text) > 40)}”"
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 roll" or "1,200 rolls"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

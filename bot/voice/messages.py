@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from rules.view import Board
@@ -11,7 +12,7 @@ from rules.view import Board
 Style = Literal["primary", "secondary", "success", "danger"]
 
 
-class Tap(Struct, frozen=True):
+class ComponentId(Struct, frozen=True):
     """What a button, menu or form means. All of it is in the custom id, so it works after a restart."""
 
     action: str
@@ -24,17 +25,18 @@ class Tap(Struct, frozen=True):
         return ":".join((self.action, self.fight, self.moment, *self.args))
 
     @classmethod
-    def read(cls, custom_id: str) -> "Tap":
+    def read(cls, custom_id: str) -> "ComponentId":
         action, fight, moment, *args = (custom_id.partition("#")[0] + ":" * max(0, 2 - custom_id.count(":"))).split(":")
         return cls(action, fight, moment, tuple(args))
 
-    def then(self, action: str, *args: object) -> "Tap":
-        return Tap(action, self.fight, self.moment, tuple(map(str, args)))
+    def then(self, action: str, *args: object) -> "ComponentId":
+        """Another action's id, for the same moment of the same fight."""
+        return ComponentId(action, self.fight, self.moment, tuple(map(str, args)))
 
 
 class Button(Struct, omit_defaults=True):
     label: str
-    tap: Tap
+    id: ComponentId = msgspec.field(name="tap")
     style: Style = "secondary"
 
 
@@ -55,13 +57,13 @@ class Post(Struct, omit_defaults=True):
 @dataclass
 class Menu:
     prompt: str
-    tap: Tap
+    id: ComponentId
     # Labels by value. With none, it picks a member of the server.
     choices: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
-class Box:
+class FormField:
     """One field of a form. With choices it is a menu."""
 
     id: str
@@ -75,8 +77,8 @@ class Box:
 @dataclass
 class Form:
     title: str
-    tap: Tap
-    boxes: list[Box]
+    id: ComponentId
+    fields: list[FormField]
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from bot import durations
 from bot.voice import table_events
-from bot.voice.markup import bold, mention, names, plain, prose, small, when
+from bot.voice.markup import bold, counted, mention, names, plain, prose, small, when
 from bot.voice.narrator import Narrations, Narrator
 from rules import events
 from rules.events import Need
@@ -31,8 +31,10 @@ def terms(pace: str, deadline: int | None) -> str:
 
 
 def need_in_words(need: Need) -> str:
-    who = f" Can try: {names(need.medics, most=6)}." if need.medics else " Nobody here can try." * need.treatable
-    return f"needs {plain(need.need)}.{who}"
+    needs = f"needs {plain(need.need)}."
+    if need.medics:
+        return f"{needs} Can try: {names(need.medics, most=6)}."
+    return f"{needs} Nobody here can try." if need.treatable else needs
 
 
 @narrations.of(table_events.Founded)
@@ -54,7 +56,7 @@ def _sealed(event: table_events.Sealed, voice: Narrator) -> str:
 
 @narrations.of(table_events.Unsealed)
 def _unsealed(event: table_events.Unsealed, voice: Narrator) -> str:
-    return small(f"The dice are unsealed, after {event.rolls} checkable roll{'s' * (event.rolls != 1)}: {event.seed}")
+    return small(f"The dice are unsealed, after {counted(event.rolls, 'checkable roll')}: {event.seed}")
 
 
 @narrations.of(table_events.Enrolled)

@@ -14,18 +14,18 @@ from rules.dice import Roll
 from rules.events import Event
 
 E = TypeVar("E", bound=Event)
-Teller = Callable[[E, "Narrator"], str]
+Narration = Callable[[E, "Narrator"], str]
 
 
-class Narrations(dict[type[Event], Teller[Any]]):
+class Narrations(dict[type[Event], Narration[Any]]):
     """The function that tells each kind of event."""
 
-    def of(self, kind: type[E]) -> Callable[[Teller[E]], Teller[E]]:
-        def add(teller: Teller[E]) -> Teller[E]:
+    def of(self, kind: type[E]) -> Callable[[Narration[E]], Narration[E]]:
+        def add(narration: Narration[E]) -> Narration[E]:
             if kind in self:
                 raise ValueError(f"{kind.__name__} is narrated twice.")
-            self[kind] = teller
-            return teller
+            self[kind] = narration
+            return narration
 
         return add
 
@@ -34,7 +34,7 @@ class Narrations(dict[type[Event], Teller[Any]]):
 class Voice:
     """All that the Headmistress can say in one game."""
 
-    narrations: Mapping[type[Event], Teller[Any]]
+    narrations: Mapping[type[Event], Narration[Any]]
     # The game's own file of lines.
     lines: Path
 

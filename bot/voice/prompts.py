@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.voice.markup import mention, plain, when
-from bot.voice.messages import Button, Tap, in_rows
+from bot.voice.messages import Button, ComponentId, in_rows
 from rules.names import listed
 from rules.state import Ask, Combatant, Fight
 
@@ -47,7 +47,7 @@ def wanted_lines(wanted: list[Wanted]) -> list[str]:
     return lines + [f"{_who(group)}: your orders, please{_by(due)}." for due, group in orders.items()]
 
 
-def lobby_row(at: Tap) -> list[Button]:
+def lobby_row(at: ComponentId) -> list[Button]:
     return [
         Button("Join", at.then("join"), "success"),
         Button("Make a character", at.then("make")),
@@ -56,25 +56,28 @@ def lobby_row(at: Tap) -> list[Button]:
     ]
 
 
-def order_row(at: Tap) -> list[Button]:
+def order_row(at: ComponentId) -> list[Button]:
     return [
         Button(label, at.then(act), "primary" if act == "attack" else "secondary")
         for act, label in ORDER_BUTTONS.items()
     ]
 
 
-def choice_buttons(ask: Ask, at: Tap) -> list[Button]:
+def choice_buttons(ask: Ask, at: ComponentId) -> list[Button]:
     buttons = [Button(label, at.then("answer", ask.key, choice)) for choice, label in ask.choices.items()]
     if buttons:
         buttons[0].style = "primary"
     return buttons
 
 
-def ask_buttons(ask: Ask, at: Tap) -> list[Button]:
-    return choice_buttons(ask, at) + [Button("Read it", at.then("read", ask.key))] * ask.to_read
+def ask_buttons(ask: Ask, at: ComponentId) -> list[Button]:
+    buttons = choice_buttons(ask, at)
+    if ask.to_read:
+        buttons.append(Button("Read it", at.then("read", ask.key)))
+    return buttons
 
 
-def rows_for(fight: Fight[Combatant], at: Tap) -> list[list[Button]]:
+def rows_for(fight: Fight[Combatant], at: ComponentId) -> list[list[Button]]:
     if fight.paused:
         return [[Button("Resume", at.then("resume"), "success")]]
     rows: list[list[Button]] = []
@@ -88,14 +91,12 @@ def rows_for(fight: Fight[Combatant], at: Tap) -> list[list[Button]]:
     return rows[:5]
 
 
-def absence_row(at: Tap, character: str, name: str | None) -> list[Button]:
+def absence_row(at: ComponentId, character: str, name: str | None) -> list[Button]:
     """`name` tells the rows apart when there are several."""
     labels = {"withdraw": f"Withdraw {name or 'her'}", "autopilot": "Autopilot", "handover": "Hand over"}
     return [Button(label, at.then(action, character)) for action, label in labels.items()]
 
 
-def aftermath_row(at: Tap, *, treatable: bool) -> list[Button]:
-    return [
-        *[Button("Tend the wounded", at.then("tend"), "success")] * treatable,
-        Button("End the scene", at.then("scene")),
-    ]
+def aftermath_row(at: ComponentId, *, treatable: bool) -> list[Button]:
+    tend, end = Button("Tend the wounded", at.then("tend"), "success"), Button("End the scene", at.then("scene"))
+    return [tend, end] if treatable else [end]

@@ -1,4 +1,4 @@
-"""Facts about the table rather than the game. They are stored like the rules' own events."""
+"""Events about campaigns, players and seals, which no rule produces. They are stored like the rules' own."""
 
 from rules.events import Event
 

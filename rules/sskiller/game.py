@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from rules import events as shared
 from rules import rounds
-from rules.chances import Odds, Question
 from rules.dice import shuffled
 from rules.house import HouseRule
 from rules.names import fold
+from rules.odds_types import Odds as Odds
+from rules.odds_types import Question as Question
 from rules.options import Options, Value
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
@@ -17,8 +18,8 @@ from rules.sskiller import (
     action_parser,
     checks,
     damage,
-    desk,
     events,
+    gm_rulings,
     healing,
     kit,
     moving,
@@ -223,7 +224,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
             scene.tell(shared.Surrendered(actor.name))
         elif order.action == "other":
             rounds.play_stunt(
-                scene, actor, order, lambda ruled: desk.roll(scene, actor.sheet, {**order.options, **ruled})
+                scene, actor, order, lambda ruled: gm_rulings.roll(scene, actor.sheet, {**order.options, **ruled})
             )
         elif order.action == "wait-for":
             waiting.begin_waiting(scene, actor, order)
@@ -259,28 +260,28 @@ class SSKiller(RuleSet[Creature, Brawler]):
             combatant.surprised, combatant.waiting = True, None
 
     def check_verdict(self, scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
-        desk.check_roll(actor.sheet, options)
+        gm_rulings.check_roll(actor.sheet, options)
 
     def rule(self, scene: Scene, combatant: Brawler | None, options: Options) -> None:
-        desk.rule(scene, combatant, options)
+        gm_rulings.rule(scene, combatant, options)
 
     def rulings(self, fight: Fight[Any]) -> list[str]:
-        return desk.rulings(cast(Outing, fight))
+        return gm_rulings.rulings(cast(Outing, fight))
 
     def correct(self, scene: Scene, sheet: Creature, options: Options) -> None:
-        desk.correct(scene, sheet, options)
+        gm_rulings.correct(scene, sheet, options)
 
     def hazard(self, scene: Scene, sheet: Creature, options: Options) -> None:
-        desk.hazard(scene, sheet, options)
+        gm_rulings.hazard(scene, sheet, options)
 
     def roll(self, scene: Scene, sheet: Creature, skill: str, options: Options) -> None:
-        desk.require_awake(sheet)
+        gm_rulings.require_awake(sheet)
         settled = {**options, "skill": skill}
-        desk.check_roll(sheet, settled)
-        desk.roll(scene, sheet, settled)
+        gm_rulings.check_roll(sheet, settled)
+        gm_rulings.roll(scene, sheet, settled)
 
     def heal(self, scene: Scene, medic: Creature, patient: Creature, order: Order) -> None:
-        desk.use_at_once(scene, medic, patient, order)
+        gm_rulings.use_at_once(scene, medic, patient, order)
 
     def rest(self, scene: Scene, sheet: Creature, span: Span, *, matron: bool) -> bool:
         if matron:

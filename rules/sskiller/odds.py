@@ -8,17 +8,20 @@ from typing import cast
 from msgspec.structs import replace
 
 from rules import chances, orders
-from rules.chances import Chart, Odds, Question, Spread
 from rules.names import listed
+from rules.odds_types import Chart as Chart
+from rules.odds_types import Odds as Odds
+from rules.odds_types import Question as Question
+from rules.odds_types import Spread as Spread
 from rules.options import number, only
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.sskiller import (
     attacks,
     checks,
-    desk,
     events,
     forecast,
+    gm_rulings,
     healing,
     kit,
     moving,
@@ -57,7 +60,7 @@ def odds(scene: Scene, question: Question) -> Odds:
     scene = chances.as_known(scene, question, _mask, Creature)
     sheet, options = chances.sheet_of(scene, question.who, Creature), question.options
     other = chances.sheet_of(scene, question.other, Creature) if question.other else None
-    desk.require_awake(sheet)
+    gm_rulings.require_awake(sheet)
     if "spell" in options and question.matter != "defence":
         only(options, ("spell", "subdue", "move", "their-armour"), "The reckoning of a spell")
         return _spell(scene, question, sheet, other)
@@ -259,7 +262,7 @@ def _cure(scene: Scene, medic: Creature, patient: Creature, order: Order) -> Odd
 
 def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
     options = dict(question.options)
-    desk.check_roll(sheet, options)
+    gm_rulings.check_roll(sheet, options)
     skill = str(options.get("skill", sheet.weapons[0].name))
     is_set = "difficulty" in options or skill in sheet.hero_skills or skill in sheet.spells
     columns, needs = {}, []
@@ -267,7 +270,7 @@ def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
         # The real check is made on a copy, to learn the number that it needs.
         trial = chances.trial(scene)
         rolled = options | ({"difficulty": difficulty} if difficulty else {})
-        desk.roll(trial, chances.sheet_of(trial, sheet.id, Creature), rolled)
+        gm_rulings.roll(trial, chances.sheet_of(trial, sheet.id, Creature), rolled)
         told = cast(events.Checked, trial.events[-1])
         needs.append(needed := attacks.needed_by(told.check, told.secret))
         columns[_SHORT[difficulty] if difficulty else "%"] = forecast.check(scene, needed)

@@ -5,14 +5,15 @@ from typing import Any, cast
 
 from rules import events as shared
 from rules import rounds
-from rules.chances import Odds, Question
 from rules.house import HouseRule
+from rules.odds_types import Odds as Odds
+from rules.odds_types import Question as Question
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
 from rules.scene import Scene
 from rules.state import Ask, Fight, Order, Span
-from rules.trinians import combat, desk, events, healing, kit, odds, opening, pools, sheets
+from rules.trinians import combat, events, gm_rulings, healing, kit, odds, opening, pools, sheets
 from rules.trinians.columns import GirlLayout
 from rules.trinians.state import TITLE, Fighter, Girl, Match, match_of
 from rules.view import Row
@@ -208,13 +209,13 @@ class Trinians(RuleSet[Girl, Fighter]):
     def _roll_stunt(self, scene: Scene, actor: Fighter, order: Order, ruled: Options) -> bool:
         skill = str(ruled.get("skill") or order.options.get("skill") or kit.TRACK)
         options = {"difficulty": ruled["difficulty"]} if "difficulty" in ruled else {}
-        return desk.roll(scene, actor.sheet, skill, options | {"willpower": order.willpower or 0}).successes > 0
+        return gm_rulings.roll(scene, actor.sheet, skill, options | {"willpower": order.willpower or 0}).successes > 0
 
     def check_verdict(self, scene: Scene, actor: Fighter, options: dict[str, Value]) -> None:
         only(options, ("skill", "difficulty"), TITLE)
         number(options, "difficulty", 2, 6)
         if "skill" in options:
-            options["skill"] = desk.any_skill(scene, str(options["skill"]))
+            options["skill"] = gm_rulings.any_skill(scene, str(options["skill"]))
 
     def proceed(self, scene: Scene) -> None:
         opening.settle_goad(scene)
@@ -253,22 +254,22 @@ class Trinians(RuleSet[Girl, Fighter]):
         combatant.surprised = True
 
     def rule(self, scene: Scene, combatant: Fighter | None, options: Options) -> None:
-        desk.rule(scene, combatant, options)
+        gm_rulings.rule(scene, combatant, options)
 
     def rulings(self, fight: Fight[Any]) -> list[str]:
         match = cast(Match, fight)
-        rulings = desk.rulings(match)
+        rulings = gm_rulings.rulings(match)
         return ["One defence roll stands for the whole fight", *rulings] if match.single_defence else rulings
 
     def correct(self, scene: Scene, sheet: Girl, options: Options) -> None:
-        desk.correct(scene, sheet, options)
+        gm_rulings.correct(scene, sheet, options)
 
     def hazard(self, scene: Scene, sheet: Girl, options: Options) -> None:
-        desk.hazard(scene, sheet, options)
+        gm_rulings.hazard(scene, sheet, options)
 
     def roll(self, scene: Scene, sheet: Girl, skill: str, options: Options) -> None:
         pools.check_willpower(sheet, number(options, "willpower", 0, pools.MOST_ON_A_ROLL))
-        desk.roll(scene, sheet, kit.find_skill(skill, sheet), options)
+        gm_rulings.roll(scene, sheet, kit.find_skill(skill, sheet), options)
 
     def heal(self, scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
         for girl in (medic, patient):

@@ -7,7 +7,10 @@ from typing import cast
 from msgspec.structs import replace
 
 from rules import chances, limits, orders
-from rules.chances import Chart, Odds, Question, Spread
+from rules.odds_types import Chart as Chart
+from rules.odds_types import Odds as Odds
+from rules.odds_types import Question as Question
+from rules.odds_types import Spread as Spread
 from rules.options import number, only
 from rules.refusal import Refused
 from rules.scene import Scene

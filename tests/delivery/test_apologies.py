@@ -111,7 +111,7 @@ async def test_a_post_that_cannot_be_struck_off_is_not_sent_again_even_without_h
         patch.setattr(outbox, "remove", broken)
         with pytest.raises(BotFault):
             await table.step("gm: /gm say text:once")
-        await table.stage.wait(HOUR)
+        await table.runner.wait(HOUR)
         table.take_faults()
     await table.wait(16 * MINUTE)
     assert remarks(table) == ["once"]

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.referee import deadlines
-from bot.referee.referee import own_call
+from bot.referee.referee import own_request
 from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
 
 
@@ -58,10 +58,10 @@ async def test_an_order_that_just_beats_its_deadline_is_not_also_missed(fight):
     await fight.wait(HOUR - 10)
     # Left running, it might win the race. Its call is made below instead.
     await fight.call(fight.bot.timer.stop(grace=1))
-    fight.stage.backend.advance_clock(10)
+    fight.runner.backend.advance_clock(10)
     step = await fight.step('alice: /attack target:"Thug 1"')
-    call = own_call(fight.guild_id, fight.channel_id, fight.channel_id)
-    await fight.call(fight.bot.referee.run(call, deadlines.fall_due, lean=True))
+    call = own_request(fight.guild_id, fight.channel_id, fight.channel_id)
+    await fight.call(fight.bot.referee.write(call, deadlines.fall_due, lean=True))
     later = await fight.wait(60)
     assert step.fight["round"] == later.fight["round"] == 2
     assert MISSED not in step.public + later.public
@@ -78,11 +78,11 @@ async def test_a_button_that_just_loses_to_its_deadline_is_refused(fight):
 
 async def test_a_deadline_that_is_fired_twice_at_once_falls_once(fight):
     await fight.wait(HOUR - 10)
-    fight.stage.backend.advance_clock(10)
+    fight.runner.backend.advance_clock(10)
 
     async def twice():
-        calls = [own_call(fight.guild_id, fight.channel_id, fight.channel_id) for _ in range(2)]
-        await asyncio.gather(*(fight.bot.referee.run(call, deadlines.fall_due, lean=True) for call in calls))
+        calls = [own_request(fight.guild_id, fight.channel_id, fight.channel_id) for _ in range(2)]
+        await asyncio.gather(*(fight.bot.referee.write(call, deadlines.fall_due, lean=True) for call in calls))
 
     await fight.call(twice())
     step = await fight.wait(60)
@@ -95,7 +95,7 @@ async def lose_a_receipt(table, down=HOUR):
     table.inject_error("GET", "/channels/*/messages", status=503, times=None)
     await table.step("gm: /gm say text:first")
     assert await sql(table, "SELECT count(*) FROM posts") == [(1,)]
-    await table.stage.close()
+    await table.runner.close()
     table.clear_errors()
     await table.restart(down)
     await table.step("gm: /gm say text:second")

@@ -30,7 +30,7 @@ async def test_a_bot_that_was_stopped_keeps_the_time_that_was_left(fight):
 async def test_a_host_that_slept_is_an_outage(fight, notices):
     """The clock jumps, and the connection is found dead only afterwards, if at all."""
     await fight.wait(16 * MINUTE)
-    fight.stage.backend.advance_clock(9 * HOUR)
+    fight.runner.backend.advance_clock(9 * HOUR)
     if notices:
         await fight.call(fight.bot.on_shard_disconnect(0))
         await fight.call(fight.bot.on_shard_connect(0))
@@ -52,13 +52,13 @@ async def test_deadlines_start_when_the_database_returns_if_it_was_away_at_the_c
 
 
 async def test_a_deadline_that_will_not_clear_is_rested_and_tried_again(fight, monkeypatch):
-    def stubborn(desk):
-        desk.plays_on = False
+    def stubborn(ctx):
+        ctx.plays_on = False
         return Reply()
 
     with monkeypatch.context() as patch:
         patch.setattr(deadlines, "fall_due", stubborn)
-        await fight.stage.wait(HOUR / 2 + 10)
+        await fight.runner.wait(HOUR / 2 + 10)
     [fault] = fight.take_faults()
     assert "still due" in fault
     assert (await fight.wait(MINUTE)).pings == ["alice", "bob"]

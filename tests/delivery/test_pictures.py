@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from bot.delivery import render_queue
-from bot.delivery.render_queue import QUEUE, Easel
+from bot.delivery.render_queue import QUEUE, RenderQueue
 from bot.interactions import dispatcher
 from bot.offline.steps import BotFault
 from tests.support.delivery import BEGIN
@@ -30,7 +30,7 @@ def drawn(monkeypatch):
 
 
 async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(drawn):
-    stand = Easel()
+    stand = RenderQueue()
     edits = [stand.draw("edit", patient=True) for _ in range(10)]
     pictures = await asyncio.gather(*edits, *(stand.draw("person") for _ in range(10)))
     assert drawn == ["edit"] + ["person"] * QUEUE + ["edit"] * 9
@@ -38,7 +38,7 @@ async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(
 
 
 async def test_nothing_is_drawn_while_a_crowd_waits(drawn):
-    stand = Easel()
+    stand = RenderQueue()
     stand.crowded = True
     edit = asyncio.create_task(stand.draw("edit", patient=True))
     assert await stand.draw("person") is None
@@ -65,7 +65,7 @@ async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatc
 
 async def test_a_crowd_lasts_until_most_of_it_is_answered(fight, monkeypatch):
     monkeypatch.setattr(dispatcher, "CROWD", 10)
-    stand, crowded = fight.bot.courier.boards.easel, []
+    stand, crowded = fight.bot.outbox_sender.boards.render_queue, []
     fight.bot.referee.observers.append(lambda _: crowded.append(stand.crowded))
     await fight.together(*(f"user{n}: /character create name:Girl{n}" for n in range(12)))
     await fight.wait(2)

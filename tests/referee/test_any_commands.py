@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
-from bot.referee.documents import Enrolment, decode
-from bot.referee.fight_record import Bout
+from bot.referee.documents import CharacterRecord, decode
+from bot.referee.fight_record import FightRecord
 from bot.store.database import Database
 from bot.voice.markup import MESSAGE, length
 from rules.games import GAMES
@@ -48,17 +48,17 @@ def the_game(dump):
 
 
 def check_valid(game, dump, posts):
-    fighting = {row.id for row in dump["characters"] if decode(row.body, Enrolment).fighting_in}
-    live = [(row, Bout.of(row, game)) for row in dump["fights"] if row.live]
+    fighting = {row.id for row in dump["characters"] if decode(row.body, CharacterRecord).fighting_in}
+    live = [(row, FightRecord.of(row, game)) for row in dump["fights"] if row.live]
     assert len(live) <= 1
-    assert fighting == {c.id for _, bout in live for c in bout.fight.present if not c.sheet.is_npc}
-    for row, bout in live:
-        assert [seed.shown for seed in bout.office.seeds].count(False) == 1
-        if bout.fight.under_way and not bout.fight.paused:
-            assert bout.fight.asks, "a fight waits for something"
-            assert (row.due_at is not None) or bout.deadline is None, "and that has a deadline"
+    assert fighting == {c.id for _, record in live for c in record.fight.present if not c.sheet.is_npc}
+    for row, record in live:
+        assert [seed.shown for seed in record.bookkeeping.seeds].count(False) == 1
+        if record.fight.under_way and not record.fight.paused:
+            assert record.fight.asks, "a fight waits for something"
+            assert (row.due_at is not None) or record.deadline is None, "and that has a deadline"
     for post in posts:
-        ids = [button.tap.custom_id for row in post.rows for button in row]
+        ids = [button.id.custom_id for row in post.rows for button in row]
         assert length(post.text) <= MESSAGE - 30
         assert len(post.rows) <= 5
         assert all(0 < len(row) <= 5 for row in post.rows)

@@ -67,8 +67,8 @@ async def test_a_campaign_that_many_found_at_once_is_founded_once(race, database
 async def test_campaigns_founded_at_once_on_one_server_get_different_names(race, database, database_url):
     await race([["start", None, channel] for channel in (1, 2, 3)], [["start", None, channel] for channel in (4, 5, 6)])
 
-    async def name(desk):
-        return desk.campaign.name
+    async def name(ctx):
+        return ctx.campaign.name
 
     assert len({await referee_of(database).look(call(channel=channel), name) for channel in range(1, 7)}) == 6
 
@@ -95,7 +95,7 @@ async def test_a_reader_sees_one_moment_and_holds_up_no_writer(database):
 async def test_a_slow_command_holds_up_only_its_own_campaign(database):
     referee, begun, may_end = referee_of(database), asyncio.Event(), asyncio.Event()
 
-    async def dawdle(desk):
+    async def dawdle(ctx):
         begun.set()
         await may_end.wait()
         return Reply("At last.")
@@ -103,7 +103,7 @@ async def test_a_slow_command_holds_up_only_its_own_campaign(database):
     await start(referee)
     await start(referee, channel=CHANNEL + 1)
     async with asyncio.timeout(60), asyncio.TaskGroup() as group:
-        group.create_task(referee.run(call(), dawdle))
+        group.create_task(referee.write(call(), dawdle))
         await begun.wait()
         behind = group.create_task(add_enemy(referee, "Thug"))
         for name in ("Spiv", "Bookie"):

@@ -29,10 +29,10 @@ async def write(database, number):
 
 
 async def erase(referee, channel):
-    async def campaign(desk):
-        return desk.campaign_id
+    async def campaign(ctx):
+        return ctx.campaign_id
 
-    doomed = await referee.look(call(channel=channel), campaign)
+    doomed = await referee.query(call(channel=channel), campaign)
     async with referee.database.writing() as connection:
         await games.erase_campaign(connection, doomed)
 

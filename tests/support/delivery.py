@@ -46,11 +46,11 @@ async def everything(table):
 
 def refuse(table, monkeypatch, error):
     """`error(method, path, body)` gives the BackendError with which to refuse a request, or None."""
-    answer = table.stage.backend.answer
+    answer = table.runner.backend.answer
 
     def choosy(method, path, request):
         if refusal := error(method, path, request.get("json") or {}):
             raise refusal
         return answer(method, path, request)
 
-    monkeypatch.setattr(table.stage.backend, "answer", choosy)
+    monkeypatch.setattr(table.runner.backend, "answer", choosy)

@@ -11,10 +11,10 @@ from bot.app import APP
 from bot.features.characters import characters
 from bot.features.fights import fights
 from bot.referee import deadlines
-from bot.referee.dice import Luck
+from bot.referee.dice import RandomSource
 from bot.referee.documents import decode
-from bot.referee.referee import Referee, own_call
-from bot.referee.request import Call
+from bot.referee.referee import Referee, own_request
+from bot.referee.request import Request
 from bot.store import tables
 from bot.voice.messages import Post
 
@@ -48,7 +48,7 @@ OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template us
 class Monkey:
     def __init__(self, database, random):
         self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
-        self.referee = Referee(database, APP.catalogue, lambda: self.now, Luck(random.randrange(10**6)))
+        self.referee = Referee(database, APP.catalogue, lambda: self.now, RandomSource(random.randrange(10**6)))
         self.taps, self.posts, self.story = [], [], []
 
     async def set_up(self, game):
@@ -68,14 +68,14 @@ class Monkey:
 
     async def do(self, user, work, *, reads=False, lean=False):
         self.calls += 1
-        call = Call(str(self.calls), GUILD, CHANNEL, CHANNEL, user) if user else own_call(GUILD, CHANNEL, CHANNEL)
-        reply = await (self.referee.read(call, work) if reads else self.referee.run(call, work, lean=lean))
+        call = Request(str(self.calls), GUILD, CHANNEL, CHANNEL, user) if user else own_request(GUILD, CHANNEL, CHANNEL)
+        reply = await (self.referee.read(call, work) if reads else self.referee.write(call, work, lean=lean))
         async with self.database.writing() as connection:
             bodies = await connection.scalars(select(tables.posts.c.body).order_by(tables.posts.c.id))
             self.posts = [decode(body, Post) for body in bodies]
             await connection.execute(tables.posts.delete())
         rows = [row for shown in (*self.posts, reply) for row in shown.rows]
-        self.taps = [*self.taps, *((user, button.tap) for row in rows for button in row)][-14:]
+        self.taps = [*self.taps, *((user, button.id) for row in rows for button in row)][-14:]
         return reply
 
     async def command(self, user, command, /, **options):
@@ -91,10 +91,10 @@ class Monkey:
             self.story.append("time passes")
             return await self.do(None, deadlines.fall_due, lean=True)
         if chance < 0.35 and self.taps:
-            owner, tap = random.choice(self.taps)
-            user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), APP.routes[tap.action]
-            self.story.append((user, tap))
-            work = partial(route.handler, tap=tap, answers={})
+            owner, pressed = random.choice(self.taps)
+            user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), APP.routes[pressed.action]
+            self.story.append((user, pressed))
+            work = partial(route.handler, pressed=pressed, answers={})
             return await self.do(user, work, reads=route.reads, lean=route.lean)
         name = random.choice(OFTEN if chance < 0.7 else [name for name in COMMANDS if name != "gm undo"])
         for_gm = name.split()[0] in ("gm", "npc", "monster", "campaign", "template") or name in (

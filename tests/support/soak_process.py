@@ -51,12 +51,12 @@ def boastful():
     from bot.referee.referee import Referee
     from bot.voice.messages import Reply
 
-    real = Referee.run
+    real = Referee.write
 
-    async def run(self, call, work, **how):
+    async def write(self, call, work, **how):
         return Reply("Said.") if call.label == "/gm say" else await real(self, call, work, **how)
 
-    Referee.run = run
+    Referee.write = write
 
 
 PLANTS = {plant.__name__: plant for plant in (blind, careless, backwards, boastful)}

@@ -15,7 +15,7 @@ from sqlalchemy import select
 from bot.app import APP
 from bot.features.fights import fights
 from bot.referee.referee import Referee
-from bot.referee.request import Call
+from bot.referee.request import Request
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.tables import metadata
@@ -40,22 +40,22 @@ def referee_of(database):
 
 
 def call(key=None, channel=CHANNEL):
-    return Call(key or uuid.uuid4().hex, GUILD, channel, channel, GM)
+    return Request(key or uuid.uuid4().hex, GUILD, channel, channel, GM)
 
 
 async def start(referee, key=None, channel=CHANNEL, name=None):
-    return await referee.run(call(key, channel), lambda desk: fights.start(desk, name, "brisk", "24h", {}))
+    return await referee.write(call(key, channel), lambda ctx: fights.start(ctx, name, "brisk", "24h", {}))
 
 
 async def add_enemy(referee, name, key=None, channel=CHANNEL):
-    return await referee.run(call(key, channel), lambda desk: fights.add_npcs(desk, name, {}, 1, None, None))
+    return await referee.write(call(key, channel), lambda ctx: fights.add_npcs(ctx, name, {}, 1, None, None))
 
 
 async def enemies(referee, channel=CHANNEL):
-    async def names(desk):
-        return sorted(combatant.name for combatant in desk.scene.live.present)
+    async def names(ctx):
+        return sorted(combatant.name for combatant in ctx.scene.live.present)
 
-    return await referee.look(call(channel=channel), names)
+    return await referee.query(call(channel=channel), names)
 
 
 async def with_a_fight(url):

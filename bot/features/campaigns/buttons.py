@@ -2,17 +2,17 @@
 
 from bot.features.campaigns import campaigns
 from bot.interactions.routes import Answers, Routes
-from bot.referee.context import Desk
-from bot.voice.messages import Reply, Tap
+from bot.referee.context import CommandContext
+from bot.voice.messages import ComponentId, Reply
 
 routes = Routes()
 
 
 @routes.on("erase")
-async def erase(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    return await campaigns.delete(desk, tap.args[0])
+async def erase(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return await campaigns.delete(ctx, pressed.args[0])
 
 
 @routes.on("dismiss", reads=True)
-def dismiss(desk: Desk, tap: Tap, answers: Answers) -> Reply:
+def dismiss(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return Reply("Very well. Nothing is changed.")

@@ -8,7 +8,7 @@ from bot.features.campaigns import campaigns, export
 from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.calendar import zones
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.games import DEFAULT, GAMES
 
@@ -21,28 +21,28 @@ RuleSetKey = Literal[*GAMES]  # type: ignore[valid-type]
 @commands.slash(
     "campaign create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game"
 )
-async def create(desk: Desk, name: str, ruleset: RuleSetKey = DEFAULT) -> Reply:
-    return await campaigns.create(desk, name, ruleset)
+async def create(ctx: CommandContext, name: str, ruleset: RuleSetKey = DEFAULT) -> Reply:
+    return await campaigns.create(ctx, name, ruleset)
 
 
 @commands.slash("campaign show", "This campaign's GMs, channels and absentees", reads=True)
-async def show(desk: Desk) -> Reply:
-    return await campaigns.show(desk)
+async def show(ctx: CommandContext) -> Reply:
+    return await campaigns.show(ctx)
 
 
 @commands.slash("campaign rename", "GM: rename the campaign", name="Its new name")
-async def rename(desk: Desk, name: str) -> Reply:
-    return await campaigns.rename(desk, name)
+async def rename(ctx: CommandContext, name: str) -> Reply:
+    return await campaigns.rename(ctx, name)
 
 
 @commands.slash("campaign add-gm", "GM or server manager: add a GM", member="Who")
-def add_gm(desk: Desk, member: discord.User) -> Reply:
-    return campaigns.add_gm(desk, member.id)
+def add_gm(ctx: CommandContext, member: discord.User) -> Reply:
+    return campaigns.add_gm(ctx, member.id)
 
 
 @commands.slash("campaign remove-gm", "GM or server manager: remove a GM", member="Who")
-def remove_gm(desk: Desk, member: discord.User) -> Reply:
-    return campaigns.remove_gm(desk, member.id)
+def remove_gm(ctx: CommandContext, member: discord.User) -> Reply:
+    return campaigns.remove_gm(ctx, member.id)
 
 
 @commands.slash(
@@ -50,40 +50,40 @@ def remove_gm(desk: Desk, member: discord.User) -> Reply:
     "GM: add this channel to a campaign of yours",
     name=("Which campaign", completers.one_of(campaigns.names_run_by_caller)),
 )
-async def link(desk: Desk, name: str) -> Reply:
-    return await campaigns.link(desk, name)
+async def link(ctx: CommandContext, name: str) -> Reply:
+    return await campaigns.link(ctx, name)
 
 
 @commands.slash("campaign unlink", "GM: take this channel out of its campaign")
-async def unlink(desk: Desk) -> Reply:
-    return await campaigns.unlink(desk)
+async def unlink(ctx: CommandContext) -> Reply:
+    return await campaigns.unlink(ctx)
 
 
 @commands.slash(
     "campaign house-rule",
     "List the house rules, or as GM change one",
-    rule=("Which rule", completers.one_of(lambda desk, filled: desk.game.house_rules)),
+    rule=("Which rule", completers.one_of(lambda ctx, filled: ctx.game.house_rules)),
     value=("Its new value, or default", completers.one_of(campaigns.house_rule_values)),
 )
-def house_rule(desk: Desk, rule: str | None = None, value: str | None = None) -> Reply:
-    return campaigns.house_rule(desk, rule, value)
+def house_rule(ctx: CommandContext, rule: str | None = None, value: str | None = None) -> Reply:
+    return campaigns.house_rule(ctx, rule, value)
 
 
 @commands.slash(
     "campaign weekends",
     "GM: leave weekends out of deadlines, or count them",
     skip="True stops the clock on Saturday and Sunday",
-    time_zone=("Whose weekend, such as Europe/London", completers.one_of(lambda desk, filled: zones())),
+    time_zone=("Whose weekend, such as Europe/London", completers.one_of(lambda ctx, filled: zones())),
 )
-def weekends(desk: Desk, skip: bool, time_zone: str | None = None) -> Reply:
-    return campaigns.set_calendar(desk, skip, time_zone)
+def weekends(ctx: CommandContext, skip: bool, time_zone: str | None = None) -> Reply:
+    return campaigns.set_calendar(ctx, skip, time_zone)
 
 
 @commands.slash("campaign delete", "GM or server manager: erase the campaign; it asks first", reads=True)
-def delete(desk: Desk) -> Reply:
-    return campaigns.ask_to_delete(desk)
+def delete(ctx: CommandContext) -> Reply:
+    return campaigns.ask_to_delete(ctx)
 
 
 @commands.slash("campaign export", "GM: the whole campaign as a file", reads=True)
-async def export_campaign(desk: Desk) -> Reply:
-    return await export.export(desk)
+async def export_campaign(ctx: CommandContext) -> Reply:
+    return await export.export(ctx)

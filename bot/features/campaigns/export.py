@@ -12,13 +12,12 @@ import msgspec
 
 from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
-from bot.features.characters.narration import count
-from bot.referee.context import Desk
-from bot.referee.documents import Office, Stored, decode
+from bot.referee.context import CommandContext
+from bot.referee.documents import FightBookkeeping, FightState, decode
 from bot.store.queries import games, log
 from bot.store.queries.games import AnyRow
 from bot.store.tables import FORMAT
-from bot.voice.markup import bold, small
+from bot.voice.markup import bold, counted, small
 from bot.voice.messages import Reply
 from rules.state import Sheet
 
@@ -30,20 +29,23 @@ _INEXACT = 2**53
 Json = dict[str, Any]
 
 
-async def export(desk: Desk) -> Reply:
-    desk.require_gm()
-    fights = await games.fights_of(desk.connection, desk.campaign_id)
-    records = await log.of_campaign(desk.connection, desk.campaign_id)
-    cast = [sheet for sheet in (await characters.current_sheets(desk)).values() if not sheet.is_npc]
+async def export(ctx: CommandContext) -> Reply:
+    ctx.require_gm()
+    fights = await games.fights_of(ctx.connection, ctx.campaign_id)
+    records = await log.of_campaign(ctx.connection, ctx.campaign_id)
+    cast = [sheet for sheet in (await characters.current_sheets(ctx)).values() if not sheet.is_npc]
     whole: Json = {
         "format": "headmistress-campaign",
         "version": VERSION,
         "state-version": FORMAT,
-        "exported": _time(desk.now),
-        **_settings(desk, await games.channels_of(desk.connection, desk.campaign_id)),
-        "characters": [_character(desk, sheet) for sheet in (*cast, *desk.retired.values())],
+        "exported": _time(ctx.now),
+        **_settings(ctx, await games.channels_of(ctx.connection, ctx.campaign_id)),
+        "characters": [_character(ctx, sheet) for sheet in (*cast, *ctx.retired.values())],
     }
-    name, counts = desk.campaign.name, f"{count(len(whole['characters']), 'character')}, {count(len(fights), 'fight')}"
+    name, counts = (
+        ctx.campaign.name,
+        f"{counted(len(whole['characters']), 'character')}, {counted(len(fights), 'fight')}",
+    )
 
     async def later() -> Reply:
         files = await asyncio.to_thread(_pack, name, whole, fights, records)
@@ -61,16 +63,16 @@ def _id(snowflake: int | None) -> str | None:
     return str(snowflake) if snowflake else None
 
 
-def _settings(desk: Desk, channels: list[int]) -> Json:
-    campaign, game = desk.campaign, desk.game
-    saved = [templates.template_named(desk, name) for name in campaign.templates]
+def _settings(ctx: CommandContext, channels: list[int]) -> Json:
+    campaign, game = ctx.campaign, ctx.game
+    saved = [templates.template_named(ctx, name) for name in campaign.templates]
     return {
         "name": campaign.name,
         "game": game.key,
-        "server": _id(desk.call.guild),
+        "server": _id(ctx.request.guild),
         "channels": [_id(channel) for channel in sorted(channels)],
-        "gms": [_id(gm) for gm in desk.staff.gms],
-        "away": [{"player": _id(p), "until": _time(desk.staff.presence[p].until)} for p in sorted(desk.scene.absent)],
+        "gms": [_id(gm) for gm in ctx.people.gms],
+        "away": [{"player": _id(p), "until": _time(ctx.people.presence[p].until)} for p in sorted(ctx.scene.absent)],
         "time-zone": campaign.calendar.zone,
         "skip-weekends": campaign.calendar.skip_weekends,
         "house-rules": {name: campaign.house_rules.get(name, rule.default) for name, rule in game.house_rules.items()},
@@ -79,29 +81,29 @@ def _settings(desk: Desk, channels: list[int]) -> Json:
     }
 
 
-def _character(desk: Desk, sheet: Sheet) -> Json:
+def _character(ctx: CommandContext, sheet: Sheet) -> Json:
     return {
         "id": sheet.id,
         "name": sheet.name,
         "player": _id(sheet.player),
-        "retired": sheet.id in desk.retired,
-        "sheet": desk.game.layout.write(sheet),
+        "retired": sheet.id in ctx.retired,
+        "sheet": ctx.game.layout.write(sheet),
         "state": _exact(msgspec.to_builtins(sheet)),
     }
 
 
 def _fight(row: AnyRow, records: list[Json]) -> Json:
-    stored, office = decode(row.state, Stored), decode(row.office, Office)
+    stored, bookkeeping = decode(row.state, FightState), decode(row.office, FightBookkeeping)
     state = _exact(msgspec.json.decode(stored.fight))
     return {
         "id": row.id,
         "name": state.get("name", ""),
         "channel": _id(row.channel_id),
-        "number": office.number,
+        "number": bookkeeping.number,
         "live": row.live,
         "deadline-seconds": stored.deadline,
         # Whoever has a seed that is still in use knows every roll to come.
-        "seeds": [{"hash": s.hash, "rolls": s.rolls, "seed": s.secret if s.shown else None} for s in office.seeds],
+        "seeds": [{"hash": s.hash, "rolls": s.rolls, "seed": s.secret if s.shown else None} for s in bookkeeping.seeds],
         "state": state,
         "records": records,
     }

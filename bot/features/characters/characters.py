@@ -1,8 +1,8 @@
 """The campaign's cast: making, changing, showing and handing over characters."""
 
 from bot.features.orders import standing
-from bot.referee.context import Desk
-from bot.referee.fight_record import Bout
+from bot.referee.context import CommandContext
+from bot.referee.fight_record import FightRecord
 from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.boards import state_of
@@ -15,123 +15,123 @@ from rules.refusal import Refused
 from rules.state import Sheet
 
 
-def summary(desk: Desk, sheet: Sheet) -> str:
+def summary(ctx: CommandContext, sheet: Sheet) -> str:
     """The first two parts of a sheet: what she can do, and with what."""
-    return " · ".join(list(desk.game.describe(sheet).values())[:2])
+    return " · ".join(list(ctx.game.describe(sheet).values())[:2])
 
 
-def admit(desk: Desk, sheet: Sheet) -> None:
+def admit(ctx: CommandContext, sheet: Sheet) -> None:
     """Add a player's new character to the campaign."""
-    if len(desk.scene.cast) >= limits.CAST:
+    if len(ctx.scene.cast) >= limits.CAST:
         raise Refused(f"A campaign holds {limits.CAST} characters at most. /character retire makes room.")
-    sheet.name = roster.free_name(desk.scene, sheet.name)
-    desk.scene.cast[sheet.id] = sheet
+    sheet.name = roster.free_name(ctx.scene, sheet.name)
+    ctx.scene.cast[sheet.id] = sheet
 
 
-def enrol(desk: Desk, name: str, options: Options) -> Sheet:
-    sheet: Sheet = desk.game.make(desk.new_id(), name, desk.user, options)
-    admit(desk, sheet)
-    desk.label = f"the making of {sheet.name}"
-    desk.scene.tell(table_events.Enrolled(sheet.name, desk.user, summary(desk, sheet)))
+def enrol(ctx: CommandContext, name: str, options: Options) -> Sheet:
+    sheet: Sheet = ctx.game.make(ctx.new_id(), name, ctx.user, options)
+    admit(ctx, sheet)
+    ctx.label = f"the making of {sheet.name}"
+    ctx.scene.tell(table_events.Enrolled(sheet.name, ctx.user, summary(ctx, sheet)))
     return sheet
 
 
-def create(desk: Desk, name: str, options: Options) -> Reply:
-    reply = Reply(f"{bold(enrol(desk, name, options).name)} is on the register.")
-    if desk.scene.has_live_fight:
-        reply.rows = [[Button("Join", desk.latest.at.then("join"), "success")]]
+def create(ctx: CommandContext, name: str, options: Options) -> Reply:
+    reply = Reply(f"{bold(enrol(ctx, name, options).name)} is on the register.")
+    if ctx.scene.has_live_fight:
+        reply.rows = [[Button("Join", ctx.latest.at.then("join"), "success")]]
     return reply
 
 
-def editable(desk: Desk, typed: str | None) -> Sheet:
-    sheet = desk.scene.at_hand(desk.character(typed))
-    if desk.scene.is_fighting(sheet) and not desk.is_gm:
+def editable(ctx: CommandContext, typed: str | None) -> Sheet:
+    sheet = ctx.scene.at_hand(ctx.character(typed))
+    if ctx.scene.is_fighting(sheet) and not ctx.is_gm:
         raise Refused(
             f"{sheet.name} is in a fight, where only a GM can change a sheet. Ask one, or wait until it ends."
         )
     return sheet
 
 
-def announce_edit(desk: Desk, sheet: Sheet, changes: list[str]) -> Reply:
+def announce_edit(ctx: CommandContext, sheet: Sheet, changes: list[str]) -> Reply:
     if sheet.is_npc:
-        desk.scene.tell(events.Amended(sheet.name, ["sheet changed"], secret={"changes": ", ".join(changes)}))
+        ctx.scene.tell(events.Amended(sheet.name, ["sheet changed"], secret={"changes": ", ".join(changes)}))
     else:
-        desk.scene.tell(events.Amended(sheet.name, changes))
+        ctx.scene.tell(events.Amended(sheet.name, changes))
     return Reply(f"{bold(sheet.name)}: {plain(', '.join(changes))}.")
 
 
-def edit(desk: Desk, typed: str | None, name: str | None, options: Options) -> Reply:
+def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Options) -> Reply:
     if name is None and not options:
         raise Refused("Say what to change, in one of the options. /character show has the sheet as it is.")
-    sheet = editable(desk, typed) if options else desk.scene.at_hand(desk.character(typed))
+    sheet = editable(ctx, typed) if options else ctx.scene.at_hand(ctx.character(typed))
     if name is not None:
-        was, sheet.name = sheet.name, roster.free_name(desk.scene, name, of=sheet)
-        desk.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
-    return announce_edit(desk, sheet, desk.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
+        was, sheet.name = sheet.name, roster.free_name(ctx.scene, name, of=sheet)
+        ctx.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
+    return announce_edit(ctx, sheet, ctx.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
 
 
-def retire(desk: Desk, typed: str | None) -> Reply:
-    sheet = desk.scene.at_hand(desk.character(typed))
-    if sheet.is_npc or desk.scene.place_of(sheet):
+def retire(ctx: CommandContext, typed: str | None) -> Reply:
+    sheet = ctx.scene.at_hand(ctx.character(typed))
+    if sheet.is_npc or ctx.scene.place_of(sheet):
         raise Refused(f"{sheet.name} belongs to a fight. A GM takes someone out of one with /gm remove.")
-    desk.retired[sheet.id] = desk.scene.cast.pop(sheet.id)
-    desk.scene.tell(table_events.Retired(sheet.name))
+    ctx.retired[sheet.id] = ctx.scene.cast.pop(sheet.id)
+    ctx.scene.tell(table_events.Retired(sheet.name))
     return Reply(f"{bold(sheet.name)} is retired. A GM can take that back with /gm undo.")
 
 
-def hand_over(desk: Desk, sheet: Sheet, player: int) -> Reply:
-    if desk.scene.at_hand(sheet).is_npc:
+def hand_over(ctx: CommandContext, sheet: Sheet, player: int) -> Reply:
+    if ctx.scene.at_hand(sheet).is_npc:
         raise Refused(f"{sheet.name} is an NPC, and stays with the GM. Choose a player's character.")
     if sheet.player == player:
         raise Refused(f"{sheet.name} is that player's already. Choose someone else.")
     sheet.player = player
-    if place := desk.scene.place_of(sheet):
+    if place := ctx.scene.place_of(sheet):
         place.tactic = None
         # Whatever was asked of the old player is asked afresh of the new.
-        for ask in desk.scene.live.asks:
+        for ask in ctx.scene.live.asks:
             if ask.who == sheet.id and not ask.gm:
-                desk.latest.office.waits.pop(ask.key, None)
-    desk.scene.tell(table_events.HandedOver(sheet.name, player))
+                ctx.latest.bookkeeping.waits.pop(ask.key, None)
+    ctx.scene.tell(table_events.HandedOver(sheet.name, player))
     return Reply(f"{bold(sheet.name)} now belongs to {mention(player)}.")
 
 
-async def current_sheets(desk: Desk) -> dict[str, Sheet]:
+async def current_sheets(ctx: CommandContext) -> dict[str, Sheet]:
     """Everyone by id, with those in other channels' fights as they are there. For reading only."""
-    sheets = {sheet.id: sheet for sheet in desk.scene.everyone()}
-    if desk.scene.busy:
-        for row in await games.live_fights(desk.connection, desk.call.guild):
-            if row.campaign == desk.campaign_id:
-                sheets |= {c.id: c.sheet for c in Bout.of(row, desk.game).fight.present if c.id in desk.scene.busy}
+    sheets = {sheet.id: sheet for sheet in ctx.scene.everyone()}
+    if ctx.scene.busy:
+        for row in await games.live_fights(ctx.connection, ctx.request.guild):
+            if row.campaign == ctx.campaign_id:
+                sheets |= {c.id: c.sheet for c in FightRecord.of(row, ctx.game).fight.present if c.id in ctx.scene.busy}
     return sheets
 
 
-def sheet_lines(desk: Desk, sheet: Sheet) -> list[str]:
+def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
     """All of it for a player's character or a GM's eyes; otherwise what can be seen across the pitch."""
-    scene, known = desk.scene, desk.is_gm or not sheet.is_npc
-    row = desk.game.row(sheet, scene.place_of(sheet), secrets=desk.is_gm)
+    scene, known = ctx.scene, ctx.is_gm or not sheet.is_npc
+    row = ctx.game.row(sheet, scene.place_of(sheet), secrets=ctx.is_gm)
     lines = [f"{bold(sheet.name)} ({mention(sheet.player) if sheet.player else 'NPC'}): {state_of(row)}"]
     if known:
-        lines += [f"- {plain(heading)}: {plain(text)}" for heading, text in desk.game.describe(sheet).items()]
-        if need := desk.game.need(scene, sheet):
+        lines += [f"- {plain(heading)}: {plain(text)}" for heading, text in ctx.game.describe(sheet).items()]
+        if need := ctx.game.need(scene, sheet):
             lines.append(f"- Still {need_in_words(need)}")
     if sheet.id in scene.busy:
         lines.append(f"- Fighting in <#{scene.busy[sheet.id]}>")
-    elif desk.may_act_for(sheet):
-        lines += standing.lines(desk, sheet)
+    elif ctx.may_act_for(sheet):
+        lines += standing.lines(ctx, sheet)
     return lines
 
 
-async def show(desk: Desk, typed: str | None) -> Reply:
-    sheets = await current_sheets(desk)
-    own = [sheet for sheet in sheets.values() if sheet.player == desk.user]
-    shown = [sheets[desk.find(typed).id]] if typed else own or [desk.character(None)]
-    return Reply("\n\n".join("\n".join(sheet_lines(desk, sheet)) for sheet in shown))
+async def show(ctx: CommandContext, typed: str | None) -> Reply:
+    sheets = await current_sheets(ctx)
+    own = [sheet for sheet in sheets.values() if sheet.player == ctx.user]
+    shown = [sheets[ctx.find(typed).id]] if typed else own or [ctx.character(None)]
+    return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown))
 
 
-async def list_all(desk: Desk) -> Reply:
+async def list_all(ctx: CommandContext) -> Reply:
     lines = [
-        f"- {bold(sheet.name)} ({mention(sheet.player)}): {state_of(desk.game.row(sheet, None, secrets=False))}"
-        for sheet in (await current_sheets(desk)).values()
+        f"- {bold(sheet.name)} ({mention(sheet.player)}): {state_of(ctx.game.row(sheet, None, secrets=False))}"
+        for sheet in (await current_sheets(ctx)).values()
         if sheet.player
     ]
-    return Reply("\n".join(lines) or f"Nobody is on the register yet. Use {desk.game.create_command}.")
+    return Reply("\n".join(lines) or f"Nobody is on the register yet. Use {ctx.game.create_command}.")

@@ -6,7 +6,7 @@ from bot.features.characters import characters, templates
 from bot.features.fights import fights
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.state import Tactic
 
@@ -23,23 +23,23 @@ _TEMPLATE = ("Which template", completers.one_of(templates.template_names))
     reads=True,
     name=("Whose; by default yours", completers.CHARACTER),
 )
-async def show(desk: Desk, name: str | None = None) -> Reply:
-    return await characters.show(desk, name)
+async def show(ctx: CommandContext, name: str | None = None) -> Reply:
+    return await characters.show(ctx, name)
 
 
 @commands.slash("character list", "Everyone in the campaign", reads=True)
-async def list_all(desk: Desk) -> Reply:
-    return await characters.list_all(desk)
+async def list_all(ctx: CommandContext) -> Reply:
+    return await characters.list_all(ctx)
 
 
 @commands.slash("character retire", "Take a character off the register")
-def retire(desk: Desk, as_: str | None = None) -> Reply:
-    return characters.retire(desk, as_)
+def retire(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return characters.retire(ctx, as_)
 
 
 @commands.slash("character give", "Hand a character to another player", player="The new player")
-def give(desk: Desk, player: discord.User, as_: str | None = None) -> Reply:
-    return characters.hand_over(desk, desk.character(as_), player.id)
+def give(ctx: CommandContext, player: discord.User, as_: str | None = None) -> Reply:
+    return characters.hand_over(ctx, ctx.character(as_), player.id)
 
 
 @commands.slash(
@@ -48,20 +48,22 @@ def give(desk: Desk, player: discord.User, as_: str | None = None) -> Reply:
     npc=("Which NPC", completers.COMBATANT),
     name="What to save it as",
 )
-def save(desk: Desk, npc: str, name: str | None = None) -> Reply:
-    return templates.save_template(desk, npc, name)
+def save(ctx: CommandContext, npc: str, name: str | None = None) -> Reply:
+    return templates.save_template(ctx, npc, name)
 
 
 @commands.slash("template use", "Add a saved NPC to the fight", name=_TEMPLATE)
-def use(desk: Desk, name: str, count: Count = 1, tactic: Tactic | None = None, side: str | None = None) -> Reply:
-    return fights.use_template(desk, name, count, tactic, side)
+def use(
+    ctx: CommandContext, name: str, count: Count = 1, tactic: Tactic | None = None, side: str | None = None
+) -> Reply:
+    return fights.use_template(ctx, name, count, tactic, side)
 
 
 @commands.slash("template list", "The saved NPCs", reads=True)
-def list_templates(desk: Desk) -> Reply:
-    return templates.list_templates(desk)
+def list_templates(ctx: CommandContext) -> Reply:
+    return templates.list_templates(ctx)
 
 
 @commands.slash("template delete", "Forget a saved NPC", name=_TEMPLATE)
-def delete(desk: Desk, name: str) -> Reply:
-    return templates.delete_template(desk, name)
+def delete(ctx: CommandContext, name: str) -> Reply:
+    return templates.delete_template(ctx, name)

@@ -10,7 +10,7 @@ from bot.features.characters.files import reading
 from bot.features.characters.files.decoding import LEGACY
 from bot.interactions import completers, members, uploads
 from bot.interactions.slash import Commands, Invocation
-from bot.referee.context import STALE, Desk
+from bot.referee.context import STALE, CommandContext
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
@@ -20,9 +20,9 @@ commands = Commands()
 Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
 
 
-async def _survey(desk: Desk) -> tuple[RuleSet[Any, Any], bool, set[int]]:
-    players = {sheet.player for sheet in desk.scene.everyone() if sheet.player}
-    return desk.game, desk.is_gm, players | set(desk.staff.gms)
+async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int]]:
+    players = {sheet.player for sheet in ctx.scene.everyone() if sheet.player}
+    return ctx.game, ctx.is_gm, players | set(ctx.people.gms)
 
 
 @commands.slash(
@@ -34,7 +34,7 @@ async def _survey(desk: Desk) -> tuple[RuleSet[Any, Any], bool, set[int]]:
     player="GM: whose they all are, whatever the file says",
     encoding="For a CSV file that is not Unicode; western by default",
 )
-async def take_in(
+async def import_file(
     invocation: Invocation,
     file: discord.Attachment,
     existing: import_export.Existing | None = None,
@@ -42,8 +42,8 @@ async def take_in(
     encoding: Encoding | None = None,
 ) -> Reply:
     """The file is read, and its players are looked up, before the transaction opens."""
-    referee, call, interaction = invocation.referee, invocation.call, invocation.interaction
-    game, is_gm, known = await referee.look(call, _survey)
+    referee, request, interaction = invocation.referee, invocation.request, invocation.interaction
+    game, is_gm, known = await referee.query(request, _survey)
     read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)
     named = {entry.player for entry in read.entries if entry.player and not (player or import_export.is_npc(entry))}
     if is_gm and interaction.guild:
@@ -51,12 +51,12 @@ async def take_in(
     else:
         players = members.only_caller(named, interaction.user)
 
-    async def if_unchanged(desk: Desk) -> Reply:
-        if desk.game is not game:
+    async def if_unchanged(ctx: CommandContext) -> Reply:
+        if ctx.game is not game:
             raise Refused(STALE)
-        return await import_export.take_in(desk, read, players, player.id if player else None, existing)
+        return await import_export.import_file(ctx, read, players, player.id if player else None, existing)
 
-    return await referee.run(call, if_unchanged)
+    return await referee.write(request, if_unchanged)
 
 
 @commands.slash(
@@ -66,5 +66,7 @@ async def take_in(
     name=("Whose; by default yours, or for a GM everyone", completers.CHARACTER),
     format="By default, JSON for one and CSV for several",
 )
-async def send_out(desk: Desk, name: str | None = None, format: import_export.Format | None = None) -> Reply:
-    return await import_export.send_out(desk, name, format)
+async def export_characters(
+    ctx: CommandContext, name: str | None = None, format: import_export.Format | None = None
+) -> Reply:
+    return await import_export.export_characters(ctx, name, format)

@@ -10,10 +10,10 @@ from bot.features.characters.files import single, spreadsheet
 from bot.features.characters.files.reading import file_name
 from bot.features.characters.files.records import NPC, Entry, Faults, Reading
 from bot.features.characters.narration import Arrival, Imported
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.referee.documents import Template, digest
 from bot.voice.markup import bold, names, plain, small
-from bot.voice.messages import Button, Reply, Tap
+from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime
 from rules.names import fold, listed
 from rules.refusal import Refused
@@ -32,8 +32,8 @@ def is_npc(entry: Entry) -> bool:
 
 
 class _Import:
-    def __init__(self, desk: Desk, players: Players, player: int | None, existing: Existing | None) -> None:
-        self.desk, self.layout = desk, desk.game.layout
+    def __init__(self, ctx: CommandContext, players: Players, player: int | None, existing: Existing | None) -> None:
+        self.ctx, self.layout = ctx, ctx.game.layout
         self.players, self.player, self.existing = players, player, existing
         self.arrivals: list[Arrival] = []
         self.templates: list[str] = []
@@ -45,7 +45,7 @@ class _Import:
         if self.player or not entry.player:
             return self.player
         found = self.players[entry.player]
-        if found != self.desk.user and not self.desk.is_gm:
+        if found != self.ctx.user and not self.ctx.is_gm:
             raise Refused("The Player is not you, and only a GM imports for others. Blank it, or take the row out.")
         if isinstance(found, str):
             raise Refused(found)
@@ -54,25 +54,25 @@ class _Import:
     def _differences(self, old: Sheet, new: Sheet) -> list[str]:
         before, after = self.layout.write(old), self.layout.write(new)
         changed = [column.heading for column in self.layout.columns if before[column.key] != after[column.key]]
-        return changed + ["Player"] * (old.player != new.player)
+        return changed if old.player == new.player else [*changed, "Player"]
 
     def character(self, entry: Entry, old: Sheet | None) -> None:
-        desk, owner = self.desk, self._owner(entry)
+        ctx, owner = self.ctx, self._owner(entry)
         if old is None:
-            sheet = self.layout.blank(desk.new_id(), entry.name, owner or desk.user)
+            sheet = self.layout.blank(ctx.new_id(), entry.name, owner or ctx.user)
             self.layout.read(sheet, entry.fields)
-            characters.admit(desk, sheet)
+            characters.admit(ctx, sheet)
             self._announce(sheet, [])
         elif self.existing == "skip":
             self.left.append(old.name)
-        elif old.is_npc or not desk.may_act_for(old):
+        elif old.is_npc or not ctx.may_act_for(old):
             raise Refused(f"{'An NPC' if old.is_npc else 'Another player’s character'} has that name. Choose another.")
         else:
             self._update(entry, old, owner)
 
     def _update(self, entry: Entry, old: Sheet, owner: int | None) -> None:
-        desk, sheet, fields = self.desk, copied(old), entry.fields
-        if not desk.is_gm:
+        ctx, sheet, fields = self.ctx, copied(old), entry.fields
+        if not ctx.is_gm:
             condition, now = {column.key for column in self.layout.columns if column.condition}, self.layout.write(old)
             if any(fields.get(key) not in (None, now[key]) for key in condition):
                 self.still_hurt.append(old.name)
@@ -82,26 +82,26 @@ class _Import:
         if not (changed := self._differences(old, sheet)):
             self.left.append(old.name)
             return
-        if old.id in desk.scene.busy or desk.scene.place_of(old):
+        if old.id in ctx.scene.busy or ctx.scene.place_of(old):
             raise Refused("That character is in a fight. Wait until it ends, or import with existing:skip.")
         if self.existing is None:
             raise Refused(f"That character is on the register, and differs in {listed(changed)}. {_EXISTS}")
-        desk.scene.cast[old.id] = sheet
+        ctx.scene.cast[old.id] = sheet
         self._announce(sheet, changed)
 
     def _announce(self, sheet: Sheet, changed: list[str]) -> None:
-        summary, condition = characters.summary(self.desk, sheet), downtime.condition(self.desk.scene, sheet)
+        summary, condition = characters.summary(self.ctx, sheet), downtime.condition(self.ctx.scene, sheet)
         self.arrivals.append(Arrival(sheet.name, sheet.player or 0, summary, condition, changed))
 
     def template(self, entry: Entry) -> None:
-        desk, saved = self.desk, self.desk.campaign.templates
-        if not desk.is_gm:
+        ctx, saved = self.ctx, self.ctx.campaign.templates
+        if not ctx.is_gm:
             raise Refused("Only a GM imports an NPC. Take it out, or ask one.")
         name = next((known for known in saved if fold(known) == fold(entry.name)), entry.name)
-        old, tactic = templates.template_named(desk, name) if name in saved else (None, None)
+        old, tactic = templates.template_named(ctx, name) if name in saved else (None, None)
         sheet = copied(old) if old else self.layout.blank("", name, None)
         self.layout.read(sheet, entry.fields)
-        sheet = desk.game.renewed(sheet)
+        sheet = ctx.game.renewed(sheet)
         if old and (self.existing == "skip" or not self._differences(old, sheet)):
             self.left.append(name)
             return
@@ -113,14 +113,14 @@ class _Import:
         self.templates.append(name)
 
 
-async def take_in(
-    desk: Desk, reading: Reading, players: Players, player: int | None, existing: Existing | None
+async def import_file(
+    ctx: CommandContext, reading: Reading, players: Players, player: int | None, existing: Existing | None
 ) -> Reply:
-    """All of the file, or none of it."""
-    if player not in (None, desk.user) and not desk.is_gm:
+    """Import all of the file, or none of it."""
+    if player not in (None, ctx.user) and not ctx.is_gm:
         raise Refused("Only a GM imports for another player. Leave player out, and use /character give afterwards.")
-    work, faults = _Import(desk, players, player, existing), Faults()
-    known = {fold(sheet.name): sheet for sheet in (await characters.current_sheets(desk)).values()}
+    work, faults = _Import(ctx, players, player, existing), Faults()
+    known = {fold(sheet.name): sheet for sheet in (await characters.current_sheets(ctx)).values()}
     seen: dict[tuple[bool, str], Entry] = {}
     for entry in reading.entries:
         with faults.at(entry.place, entry.name):
@@ -131,10 +131,10 @@ async def take_in(
             else:
                 work.character(entry, known.get(fold(entry.name)))
     faults.check()
-    return _report(desk, work, reading.notes)
+    return _report(ctx, work, reading.notes)
 
 
-def _report(desk: Desk, work: _Import, notes: list[str]) -> Reply:
+def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
     added = [one.who for one in work.arrivals if not one.changed]
     outcomes = {
         "On the register": added,
@@ -146,34 +146,37 @@ def _report(desk: Desk, work: _Import, notes: list[str]) -> Reply:
     lines = [f"{what}: {names(who)}." for what, who in outcomes.items() if who] + [plain(note) for note in notes]
     if not (work.arrivals or work.templates):
         return Reply("\n".join(["Nothing has changed.", *lines]))
-    desk.label = f"the import of {listed([*(one.who for one in work.arrivals), *['NPCs'] * bool(work.templates)])}"
-    desk.scene.tell(Imported(desk.user, work.arrivals, len(work.templates)))
+    imported = [one.who for one in work.arrivals]
+    if work.templates:
+        imported.append("NPCs")
+    ctx.label = f"the import of {listed(imported)}"
+    ctx.scene.tell(Imported(ctx.user, work.arrivals, len(work.templates)))
     buttons = []
-    if desk.scene.has_live_fight and any(one.player == desk.user and not one.changed for one in work.arrivals):
-        buttons.append(Button("Join", desk.latest.at.then("join"), "success"))
-    if desk.is_gm:
-        buttons.append(Button("Undo", Tap("undo", args=(digest(desk.call.key),))))
+    if ctx.scene.has_live_fight and any(one.player == ctx.user and not one.changed for one in work.arrivals):
+        buttons.append(Button("Join", ctx.latest.at.then("join"), "success"))
+    if ctx.is_gm:
+        buttons.append(Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),))))
     else:
         lines.append(small("A GM can take it back with /gm undo."))
     return Reply("\n".join(lines), [buttons] if buttons else [])
 
 
-async def send_out(desk: Desk, typed: str | None, kind: Format | None) -> Reply:
-    """A player may have any sheet that /character show would give her in full."""
-    sheets = await characters.current_sheets(desk)
-    chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and desk.may_act_for(sheet)]
+async def export_characters(ctx: CommandContext, typed: str | None, kind: Format | None) -> Reply:
+    """Export characters. A player may have any sheet that /character show would give her in full."""
+    sheets = await characters.current_sheets(ctx)
+    chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and ctx.may_act_for(sheet)]
     if typed:
-        chosen = [sheets[desk.find(typed).id]]
+        chosen = [sheets[ctx.find(typed).id]]
     elif kind == "json" and len(chosen) != 1:
         raise Refused("JSON holds one character. Say whose in the name option, or use format:csv.")
     if any(sheet.is_npc for sheet in chosen):
-        if not desk.is_gm:
+        if not ctx.is_gm:
             raise Refused(f"{chosen[0].name} is an NPC, whose sheet is for the GM alone. Name a player's character.")
-        chosen = [desk.game.renewed(chosen[0])]
-    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not desk.is_gm)):
-        files = {file_name(chosen[0].name, "character", "json"): single.write(chosen[0], desk.game)}
+        chosen = [ctx.game.renewed(chosen[0])]
+    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not ctx.is_gm)):
+        files = {file_name(chosen[0].name, "character", "json"): single.write(chosen[0], ctx.game)}
     else:
-        name = chosen[0].name if typed else desk.campaign.name
-        files = {file_name(name, "cast", "csv"): spreadsheet.write(chosen, desk.game)}
+        name = chosen[0].name if typed else ctx.campaign.name
+        files = {file_name(name, "cast", "csv"): spreadsheet.write(chosen, ctx.game)}
     what = listed(bold(sheet.name) for sheet in chosen) or "Nobody to export yet, so here are the headings to fill in"
     return Reply(f"{what}.\n{small('/character import reads this file, here or in another campaign.')}", files=files)

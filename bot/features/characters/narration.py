@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.voice.markup import bold, mention, plain, small
+from bot.voice.markup import bold, counted, mention, plain, small
 from bot.voice.narrator import Narrations, Narrator
 from rules.events import Event
 from rules.names import listed
@@ -29,14 +29,10 @@ class Imported(Event):
     templates: int = 0
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 @narrations.of(Imported)
 def _imported(event: Imported, voice: Narrator) -> str:
     arrivals = event.arrivals
-    what = [count(n, noun) for n, noun in ((len(arrivals), "character"), (event.templates, "NPC template")) if n]
+    what = [counted(n, noun) for n, noun in ((len(arrivals), "character"), (event.templates, "NPC template")) if n]
     lines = [f"The papers are in order. {mention(event.by)} has imported {listed(what)}."]
     for one in arrivals:
         news = f"changed {plain(listed(one.changed))}" if one.changed else "new"

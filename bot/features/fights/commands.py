@@ -3,7 +3,7 @@
 from bot.features.fights import fights, status
 from bot.interactions import completers
 from bot.interactions.slash import Commands
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Pace
@@ -26,14 +26,18 @@ SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
     single_defence=SINGLE_DEFENCE,
 )
 async def start(
-    desk: Desk, name: str | None = None, pace: Pace = "brisk", deadline: str = "24h", single_defence: bool | None = None
+    ctx: CommandContext,
+    name: str | None = None,
+    pace: Pace = "brisk",
+    deadline: str = "24h",
+    single_defence: bool | None = None,
 ) -> Reply:
-    return await fights.start(desk, name, pace, deadline, given(single_defence=single_defence))
+    return await fights.start(ctx, name, pace, deadline, given(single_defence=single_defence))
 
 
 @commands.slash("fight join", "Bring your character into the fight")
-def join(desk: Desk, side: str | None = None, as_: str | None = None) -> Reply:
-    return fights.join(desk, as_, side)
+def join(ctx: CommandContext, side: str | None = None, as_: str | None = None) -> Reply:
+    return fights.join(ctx, as_, side)
 
 
 @commands.slash(
@@ -45,28 +49,28 @@ def join(desk: Desk, side: str | None = None, as_: str | None = None) -> Reply:
     order=("The order of play, with commas between", completers.COMBATANTS),
 )
 def begin(
-    desk: Desk,
+    ctx: CommandContext,
     started_by: str | None = None,
     jump: bool = False,
     surprised: str | None = None,
     order: str | None = None,
 ) -> Reply:
-    return fights.begin(desk, started_by, jump, surprised, order)
+    return fights.begin(ctx, started_by, jump, surprised, order)
 
 
 @commands.slash("fight leave", "Think better of it, before the fight begins")
-def leave(desk: Desk, as_: str | None = None) -> Reply:
-    return fights.leave(desk, as_)
+def leave(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return fights.leave(ctx, as_)
 
 
 @commands.slash("fight status", "The board, and who is awaited", reads=True)
-def show_status(desk: Desk) -> Reply:
-    return status.status(desk)
+def show_status(ctx: CommandContext) -> Reply:
+    return status.status(ctx)
 
 
 @commands.slash("fight end", "GM: end the fight", winner=("The winning side; by default, none", completers.SIDE))
-def end(desk: Desk, winner: str | None = None) -> Reply:
-    return fights.end(desk, winner)
+def end(ctx: CommandContext, winner: str | None = None) -> Reply:
+    return fights.end(ctx, winner)
 
 
 @commands.slash(
@@ -74,5 +78,5 @@ def end(desk: Desk, winner: str | None = None) -> Reply:
     "GM: bring a fight here from another channel of the campaign",
     name=("Which fight", completers.one_of(fights.names_elsewhere)),
 )
-async def move(desk: Desk, name: str) -> Reply:
-    return await fights.move_here(desk, name)
+async def move(ctx: CommandContext, name: str) -> Reply:
+    return await fights.move_here(ctx, name)

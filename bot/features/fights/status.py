@@ -1,6 +1,6 @@
-"""Looking at fights: the board, the GM's view, and what waits on whom."""
+"""/fight status."""
 
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.referee.posting import footer
 from bot.voice import boards, prompts
 from bot.voice.markup import plain, prose
@@ -10,21 +10,21 @@ from rules.board import board_of
 from rules.state import Combatant
 
 
-def status(desk: Desk) -> Reply:
-    bout = desk.latest
-    board = board_of(desk.game, bout.fight, secrets=desk.is_gm)
-    lines = [boards.heading(board), *boards.full_rows(board), *footer(desk.game, desk.staff, bout)]
-    if not desk.scene.has_live_fight:
+def status(ctx: CommandContext) -> Reply:
+    record = ctx.latest
+    board = board_of(ctx.game, record.fight, secrets=ctx.is_gm)
+    lines = [boards.heading(board), *boards.full_rows(board), *footer(ctx.game, ctx.people, record)]
+    if not ctx.scene.has_live_fight:
         return Reply("\n".join(lines), picture=board)
-    lines += [line for c in bout.fight.present if c.sheet.player == desk.user for line in order_lines(desk, c)]
-    return Reply("\n".join(lines), prompts.rows_for(bout.fight, bout.at), picture=board if board.rows else None)
+    lines += [line for c in record.fight.present if c.sheet.player == ctx.user for line in order_lines(ctx, c)]
+    return Reply("\n".join(lines), prompts.rows_for(record.fight, record.at), picture=board if board.rows else None)
 
 
-def order_lines(desk: Desk, combatant: Combatant) -> list[str]:
+def order_lines(ctx: CommandContext, combatant: Combatant) -> list[str]:
     if (order := combatant.order) is None:
         return []
     state = (
         "declared" if combatant.declared and not combatant.acted else "for next round" if combatant.acted else "private"
     )
-    line = f"Order for {plain(combatant.name)} ({state}): {plain(orders.in_words(desk.scene, order))}"
+    line = f"Order for {plain(combatant.name)} ({state}): {plain(orders.in_words(ctx.scene, order))}"
     return [line, *([prose(order.text)] if order.text else [])]

@@ -12,7 +12,7 @@ from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Judgement, Pace, Span, Tactic
@@ -53,7 +53,7 @@ _DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", completers.f
     protection="SSKiller: protected from this kind, or none",
 )
 def set_(
-    desk: Desk,
+    ctx: CommandContext,
     character: str,
     wound: Literal["none", "battered", "trashed"] | None = None,
     slaps: int | None = None,
@@ -86,7 +86,7 @@ def set_(
     options |= given(lingering=lingering, fresh_tries=fresh_tries, surprised=surprised, fleeing=fleeing)
     options |= given(damage=damage, subdued=subdued, location=location, stunned=stunned, stuck=stuck, waiting=waiting)
     options |= given(lives=lives, sips=sips, position=position, protection=protection)
-    return gm.correct(desk, character, options, side, tactic, gone)
+    return gm.correct(ctx, character, options, side, tactic, gone)
 
 
 @commands.slash(
@@ -96,28 +96,28 @@ def set_(
     matron="Matron treats everyone first",
     who=("Only these, with commas between", completers.CHARACTERS),
 )
-def pass_time(desk: Desk, span: Span, matron: bool = False, who: str | None = None) -> Reply:
-    return gm.pass_time(desk, span, matron, who)
+def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Reply:
+    return gm.pass_time(ctx, span, matron, who)
 
 
 @commands.slash("gm remove", "Take someone out of the fight", character=IN_THE_FIGHT)
-def remove(desk: Desk, character: str) -> Reply:
-    return gm.remove(desk, gm.subject(desk, character))
+def remove(ctx: CommandContext, character: str) -> Reply:
+    return gm.remove(ctx, gm.subject(ctx, character))
 
 
 @commands.slash("gm rename", "Rename anyone", name="The new name")
-def rename(desk: Desk, character: str, name: str) -> Reply:
-    return characters.edit(desk, gm.subject(desk, character).name, name, {})
+def rename(ctx: CommandContext, character: str, name: str) -> Reply:
+    return characters.edit(ctx, gm.subject(ctx, character).name, name, {})
 
 
 @commands.slash("gm skip", "Do now what the deadline would do")
-def skip_waiting(desk: Desk) -> Reply:
-    return skip.skip(desk)
+def skip_waiting(ctx: CommandContext) -> Reply:
+    return skip.skip(ctx)
 
 
 @commands.slash("gm undo", "Take back the latest change in this channel")
-async def take_back(desk: Desk) -> Reply:
-    return await undo.undo(desk)
+async def take_back(ctx: CommandContext) -> Reply:
+    return await undo.undo(ctx)
 
 
 @commands.slash(
@@ -126,18 +126,18 @@ async def take_back(desk: Desk) -> Reply:
     character=("Whose action", completers.COMBATANT),
     round="By default, the latest",
 )
-async def rewind(desk: Desk, character: str, round: int | None = None) -> Reply:
-    return await undo.rewind(desk, character, round)
+async def rewind(ctx: CommandContext, character: str, round: int | None = None) -> Reply:
+    return await undo.rewind(ctx, character, round)
 
 
 @commands.slash("gm pause", "Stop the fight and its clock")
-def pause(desk: Desk) -> Reply:
-    return gm.pause(desk)
+def pause(ctx: CommandContext) -> Reply:
+    return gm.pause(ctx)
 
 
 @commands.slash("gm resume", "Go on, with the time that was left")
-def resume(desk: Desk) -> Reply:
-    return gm.resume(desk)
+def resume(ctx: CommandContext) -> Reply:
+    return gm.resume(ctx)
 
 
 @commands.slash(
@@ -149,13 +149,13 @@ def resume(desk: Desk) -> Reply:
     single_defence=SINGLE_DEFENCE,
 )
 def change_pace(
-    desk: Desk,
+    ctx: CommandContext,
     pace: Pace | None = None,
     deadline: str | None = None,
     hold_rounds: bool | None = None,
     single_defence: bool | None = None,
 ) -> Reply:
-    return fights.change_pace(desk, pace, deadline, hold_rounds, given(single_defence=single_defence))
+    return fights.change_pace(ctx, pace, deadline, hold_rounds, given(single_defence=single_defence))
 
 
 @commands.slash(
@@ -173,7 +173,7 @@ def change_pace(
     clear="Lift the earlier rulings",
 )
 def ruling(
-    desk: Desk,
+    ctx: CommandContext,
     character: str | None = None,
     difficulty: str | None = None,
     dice: int | None = None,
@@ -187,7 +187,7 @@ def ruling(
 ) -> Reply:
     options = given(difficulty=difficulty_of(difficulty), dice=dice, skill=skill, rolls=rolls, once=once, clear=clear)
     options |= given(modifier=modifier, multiplier=multiplier, circumstance=circumstance)
-    return gm.ruling(desk, character, options)
+    return gm.ruling(ctx, character, options)
 
 
 @commands.slash(
@@ -195,8 +195,8 @@ def ruling(
     "Grant surprise in mid-fight",
     character=("Who is surprised, with commas between", completers.COMBATANTS),
 )
-def surprise(desk: Desk, character: str) -> Reply:
-    return gm.surprise(desk, character)
+def surprise(ctx: CommandContext, character: str) -> Reply:
+    return gm.surprise(ctx, character)
 
 
 @commands.slash(
@@ -208,9 +208,9 @@ def surprise(desk: Desk, character: str) -> Reply:
     difficulty=_DIFFICULTY,
 )
 def stunt(
-    desk: Desk, character: str, verdict: Judgement, skill: str | None = None, difficulty: str | None = None
+    ctx: CommandContext, character: str, verdict: Judgement, skill: str | None = None, difficulty: str | None = None
 ) -> Reply:
-    return gm.stunt(desk, character, verdict, given(skill=skill, difficulty=difficulty_of(difficulty)))
+    return gm.stunt(ctx, character, verdict, given(skill=skill, difficulty=difficulty_of(difficulty)))
 
 
 @commands.slash(
@@ -223,7 +223,7 @@ def stunt(
     text="What happened",
 )
 def hazard(
-    desk: Desk,
+    ctx: CommandContext,
     character: str,
     result: str | None = None,
     modifier: int | None = None,
@@ -231,17 +231,17 @@ def hazard(
     location: str | None = None,
     text: Prose | None = None,
 ) -> Reply:
-    return gm.hazard(desk, character, text, given(result=result, modifier=modifier, row=row, location=location))
+    return gm.hazard(ctx, character, text, given(result=result, modifier=modifier, row=row, location=location))
 
 
 @commands.slash("gm say", "Speak as the Headmistress", text="What she says")
-def say(desk: Desk, text: Prose) -> Reply:
-    return gm.say(desk, text)
+def say(ctx: CommandContext, text: Prose) -> Reply:
+    return gm.say(ctx, text)
 
 
 @commands.slash("gm view", "Every sheet and waiting order, for your eyes only", reads=True)
-async def view_all(desk: Desk) -> Reply:
-    return await view.gm_view(desk)
+async def view_all(ctx: CommandContext) -> Reply:
+    return await view.gm_view(ctx)
 
 
 @commands.slash(
@@ -250,6 +250,6 @@ async def view_all(desk: Desk) -> Reply:
     player="Who",
     for_=("How long, or back; by default, until their next command", completers.TIME_AWAY),
 )
-def mark_away(desk: Desk, player: discord.User, for_: str | None = None) -> Reply:
-    desk.require_gm()
-    return away.away(desk, for_, player.id)
+def mark_away(ctx: CommandContext, player: discord.User, for_: str | None = None) -> Reply:
+    ctx.require_gm()
+    return away.away(ctx, for_, player.id)

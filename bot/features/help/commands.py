@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.features.help import lookup, next_step
 from bot.interactions.slash import Commands
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 
 commands = Commands()
@@ -16,5 +16,5 @@ commands = Commands()
     reads=True,
     topic=("A word, such as wp or deadline", lookup.choices),
 )
-def help_(desk: Desk, topic: app_commands.Range[str, 1, 100] | None = None) -> Reply:
-    return lookup.look_up(desk, topic) if topic else next_step.advise(desk)
+def help_(ctx: CommandContext, topic: app_commands.Range[str, 1, 100] | None = None) -> Reply:
+    return lookup.look_up(ctx, topic) if topic else next_step.advise(ctx)

@@ -6,9 +6,9 @@ from bot.features.help import topics
 from bot.features.help.topics import Topic
 from bot.interactions.routes import Answers, Routes
 from bot.referee.catalogue import CommandSummary
-from bot.referee.context import STALE, Desk
+from bot.referee.context import STALE, CommandContext
 from bot.voice.markup import clipped, plain, small
-from bot.voice.messages import Button, Reply, Tap, in_rows
+from bot.voice.messages import Button, ComponentId, Reply, in_rows
 from rules.games import DEFAULT, GAMES
 from rules.names import fold, visible
 from rules.refusal import Refused
@@ -21,23 +21,23 @@ _RELATED = 4
 _DESCRIBED = 9
 
 
-def _shelves(desk: Desk) -> tuple[list[Topic], list[Topic]]:
-    """What applies here, and the other games' rules. With no campaign, they all may."""
-    game = desk.game.key if desk.has_campaign else DEFAULT
-    topics = {key: topics.topics(key, desk.catalogue.topics[key]) for key in GAMES}
+def _topics_here(ctx: CommandContext) -> tuple[list[Topic], list[Topic]]:
+    """The topics that apply here, and the other games' rules. With no campaign, they all apply."""
+    game = ctx.game.key if ctx.has_campaign else DEFAULT
+    topics = {key: topics.topics(key, ctx.catalogue.topics[key]) for key in GAMES}
     own = topics.pop(game)
     others = [topic for found in topics.values() for topic in found if topic.of]
-    return (own, others) if desk.has_campaign else (own + others, [])
+    return (own, others) if ctx.has_campaign else (own + others, [])
 
 
-def topic_buttons(desk: Desk, *words: str) -> list[Button]:
+def topic_buttons(ctx: CommandContext, *words: str) -> list[Button]:
     """One for the first topic of each word that has any here."""
-    own = _shelves(desk)[0]
+    own = _topics_here(ctx)[0]
     return [_button(found[0]) for word in words if (found := topics.exactly(word, own))]
 
 
 def _button(topic: Topic) -> Button:
-    return Button(topic.label, Tap("help", args=(topic.key,)))
+    return Button(topic.label, ComponentId("help", args=(topic.key,)))
 
 
 def _show(found: list[Topic], lead: str = "") -> Reply:
@@ -59,9 +59,9 @@ def _command(typed: str, own: list[Topic], commands: Mapping[str, CommandSummary
     return Reply(_described(name, commands[name]), in_rows([_button(topic) for topic in about[:_RELATED]]))
 
 
-def look_up(desk: Desk, typed: str) -> Reply:
-    own, others = _shelves(desk)
-    command, word = _command(typed, own, desk.catalogue.commands), typed.strip().lstrip("/")
+def look_up(ctx: CommandContext, typed: str) -> Reply:
+    own, others = _topics_here(ctx)
+    command, word = _command(typed, own, ctx.catalogue.commands), typed.strip().lstrip("/")
     if command and typed.lstrip().startswith("/"):
         return command
     if found := topics.exactly(word, own):
@@ -69,7 +69,7 @@ def look_up(desk: Desk, typed: str) -> Reply:
     if command:
         return command
     if found := topics.exactly(word, others):
-        return _show(found[:1], small(f"This campaign plays {plain(desk.game.title)}, which has no such rule.") + "\n")
+        return _show(found[:1], small(f"This campaign plays {plain(ctx.game.title)}, which has no such rule.") + "\n")
     if fold(word) and (found := topics.loosely(word, own)):
         return _show(found)
     raise Refused(
@@ -78,10 +78,10 @@ def look_up(desk: Desk, typed: str) -> Reply:
     )
 
 
-async def choices(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str]:
+async def choices(ctx: CommandContext, typed: str, filled: Mapping[str, str]) -> list[str]:
     """Completes a topic. A synonym finds one whose name does not hold it."""
-    commands = desk.catalogue.commands
-    own, wanted = _shelves(desk)[0], fold(typed).lstrip("/")
+    commands = ctx.catalogue.commands
+    own, wanted = _topics_here(ctx)[0], fold(typed).lstrip("/")
     named = [name for name in commands if any(fold(word).startswith(wanted) for word in (name[1:], *name.split()[1:]))]
     if typed.lstrip().startswith("/"):
         return named[:MOST_CHOICES]
@@ -89,8 +89,8 @@ async def choices(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str
 
 
 @routes.on("help", reads=True)
-def read_topic(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    own = _shelves(desk)[0]
-    if (topic := next((topic for topic in own if (topic.key,) == tap.args), None)) is None:
+def read_topic(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    own = _topics_here(ctx)[0]
+    if (topic := next((topic for topic in own if (topic.key,) == pressed.args), None)) is None:
         raise Refused(STALE)
     return _show([topic, *(other for other in own if other is not topic and set(other.words) & set(topic.words))])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.features.history import export, fight_history, log
 from bot.interactions.completers import MOST
 from bot.interactions.slash import Commands
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.markup import clipped
 from bot.voice.messages import Reply
 from rules.names import fold
@@ -13,8 +13,8 @@ from rules.names import fold
 commands = Commands()
 
 
-async def _fights_here(desk: Desk, typed: str, filled: Mapping[str, str]) -> list[str]:
-    labels = await fight_history.fights_here(desk)
+async def _fights_here(ctx: CommandContext, typed: str, filled: Mapping[str, str]) -> list[str]:
+    labels = await fight_history.fights_here(ctx)
     return [clipped(label, 100) for label in labels if fold(typed) in fold(label)][:MOST]
 
 
@@ -28,8 +28,8 @@ WHICH = ("An earlier fight of this channel; by default, the latest", _fights_her
     since_i_acted="Start from your own last command",
     fight=WHICH,
 )
-async def show_log(desk: Desk, since_i_acted: bool = False, fight: str | None = None) -> Reply:
-    return await log.show(desk, fight, since_i_acted)
+async def show_log(ctx: CommandContext, since_i_acted: bool = False, fight: str | None = None) -> Reply:
+    return await log.show(ctx, fight, since_i_acted)
 
 
 @commands.slash(
@@ -41,6 +41,6 @@ async def show_log(desk: Desk, since_i_acted: bool = False, fight: str | None = 
     secrets="GM: include the NPCs' sheets and hidden numbers",
 )
 async def export_fight(
-    desk: Desk, format: export.Format = "html", fight: str | None = None, secrets: bool = False
+    ctx: CommandContext, format: export.Format = "html", fight: str | None = None, secrets: bool = False
 ) -> Reply:
-    return await export.export(desk, fight, format, secrets)
+    return await export.export(ctx, fight, format, secrets)

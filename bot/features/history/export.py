@@ -8,13 +8,13 @@ from typing import Literal
 import msgspec
 
 from bot.features.history import fight_history
-from bot.features.history.fight_history import Chronicle, Moment
+from bot.features.history.fight_history import FightHistory, Moment
 from bot.features.history.transcript import text
 from bot.features.history.transcript.bbcode import as_bbcode
 from bot.features.history.transcript.model import Entry, Part, Seal, Transcript, as_json
 from bot.features.history.transcript.page import as_html
 from bot.features.history.transcript.rolls import showings
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice import table_events
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -33,38 +33,41 @@ _FORMATS: dict[Format, tuple[str, str]] = {
 }
 
 
-async def export(desk: Desk, typed: str | None, format_: Format, secrets: bool) -> Reply:
-    fight, now = await fight_history.named(desk, typed), desk.now
-    if secrets and not desk.is_gm:
+async def export(ctx: CommandContext, typed: str | None, format_: Format, secrets: bool) -> Reply:
+    fight, now = await fight_history.named(ctx, typed), ctx.now
+    if secrets and not ctx.is_gm:
         raise Refused("Only a GM may export a fight with its secrets. Leave that option out.")
     ending, advice = _FORMATS[format_]
-    title, live = fight.bout.fight.name, fight.bout.fight.phase != "over"
+    title, live = fight.fight_record.fight.name, fight.fight_record.fight.phase != "over"
     stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(map(fold, title.split())))) or "fight"
     said = [f"{bold(title)}, {'so far' if live else 'in full'}. {advice}."]
-    said += ["Its seed stays secret until the fight ends, so export it again then."] * (live and format_ != "bbcode")
-    said += ["**This copy holds the GM's secrets.** Do not pass it round."] * secrets
+    if live and format_ != "bbcode":
+        said.append("Its seed stays secret until the fight ends, so export it again then.")
+    if secrets:
+        said.append("**This copy holds the GM's secrets.** Do not pass it round.")
+        stem += "-gm"
 
     async def render() -> Reply:
         data = await asyncio.to_thread(_written, fight, format_, now, secrets)
-        return Reply(" ".join(said), files={f"{stem}{'-gm' * secrets}.{ending}": data})
+        return Reply(" ".join(said), files={f"{stem}.{ending}": data})
 
     return Reply(later=render)
 
 
-def _written(fight: Chronicle, format_: Format, now: int, secrets: bool) -> bytes:
+def _written(fight: FightHistory, format_: Format, now: int, secrets: bool) -> bytes:
     transcript = transcribe(fight, now, secrets=secrets)
     if format_ == "html":
         return as_html(transcript, fight.event_types)
     return as_bbcode(transcript) if format_ == "bbcode" else as_json(transcript)
 
 
-def transcribe(fight: Chronicle, now: int, *, secrets: bool) -> Transcript:
-    state, moments = fight.bout.fight, fight.moments()
+def transcribe(fight: FightHistory, now: int, *, secrets: bool) -> Transcript:
+    state, moments = fight.fight_record.fight, fight.moments()
     # The bot keeps no members' names, so people go by the parts they play.
     people = {c.sheet.player: f"{c.name}’s player" for c in reversed(state.combatants) if c.sheet.player}
     people |= dict.fromkeys(fight.gms, "the GM")
     return Transcript(
-        id=fight.bout.id,
+        id=fight.fight_record.id,
         campaign=fight.campaign,
         ruleset=fight.game.key,
         exported_at=datetime.fromtimestamp(now, UTC),
@@ -73,14 +76,14 @@ def transcribe(fight: Chronicle, now: int, *, secrets: bool) -> Transcript:
         board=board_of(fight.game, state, secrets=secrets),
         seals=[
             Seal(hash=seed.hash, seed=seed.secret if seed.shown else None, rolls=seed.rolls, dice=seed.dice)
-            for seed in fight.bout.office.seeds
+            for seed in fight.fight_record.bookkeeping.seeds
         ],
         unchecked=sum(not shown.is_checkable for moment in moments for shown in showings(moment.event)),
         entries=[_entry(moment, people, secrets) for moment in moments],
     )
 
 
-def _part(fight: Chronicle, combatant: Combatant, secrets: bool) -> Part:
+def _part(fight: FightHistory, combatant: Combatant, secrets: bool) -> Part:
     sheet = combatant.sheet
     # The first two parts of a player's sheet are those that were posted when she was made.
     known = list(fight.game.describe(sheet).items())[: None if secrets else 0 if sheet.is_npc else 2]

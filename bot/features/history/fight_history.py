@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from bot.event_types import EventTypes
-from bot.referee.context import Desk
-from bot.referee.documents import Stored, decode
-from bot.referee.fight_record import Bout, open_row
+from bot.referee.context import CommandContext
+from bot.referee.documents import FightState, decode
+from bot.referee.fight_record import FightRecord, open_row
 from bot.store.queries import history
 from bot.store.queries.games import AnyRow
 from bot.voice import table_events
@@ -36,13 +36,13 @@ class Moment:
 
 
 @dataclass
-class Chronicle:
-    """It holds no connection, so it can be worked on in a thread."""
+class FightHistory:
+    """A fight and its records. It holds no connection, so it can be worked on in a thread."""
 
     campaign: str
     gms: list[int]
     game: RuleSet[Any, Any]
-    bout: Bout
+    fight_record: FightRecord
     records: Sequence[AnyRow]
     event_types: EventTypes
 
@@ -75,21 +75,21 @@ def _shorten_declarations(moments: list[Moment]) -> None:
             moment.markdown = small(intent) + ("" if said_later or not prose else f"\n{prose}")
 
 
-async def fights_here(desk: Desk) -> dict[str, str]:
+async def fights_here(ctx: CommandContext) -> dict[str, str]:
     """Ids by number and name, the newest first."""
-    rows = await history.fights_in(desk.connection, desk.campaign_id, desk.call.channel)
-    titles = [decode(decode(row.state, Stored).fight, _Named).name for row in rows]
+    rows = await history.fights_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
+    titles = [decode(decode(row.state, FightState).fight, _Named).name for row in rows]
     return {f"{place + 1}. {titles[place]}": rows[place].id for place in reversed(range(len(rows)))}
 
 
-async def named(desk: Desk, typed: str | None) -> Chronicle:
+async def named(ctx: CommandContext, typed: str | None) -> FightHistory:
     """The fight of this channel that was named or numbered, or else its latest."""
-    fights = await fights_here(desk) if typed or desk.bout is None else {}
+    fights = await fights_here(ctx) if typed or ctx.fight_record is None else {}
     if not fights:
-        return await by_id(desk, desk.latest.id)
+        return await by_id(ctx, ctx.latest.id)
     if typed is None:
         # Its latest has been moved to another channel.
-        return await by_id(desk, next(iter(fights.values())))
+        return await by_id(ctx, next(iter(fights.values())))
     number = re.match(r"\s*#?(\d+)(?:\.\s|\.?\s*$)", typed)
     found = [label for label in fights if number and label.startswith(f"{number[1]}. ")]
     found = found or names.matches(typed, fights, lambda label: label.partition(". ")[2])
@@ -97,13 +97,13 @@ async def named(desk: Desk, typed: str | None) -> Chronicle:
         trouble = "More than one fight" if found else "No fight"
         shown, choice = names.visible(typed)[:60], names.listed(found or fights, "or", most=6)
         raise Refused(f"{trouble} in this channel is called “{shown}”. Give the number of one: {choice}.")
-    return await by_id(desk, fights[found[0]])
+    return await by_id(ctx, fights[found[0]])
 
 
-async def by_id(desk: Desk, fight: str) -> Chronicle:
-    game = desk.game
-    whole = await history.whole_fight(desk.connection, desk.campaign_id, desk.call.channel, fight)
+async def by_id(ctx: CommandContext, fight: str) -> FightHistory:
+    game = ctx.game
+    whole = await history.whole_fight(ctx.connection, ctx.campaign_id, ctx.request.channel, fight)
     if whole is None:
         raise Refused("That fight is no longer in this channel. Use /fight log where it is now.")
-    campaign, staff, bout = open_row(whole[0])
-    return Chronicle(campaign.name, staff.gms, game, bout, whole[1], desk.catalogue.events)
+    campaign, people, fight_record = open_row(whole[0])
+    return FightHistory(campaign.name, people.gms, game, fight_record, whole[1], ctx.catalogue.events)

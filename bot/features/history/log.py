@@ -4,11 +4,11 @@ import asyncio
 from functools import partial
 
 from bot.features.history import fight_history, log_pages
-from bot.features.history.fight_history import Chronicle
+from bot.features.history.fight_history import FightHistory
 from bot.interactions.routes import Answers, Routes
-from bot.referee.context import STALE, Desk
+from bot.referee.context import STALE, CommandContext
 from bot.voice.markup import bold, small
-from bot.voice.messages import Button, Reply, Tap
+from bot.voice.messages import Button, ComponentId, Reply
 from rules.refusal import Refused
 
 routes = Routes()
@@ -17,24 +17,24 @@ routes = Routes()
 _LOOKED_IN = "a player's return"
 
 
-async def show(desk: Desk, typed: str | None, since_i_acted: bool) -> Reply:
-    return _turn(desk, await fight_history.named(desk, typed), "mine" if since_i_acted else "newest")
+async def show(ctx: CommandContext, typed: str | None, since_i_acted: bool) -> Reply:
+    return _turn(ctx, await fight_history.named(ctx, typed), "mine" if since_i_acted else "newest")
 
 
 @routes.on("log", reads=True)
-async def turn(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    """A button names a passage, not a page, so it means the same after the fight has gone on."""
-    match tap.args:
+async def turn(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    """Show another page. A button names a passage, not a page, so it means the same after the fight has gone on."""
+    match pressed.args:
         case [("oldest" | "before" | "from" | "newest" | "mine") as way, place] if place.isdecimal():
-            return _turn(desk, await fight_history.by_id(desk, tap.fight), way, int(place))
+            return _turn(ctx, await fight_history.by_id(ctx, pressed.fight), way, int(place))
     raise Refused(STALE)
 
 
-def _turn(desk: Desk, fight: Chronicle, way: str, place: int = 0) -> Reply:
-    return Reply(later=partial(asyncio.to_thread, _page, fight, desk.user, way, place))
+def _turn(ctx: CommandContext, fight: FightHistory, way: str, place: int = 0) -> Reply:
+    return Reply(later=partial(asyncio.to_thread, _page, fight, ctx.user, way, place))
 
 
-def _page(fight: Chronicle, reader: int, way: str, place: int) -> Reply:
+def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
     hers = [r.id for r in fight.records if r.user_id == reader and not r.label.startswith(_LOOKED_IN)]
     pieces: list[log_pages.Piece] = []
     # How many pieces came before her last command.
@@ -51,14 +51,16 @@ def _page(fight: Chronicle, reader: int, way: str, place: int) -> Reply:
         end = start + log_pages.fitting(pieces[start:])
 
     page = pieces[start:end]
-    notes = [_rounds(page), "the end" if fight.bout.fight.phase == "over" else "up to date"][: 1 + (end == len(pieces))]
+    notes = [_rounds(page)]
+    if end == len(pieces):
+        notes.append("the end" if fight.fight_record.fight.phase == "over" else "up to date")
     if way == "mine":
         notes.insert(0, "since you last acted" if hers else "you have not acted in this fight, so here is all of it")
     note = " · ".join(filter(None, notes))
-    heading = f"{bold(f'The log of {fight.bout.fight.name}')}\n{small(note[:1].upper() + note[1:])}"
+    heading = f"{bold(f'The log of {fight.fight_record.fight.name}')}\n{small(note[:1].upper() + note[1:])}"
 
     def button(label: str, to: str, at: int = 0) -> Button:
-        return Button(label, Tap("log", fight.bout.id, "", (to, str(at))))
+        return Button(label, ComponentId("log", fight.fight_record.id, "", (to, str(at))))
 
     buttons = [button("Oldest", "oldest"), button("Earlier", "before", start)] if start else []
     buttons += [button("Later", "from", end), button("Newest", "newest")] if end < len(pieces) else []

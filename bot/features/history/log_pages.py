@@ -1,4 +1,4 @@
-"""A fight's passages, laid out a Discord message at a time."""
+"""Cutting the log into pages of one message each."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -7,10 +7,10 @@ from itertools import islice
 from bot.features.history.transcript.model import Entry, Seal, Transcript
 from bot.features.history.transcript.reading import Page
 from bot.features.history.transcript.rolls import Showing, showings
-from bot.features.history.transcript.text import counted
 from bot.referee.catalogue import Catalogue
 from bot.referee.dice import Seed
 from bot.voice import table_events
+from bot.voice.markup import counted
 from rules import limits
 
 
@@ -27,7 +27,8 @@ class Sighting:
     @property
     def where(self) -> str:
         when = f"round {self.entry.round}" if self.entry.round else "the opening"
-        return f"{self.shown.about}, {when}{', undone' * self.entry.undone}, entry {self.number}"
+        undone = ", undone" if self.entry.undone else ""
+        return f"{self.shown.about}, {when}{undone}, entry {self.number}"
 
 
 @dataclass

@@ -6,7 +6,7 @@ from bot.features.odds import fairness, odds
 from bot.features.orders.commands import Method, difficulty_of
 from bot.interactions import completers
 from bot.interactions.slash import Commands
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules import limits
 from rules.odds_types import Matter as Matter
@@ -37,7 +37,7 @@ Pool = Range[int, 1, limits.DICE]
     their_row="SSKiller: suppose that your attacker's weapon has this row",
 )
 def ask_odds(
-    desk: Desk,
+    ctx: CommandContext,
     target: str | None = None,
     of: Matter | None = None,
     weapon: str | None = None,
@@ -57,7 +57,7 @@ def ask_odds(
     options = given(weapon=weapon, skill=skill, difficulty=difficulty_of(difficulty), method=method, spell=spell)
     options |= given(subdue=subdue, move=move, modifier=modifier)
     options |= given(their_dice=their_dice, their_armour=their_armour, their_skill=their_skill, their_row=their_row)
-    return odds.ask(desk, as_, target, of, options)
+    return odds.ask(ctx, as_, target, of, options)
 
 
 @commands.slash(
@@ -70,10 +70,10 @@ def ask_odds(
     order=("The order of play, with commas between", completers.COMBATANTS),
 )
 def ask_if_fair(
-    desk: Desk,
+    ctx: CommandContext,
     started_by: str | None = None,
     jump: bool = False,
     surprised: str | None = None,
     order: str | None = None,
 ) -> Reply:
-    return fairness.ask(desk, started_by, jump, surprised, order)
+    return fairness.ask(ctx, started_by, jump, surprised, order)

@@ -1,4 +1,4 @@
-"""Is this fight fair? The set-up is rehearsed in a process of its own."""
+"""/fight fair. The set-up is rehearsed in a process of its own."""
 
 import asyncio
 import os
@@ -11,9 +11,9 @@ import msgspec
 
 from bot.features.odds import fairness_report, rehearser
 from bot.interactions.routes import Answers, Routes
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.referee.documents import raw
-from bot.voice.messages import Button, Reply, Tap
+from bot.voice.messages import Button, ComponentId, Reply
 from rules import chances, rounds
 from rules.refusal import Refused
 from rules.rehearsal import Start, Tally
@@ -34,7 +34,7 @@ _rehearsing: set[int] = set()
 
 @contextmanager
 def _turn(guild: int) -> Iterator[None]:
-    """One for a server, so that no server can keep the others out."""
+    """Hold one of the few places for a rehearsal. A server gets one, so that it cannot keep the others out."""
     if guild in _rehearsing or len(_rehearsing) >= AT_ONCE:
         raise Refused("I am rehearsing another fight just now. Ask again in a few seconds.")
     _rehearsing.add(guild)
@@ -71,9 +71,9 @@ async def in_a_worker(script: rehearser.Script) -> Tally:
     return msgspec.json.decode(said, type=Tally)
 
 
-def ask(desk: Desk, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
-    desk.require_gm()
-    scene, fight = desk.scene, desk.scene.live
+def ask(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
+    ctx.require_gm()
+    scene, fight = ctx.scene, ctx.scene.live
     if fight.under_way:
         raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")
     starter = scene.find_combatant(started_by).id if started_by else None
@@ -84,13 +84,13 @@ def ask(desk: Desk, started_by: str | None, jump: bool, surprised: str | None, o
     trial.dice = rehearser.PracticeDice(0)
     rounds.begin(trial, start.opening(trial))
     script = rehearser.Script(
-        desk.game.key, raw(fight), scene.house_rules, scene.lore, start, TIMES, CPU_SECONDS, SECONDS
+        ctx.game.key, raw(fight), scene.house_rules, scene.lore, start, TIMES, CPU_SECONDS, SECONDS
     )
-    at = desk.latest.at
+    at = ctx.latest.at
     onward = [Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]
 
     async def rehearse() -> Reply:
-        with _turn(desk.call.guild):
+        with _turn(ctx.request.guild):
             tally = await in_a_worker(script)
         if not tally.played:
             raise Refused("I had no time to play that through even once. Try with fewer combatants, or later.")
@@ -100,7 +100,7 @@ def ask(desk: Desk, started_by: str | None, jump: bool, surprised: str | None, o
 
 
 @routes.on("fair", reads=True)
-def pressed(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    if desk.latest.id != tap.fight:
+def ask_from_lobby(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    if ctx.latest.id != pressed.fight:
         raise Refused("That fight is over. Use /fight fair for the one that is being set up.")
-    return ask(desk, None, False, None, None)
+    return ask(ctx, None, False, None, None)

@@ -37,11 +37,16 @@ def _length(tally: Tally) -> list[str]:
 
 
 def _opening(fight: Fight[Any], start: Start) -> str:
-    said = [f"{plain(fight[start.started_by].name)} starts it" if start.started_by else ""]
-    said.append("the enemy gets the jump" * start.jump)
-    said.append(f"surprised: {names(fight[who].name for who in start.surprised)}" * bool(start.surprised))
-    said.append("the order is as you gave it" * bool(start.order))
-    if opening := "; ".join(filter(None, said)):
+    said = []
+    if start.started_by:
+        said.append(f"{plain(fight[start.started_by].name)} starts it")
+    if start.jump:
+        said.append("the enemy gets the jump")
+    if start.surprised:
+        said.append(f"surprised: {names(fight[who].name for who in start.surprised)}")
+    if start.order:
+        said.append("the order is as you gave it")
+    if opening := "; ".join(said):
         return f"As you asked: {opening}."
     return "/fight fair also takes who starts it, surprise and the order."
 
@@ -49,7 +54,9 @@ def _opening(fight: Fight[Any], start: Start) -> str:
 def report(fight: Fight[Any], start: Start, tally: Tally, wanted: int) -> str:
     played = tally.played
     times = "once" if played == 1 else f"{played:,} times"
-    lines = [f"**Is it fair?** I played it {times}{f', all that I had time for of {wanted:,}' * (played < wanted)}."]
+    if played < wanted:
+        times += f", all that I had time for of {wanted:,}"
+    lines = [f"**Is it fair?** I played it {times}."]
     lines += ["", "**Victory**"]
     sides = dict.fromkeys(c.side for c in fight.present)
     lines += [f"{plain(side)}: {_share(tally.wins.get(side, 0), played)}" for side in sides]

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bot.features.odds import odds_report
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.odds_types import Matter as Matter
 from rules.odds_types import Question as Question
@@ -13,33 +13,33 @@ from rules.refusal import Refused
 from rules.state import Sheet
 
 
-def _whose(desk: Desk, as_: str | None, other: Sheet | None) -> Sheet:
+def _whose(ctx: CommandContext, as_: str | None, other: Sheet | None) -> Sheet:
     """A GM with no character of her own means a foe of the target, or whoever the fight waits for."""
-    scene = desk.scene
+    scene = ctx.scene
     if as_ is None and scene.has_live_fight:
         fight = scene.live
         waiting = [fight[ask.who] for ask in fight.asks if ask.kind == "defend"]
-        if attacked := next((c for c in waiting if c.sheet.player == desk.user), None):
+        if attacked := next((c for c in waiting if c.sheet.player == ctx.user), None):
             return attacked.sheet
         with suppress(Refused):
-            if (actor := desk.actor(None)).sheet is not other or not actor.sheet.is_npc:
+            if (actor := ctx.actor(None)).sheet is not other or not actor.sheet.is_npc:
                 return actor.sheet
-        if desk.is_gm and not any(c.sheet.player == desk.user for c in fight.present):
+        if ctx.is_gm and not any(c.sheet.player == ctx.user for c in fight.present):
             target = scene.place_of(other) if other else None
             able = scene.foes(target) if target else [c for c in fight.present if scene.is_up(c)]
             asked = [fight[ask.who] for ask in fight.asks if ask.who]
             if likely := [c for c in (*waiting, *asked, *able) if c in able]:
                 return likely[0].sheet
-    return desk.character(as_)
+    return ctx.character(as_)
 
 
-def ask(desk: Desk, as_: str | None, target: str | None, matter: Matter | None, options: Options) -> Reply:
-    scene = desk.scene
-    other = scene.at_hand(desk.find(target)) if target else None
-    who = scene.at_hand(_whose(desk, as_, other))
-    question = Question(who.id, other.id if other else None, matter, dict(options), desk.is_gm)
+def ask(ctx: CommandContext, as_: str | None, target: str | None, matter: Matter | None, options: Options) -> Reply:
+    scene = ctx.scene
+    other = scene.at_hand(ctx.find(target)) if target else None
+    who = scene.at_hand(_whose(ctx, as_, other))
+    question = Question(who.id, other.id if other else None, matter, dict(options), ctx.is_gm)
 
     async def reckon() -> Reply:
-        return Reply(odds_report.report(await asyncio.to_thread(desk.game.odds, scene, question)))
+        return Reply(odds_report.report(await asyncio.to_thread(ctx.game.odds, scene, question)))
 
     return Reply(later=reckon)

@@ -5,7 +5,7 @@ from typing import Literal
 from bot.features.orders import playing
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
 
@@ -26,7 +26,7 @@ _METHOD = "How to heal"
     skill=("For a stunt: the skill that you would roll", completers.from_game("skill")),
 )
 def declare_intent(
-    desk: Desk,
+    ctx: CommandContext,
     action: Action,
     target: str | None = None,
     weapon: str | None = None,
@@ -38,7 +38,7 @@ def declare_intent(
 ) -> Reply:
     options = given(method=method, skill=skill)
     return playing.order(
-        desk, as_, action, target, weapon=weapon, willpower=willpower, text=text, options=options, intent=True
+        ctx, as_, action, target, weapon=weapon, willpower=willpower, text=text, options=options, intent=True
     )
 
 
@@ -50,7 +50,7 @@ def declare_intent(
     move="SSKiller: feet to close by first, or with a minus to back away after",
 )
 def attack(
-    desk: Desk,
+    ctx: CommandContext,
     target: str,
     weapon: str | None = None,
     willpower: Willpower | None = None,
@@ -60,7 +60,7 @@ def attack(
     as_: str | None = None,
 ) -> Reply:
     options = given(subdue=subdue, move=move)
-    return playing.order(desk, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
+    return playing.order(ctx, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
 
 
 @commands.slash(
@@ -71,7 +71,7 @@ def attack(
     location=("SSKiller: which wound; by default the worst", completers.from_game("location")),
 )
 def heal(
-    desk: Desk,
+    ctx: CommandContext,
     target: str,
     method: Method | None = None,
     willpower: Willpower | None = None,
@@ -79,17 +79,17 @@ def heal(
     location: str | None = None,
     as_: str | None = None,
 ) -> Reply:
-    return playing.heal(desk, as_, target, willpower, text, given(method=method, location=location))
+    return playing.heal(ctx, as_, target, willpower, text, given(method=method, location=location))
 
 
 @commands.slash("flee", "Run away", lean=True)
-def flee(desk: Desk, text: Prose | None = None, as_: str | None = None) -> Reply:
-    return playing.order(desk, as_, "flee", text=text)
+def flee(ctx: CommandContext, text: Prose | None = None, as_: str | None = None) -> Reply:
+    return playing.order(ctx, as_, "flee", text=text)
 
 
 @commands.slash("hang-back", "Hear the others first, and be pinged on your turn", lean=True)
-def hang_back(desk: Desk, as_: str | None = None) -> Reply:
-    return playing.hang_back(desk, desk.actor(as_))
+def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return playing.hang_back(ctx, ctx.actor(as_))
 
 
 def difficulty_of(typed: str | None) -> int | str | None:
@@ -105,7 +105,7 @@ def difficulty_of(typed: str | None) -> int | str | None:
     modifier="SSKiller: added to the skill",
 )
 def roll(
-    desk: Desk,
+    ctx: CommandContext,
     skill: str,
     difficulty: str | None = None,
     willpower: Willpower | None = None,
@@ -114,4 +114,4 @@ def roll(
     as_: str | None = None,
 ) -> Reply:
     options = given(difficulty=difficulty_of(difficulty), willpower=willpower, modifier=modifier)
-    return playing.roll(desk, as_, skill, text, options)
+    return playing.roll(ctx, as_, skill, text, options)

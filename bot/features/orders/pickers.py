@@ -1,34 +1,34 @@
-"""Giving an order with a tap or two."""
+"""Giving an order by buttons, menus and forms."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.features.orders import playing, standing
 from bot.interactions.routes import Answers, Routes, require_live
-from bot.referee.context import STALE, Desk
-from bot.referee.dice import Cup, Luck
+from bot.referee.context import STALE, CommandContext
+from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import digest
 from bot.voice.boards import state_of
 from bot.voice.markup import bold, plain, small
-from bot.voice.messages import Box, Button, Form, Menu, Reply, Tap, in_rows
+from bot.voice.messages import Button, ComponentId, Form, FormField, Menu, Reply, in_rows
 from rules import limits, names, orders, tactics
 from rules.refusal import Refused
 from rules.state import Combatant, Order, Sheet, copied
 
 routes = Routes()
 
-_WORDS = Box("text", "Your words", "Posted with the result. *Italics* and **bold** work.", most=limits.PROSE)
+_WORDS = FormField("text", "Your words", "Posted with the result. *Italics* and **bold** work.", most=limits.PROSE)
 
 
-def _actor(desk: Desk, tap: Tap) -> Combatant:
-    """The first argument names her; a public button has none, and is for whoever the caller is asked about."""
-    if not desk.scene.has_live_fight:
+def _actor(ctx: CommandContext, pressed: ComponentId) -> Combatant:
+    """Whom the order is for: the id's first argument, or on a public button whoever the caller is asked about."""
+    if not ctx.scene.has_live_fight:
         raise Refused(STALE)
-    desk.require_moment(tap)
-    actor = desk.placed(desk.sheet(tap.args[0])) if tap.args else next(iter(desk.asked()), None) or desk.actor(None)
-    if actor.acted and desk.scene.is_up(actor):
+    ctx.require_moment(pressed)
+    actor = ctx.placed(ctx.sheet(pressed.args[0])) if pressed.args else next(iter(ctx.asked()), None) or ctx.actor(None)
+    if actor.acted and ctx.scene.is_up(actor):
         raise Refused(f"{actor.name} has no turn left in this round. Wait for the next, or order early with /attack.")
-    if not desk.scene.is_up(actor):
+    if not ctx.scene.is_up(actor):
         raise Refused(f"{actor.name} is out of this fight, and can give no orders. /fight status shows how it stands.")
     return actor
 
@@ -44,41 +44,41 @@ class _Aim:
     keep: bool
 
     @classmethod
-    def read(cls, desk: Desk, tap: Tap) -> "_Aim":
-        actor = _actor(desk, tap)
-        weapons = list(desk.game.suggest(desk.scene, actor.sheet, "weapon"))
-        _, mark, willpower, keep = tap.args[:4] or ("", "", "0", "")
+    def read(cls, ctx: CommandContext, pressed: ComponentId) -> "_Aim":
+        actor = _actor(ctx, pressed)
+        weapons = list(ctx.game.suggest(ctx.scene, actor.sheet, "weapon"))
+        _, mark, willpower, keep = pressed.args[:4] or ("", "", "0", "")
         weapon = next((name for name in weapons if digest(name)[:6] == mark), None)
         if mark and weapon is None:
             raise Refused(STALE)
         return cls(actor, weapons, weapon, int(willpower), bool(keep))
 
-    def tap(self, tap: Tap, action: str, last: str = "") -> Tap:
+    def then(self, pressed: ComponentId, action: str, last: str = "") -> ComponentId:
         mark = digest(self.weapon)[:6]
-        return tap.then(action, self.actor.id, mark, self.willpower, "k" * self.keep, last)
+        return pressed.then(action, self.actor.id, mark, self.willpower, "k" if self.keep else "", last)
 
     def order(self, target: str | None = None) -> Order:
         return Order(action="attack", target=target, weapon=self.weapon, willpower=self.willpower or None)
 
-    def foes(self, desk: Desk) -> list[Combatant]:
+    def foes(self, ctx: CommandContext) -> list[Combatant]:
         return [
-            foe for foe in desk.scene.foes(self.actor) if tactics.can_attack(desk.scene, self.actor, foe, self.order())
+            foe for foe in ctx.scene.foes(self.actor) if tactics.can_attack(ctx.scene, self.actor, foe, self.order())
         ]
 
 
-def _as_seen(desk: Desk, foe: Combatant) -> str:
-    row = desk.game.row(foe.sheet, foe, secrets=False)
+def _as_seen(ctx: CommandContext, foe: Combatant) -> str:
+    row = ctx.game.row(foe.sheet, foe, secrets=False)
     return state_of(row, placed=row.position is not None)
 
 
 @routes.on("attack", reads=True)
-def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    chosen = _Aim.read(desk, tap)
-    foes, spare = chosen.foes(desk), desk.game.spare_willpower(chosen.actor.sheet)
+def aim(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    chosen = _Aim.read(ctx, pressed)
+    foes, spare = chosen.foes(ctx), ctx.game.spare_willpower(chosen.actor.sheet)
 
     def switch(label: str, to: _Aim, on: bool) -> Button:
         # Discord wants every id in a message to differ.
-        return Button(label, to.tap(tap, "attack", digest(label)[:4]), "success" if on else "secondary")
+        return Button(label, to.then(pressed, "attack", digest(label)[:4]), "success" if on else "secondary")
 
     rows = []
     if spare:
@@ -86,144 +86,154 @@ def aim(desk: Desk, tap: Tap, answers: Answers) -> Reply:
     in_hand = chosen.weapon or next(iter(chosen.weapons), None)
     if len(chosen.weapons) > 1:
         rows.append([switch(name, replace(chosen, weapon=name), name == in_hand) for name in chosen.weapons[:5]])
-    extras = [Button("Add words", chosen.tap(tap, "words"))] * bool(foes)
-    extras += [switch("Every round", replace(chosen, keep=not chosen.keep), chosen.keep)] * (
-        not chosen.actor.sheet.is_npc
-    )
-    rows += [extras] * bool(extras)
-    terms = ", ".join(filter(None, [in_hand, f"{chosen.willpower} WP" * bool(spare), "every round" * chosen.keep]))
-    states = [f"{plain(foe.name)}: {_as_seen(desk, foe)}" for foe in foes[:10]]
-    lines = [f"{bold(chosen.actor.name)} attacks{f' ({plain(terms)})' * bool(terms)}.", small("\n".join(states))]
+    extras = [Button("Add words", chosen.then(pressed, "words"))] if foes else []
+    if not chosen.actor.sheet.is_npc:
+        extras.append(switch("Every round", replace(chosen, keep=not chosen.keep), chosen.keep))
+    if extras:
+        rows.append(extras)
+
+    terms = [in_hand, f"{chosen.willpower} WP" if spare else "", "every round" if chosen.keep else ""]
+    how = f" ({plain(', '.join(filter(None, terms)))})" if any(terms) else ""
+    states = [f"{plain(foe.name)}: {_as_seen(ctx, foe)}" for foe in foes[:10]]
+    lines = [f"{bold(chosen.actor.name)} attacks{how}.", small("\n".join(states))]
     lines.append("Tap a target to give the order." if foes else "Nobody is within reach of that weapon.")
+    if len(foes) > 25:
+        lines.append(small("/attack reaches those who are not listed."))
     if len(foes) > 10:
-        lines += [small("/attack reaches those who are not listed.")] * (len(foes) > 25)
         return Reply(
-            "\n".join(lines), rows, Menu("Whom?", chosen.tap(tap, "strike"), {c.id: c.name for c in foes[:25]})
+            "\n".join(lines), rows, Menu("Whom?", chosen.then(pressed, "strike"), {c.id: c.name for c in foes[:25]})
         )
-    targets = [Button(foe.name, chosen.tap(tap, "strike", foe.id), "danger") for foe in foes]
+    targets = [Button(foe.name, chosen.then(pressed, "strike", foe.id), "danger") for foe in foes]
     return Reply("\n".join(filter(None, lines)), [*rows, *in_rows(targets)])
 
 
 @routes.on("words", reads=True)
-def words(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    chosen = _Aim.read(desk, tap)
-    if not (foes := {foe.id: foe.name for foe in chosen.foes(desk)[:25]}):
+def words(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    chosen = _Aim.read(ctx, pressed)
+    if not (foes := {foe.id: foe.name for foe in chosen.foes(ctx)[:25]}):
         raise Refused(STALE)
     return Reply(
-        form=Form("Attack", chosen.tap(tap, "strike"), [Box("choice", "Target", required=True, choices=foes), _WORDS])
+        form=Form(
+            "Attack",
+            chosen.then(pressed, "strike"),
+            [FormField("choice", "Target", required=True, choices=foes), _WORDS],
+        )
     )
 
 
 @routes.on("strike", lean=True)
-def strike(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    chosen = _Aim.read(desk, tap)
-    order = chosen.order(answers.get("choice") or tap.args[4])
+def strike(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    chosen = _Aim.read(ctx, pressed)
+    order = chosen.order(answers.get("choice") or pressed.args[4])
     order.text = names.clean_prose(answers.get("text"))
-    reply = playing.give(desk, chosen.actor, order)
+    reply = playing.give(ctx, chosen.actor, order)
     if chosen.keep:
-        standing.keep(desk, chosen.actor.sheet, chosen.order(order.target))
+        standing.keep(ctx, chosen.actor.sheet, chosen.order(order.target))
         reply.text += " And every round after, until the target is down or you use /orders clear."
     return reply
 
 
 @routes.on("again", lean=True)
-def same_again(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    actor = _actor(desk, tap)
+def same_again(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _actor(ctx, pressed)
     if actor.last_order is None:
         raise Refused(f"{actor.name} has no earlier order to repeat in this fight. Press Attack.")
     order = copied(actor.last_order)
     order.on_the_fallen = False
-    if order.action == "attack" and not desk.scene.is_up(target := desk.scene.live[order.target]):
+    if order.action == "attack" and not ctx.scene.is_up(target := ctx.scene.live[order.target]):
         raise Refused(f"{target.name} is already out of it. Press Attack to choose another.")
-    return playing.give(desk, actor, order)
+    return playing.give(ctx, actor, order)
 
 
 @routes.on("flee", lean=True)
 @routes.on("hold", lean=True)
 @routes.on("surrender", lean=True)
-def simply(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    return playing.give(desk, _actor(desk, tap), Order(action=tap.action))
+def simply(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return playing.give(ctx, _actor(ctx, pressed), Order(action=pressed.action))
 
 
 @routes.on("else", reads=True)
-def something_else(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    actor = _actor(desk, tap)
+def something_else(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _actor(ctx, pressed)
     labels = {"stunt": "Try a stunt", "hold": "Hold", "surrender": "Surrender"}
-    labels |= {"hang": "Hang back"} if any(ask.who == actor.id and ask.shared for ask in desk.scene.live.asks) else {}
+    labels |= {"hang": "Hang back"} if any(ask.who == actor.id and ask.shared for ask in ctx.scene.live.asks) else {}
     hints = ["A stunt is anything in your own words, for the GM to judge."]
-    hints += ["Hang back to hear the others first; I shall ping you on your turn."] * ("hang" in labels)
+    if "hang" in labels:
+        hints.append("Hang back to hear the others first; I shall ping you on your turn.")
     hints += ["/orders sets standing orders, /away excuses you, and /help has the rest."]
-    buttons = [Button(label, tap.then(action, actor.id)) for action, label in labels.items()]
-    choices = {mark: label for mark, (label, _) in _ready_orders(desk, actor).items()}
-    menu = Menu("Or choose one of these", tap.then("pick", actor.id), choices) if choices else None
+    buttons = [Button(label, pressed.then(action, actor.id)) for action, label in labels.items()]
+    choices = {mark: label for mark, (label, _) in _ready_orders(ctx, actor).items()}
+    menu = Menu("Or choose one of these", pressed.then("pick", actor.id), choices) if choices else None
     return Reply(f"What will {bold(actor.name)} do?\n" + small("\n".join(hints)), [buttons], menu)
 
 
-def _ready_orders(desk: Desk, actor: Combatant) -> dict[str, tuple[str, Order]]:
+def _ready_orders(ctx: CommandContext, actor: Combatant) -> dict[str, tuple[str, Order]]:
     """Those of the game's own that she can give now, each with its words, by a mark that fits in a menu."""
     found = {}
-    for order in desk.game.ready_orders(desk.scene, actor):
+    for order in ctx.game.ready_orders(ctx.scene, actor):
         with suppress(Refused):
-            orders.check(desk.scene, actor, order)
-            label = orders.in_words(desk.scene, order)
+            orders.check(ctx.scene, actor, order)
+            label = orders.in_words(ctx.scene, order)
             found[digest(label)] = (label[0].upper() + label[1:], order)
     return dict(list(found.items())[:25])
 
 
 @routes.on("pick", lean=True)
-def pick(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    actor = _actor(desk, tap)
-    if (chosen := _ready_orders(desk, actor).get(answers.get("choice", ""))) is None:
+def pick(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _actor(ctx, pressed)
+    if (chosen := _ready_orders(ctx, actor).get(answers.get("choice", ""))) is None:
         raise Refused(STALE)
-    return playing.give(desk, actor, chosen[1])
+    return playing.give(ctx, actor, chosen[1])
 
 
 @routes.on("hang", lean=True)
-def hang_back(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    return playing.hang_back(desk, _actor(desk, tap))
+def hang_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return playing.hang_back(ctx, _actor(ctx, pressed))
 
 
 @routes.on("stunt", reads=True)
-def describe_stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    actor = _actor(desk, tap)
+def describe_stunt(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _actor(ctx, pressed)
     return Reply(
-        form=Form("A stunt", tap.then("other", actor.id), [replace(_WORDS, label="What do you try?", required=True)])
+        form=Form(
+            "A stunt", pressed.then("other", actor.id), [replace(_WORDS, label="What do you try?", required=True)]
+        )
     )
 
 
 @routes.on("other", lean=True)
-def stunt(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    return playing.give(desk, _actor(desk, tap), Order(action="other", text=names.clean_prose(answers.get("text"))))
+def stunt(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return playing.give(ctx, _actor(ctx, pressed), Order(action="other", text=names.clean_prose(answers.get("text"))))
 
 
 def _healing(patient: str, method: str) -> Order:
     return Order(action="heal", target=patient, options={"method": method})
 
 
-def _could_heal(desk: Desk, medic: Sheet, patient: Sheet, method: str) -> bool:
-    scene, order = desk.scene, _healing(patient.id, method)
+def _could_heal(ctx: CommandContext, medic: Sheet, patient: Sheet, method: str) -> bool:
+    scene, order = ctx.scene, _healing(patient.id, method)
     try:
         if scene.is_fighting(medic):
-            orders.check(scene, desk.placed(medic), order)
+            orders.check(scene, ctx.placed(medic), order)
         else:
-            trial = replace(scene, dice=Cup(Luck(0)), events=[])
+            trial = replace(scene, dice=CommandDice(RandomSource(0)), events=[])
             healer = copied(medic)
-            desk.game.heal(trial, healer, healer if patient is medic else copied(patient), order)
+            ctx.game.heal(trial, healer, healer if patient is medic else copied(patient), order)
     except Refused:
         return False
     return True
 
 
-def _offer_healing(desk: Desk, tap: Tap, medics: list[Sheet], patients: list[Sheet]) -> Reply:
+def _offer_healing(ctx: CommandContext, pressed: ComponentId, medics: list[Sheet], patients: list[Sheet]) -> Reply:
     buttons = [
         Button(
-            f"{label}: {patient.name}" + f" ({medic.name})" * (len(medics) > 1),
-            tap.then("treat", medic.id, patient.id, method),
+            f"{label}: {patient.name}" + (f" ({medic.name})" if len(medics) > 1 else ""),
+            pressed.then("treat", medic.id, patient.id, method),
         )
         for medic in medics
         for patient in patients
-        for method, label in desk.game.heal_methods.items()
-        if _could_heal(desk, medic, patient, method)
+        for method, label in ctx.game.heal_methods.items()
+        if _could_heal(ctx, medic, patient, method)
     ]
     if not buttons:
         raise Refused("There is nobody whom you can help just now. /character show says what each wound needs.")
@@ -231,27 +241,29 @@ def _offer_healing(desk: Desk, tap: Tap, medics: list[Sheet], patients: list[She
 
 
 @routes.on("heal", reads=True)
-def heal(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    actor = _actor(desk, tap)
-    return _offer_healing(desk, tap, [actor.sheet], [c.sheet for c in desk.scene.live.present if c.side == actor.side])
+def heal(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _actor(ctx, pressed)
+    return _offer_healing(
+        ctx, pressed, [actor.sheet], [c.sheet for c in ctx.scene.live.present if c.side == actor.side]
+    )
 
 
 @routes.on("tend", reads=True)
-def tend(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    free = [sheet for sheet in desk.scene.everyone() if not (sheet.is_npc or desk.scene.is_fighting(sheet))]
-    return _offer_healing(desk, desk.latest.at, [sheet for sheet in free if sheet.player == desk.user], free)
+def tend(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    free = [sheet for sheet in ctx.scene.everyone() if not (sheet.is_npc or ctx.scene.is_fighting(sheet))]
+    return _offer_healing(ctx, ctx.latest.at, [sheet for sheet in free if sheet.player == ctx.user], free)
 
 
 @routes.on("treat")
-def treat(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    desk.require_moment(tap)
-    medic = desk.sheet(tap.args[0])
-    if desk.scene.is_fighting(medic):
-        _actor(desk, tap)
-    return playing.treat(desk, medic.id, _healing(*tap.args[1:]))
+def treat(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    ctx.require_moment(pressed)
+    medic = ctx.sheet(pressed.args[0])
+    if ctx.scene.is_fighting(medic):
+        _actor(ctx, pressed)
+    return playing.treat(ctx, medic.id, _healing(*pressed.args[1:]))
 
 
 @routes.on("answer", lean=True)
-def answer(desk: Desk, tap: Tap, answers: Answers) -> Reply:
-    require_live(desk, tap)
-    return playing.answer(desk, *tap.args)
+def answer(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    require_live(ctx, pressed)
+    return playing.answer(ctx, *pressed.args)

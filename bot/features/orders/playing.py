@@ -1,6 +1,6 @@
 """What players do: orders, answers, healing and plain rolls."""
 
-from bot.referee.context import STALE, Desk
+from bot.referee.context import STALE, CommandContext
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Reply
 from rules import names, orders
@@ -11,7 +11,7 @@ from rules.state import Combatant, Order
 
 
 def order(
-    desk: Desk,
+    ctx: CommandContext,
     as_: str | None,
     action: str,
     target: str | None = None,
@@ -22,35 +22,35 @@ def order(
     options: Options | None = None,
     intent: bool = False,
 ) -> Reply:
-    actor = desk.actor(as_)
+    actor = ctx.actor(as_)
     if target and action in ("flee", "hold", "surrender"):
         raise Refused(f"To {action} takes no target. Leave that option out.")
     given = Order(
         action=action,
-        target=desk.scene.find_combatant(target).id if target else None,
+        target=ctx.scene.find_combatant(target).id if target else None,
         weapon=weapon,
         willpower=willpower,
         text=names.clean_prose(text),
         options=dict(options or {}),
         intent=intent,
     )
-    return give(desk, actor, given)
+    return give(ctx, actor, given)
 
 
-def give(desk: Desk, actor: Combatant, given: Order) -> Reply:
-    scene, fight = desk.scene, desk.scene.live
+def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
+    scene, fight = ctx.scene, ctx.scene.live
     # A GM who has stopped the fight to put things right may change even a declared order.
-    overruled = desk.is_gm and fight.paused and actor.declared and not actor.acted
+    overruled = ctx.is_gm and fight.paused and actor.declared and not actor.acted
     if overruled:
         actor.order = None
     replaced = actor.order is not None and not actor.declared
     orders.give(scene, actor, given)
     assert actor.order is not None
     if overruled:
-        desk.game.declare(scene, actor, actor.order)
-    if actor.sheet.player == desk.user:
+        ctx.game.declare(scene, actor, actor.order)
+    if actor.sheet.player == ctx.user:
         actor.tactic = None
-    desk.label = f"the order for {actor.name}"
+    ctx.label = f"the order for {actor.name}"
     notes = {
         " That is for next round.": actor.acted,
         " It replaces the earlier order.": replaced,
@@ -59,61 +59,63 @@ def give(desk: Desk, actor: Combatant, given: Order) -> Reply:
         " It waits until the fight begins.": not fight.under_way,
     }
     said = "".join(note for note, applies in notes.items() if applies)
-    if given.action != "flee" and (caution := desk.game.caution(scene, actor)):
+    if given.action != "flee" and (caution := ctx.game.caution(scene, actor)):
         said += f" But {plain(caution)}"
     return Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, actor.order))}.{said}")
 
 
-def heal(desk: Desk, as_: str | None, target: str, willpower: int | None, text: str | None, options: Options) -> Reply:
-    scene = desk.scene
-    medic, patient = scene.at_hand(desk.character(as_)), scene.at_hand(desk.find(target))
+def heal(
+    ctx: CommandContext, as_: str | None, target: str, willpower: int | None, text: str | None, options: Options
+) -> Reply:
+    scene = ctx.scene
+    medic, patient = scene.at_hand(ctx.character(as_)), scene.at_hand(ctx.find(target))
     given = Order(
         action="heal", target=patient.id, willpower=willpower, text=names.clean_prose(text), options=dict(options)
     )
-    return treat(desk, medic.id, given)
+    return treat(ctx, medic.id, given)
 
 
-def treat(desk: Desk, medic_id: str, given: Order) -> Reply:
-    scene = desk.scene
+def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
+    scene = ctx.scene
     medic, patient = scene.sheet(medic_id), scene.sheet(given.target)
     if medic is None or patient is None:
         raise Refused(STALE)
     if scene.is_fighting(scene.at_hand(medic)) or scene.is_fighting(scene.at_hand(patient)):
-        desk.placed(patient)
-        return give(desk, desk.placed(medic), given)
+        ctx.placed(patient)
+        return give(ctx, ctx.placed(medic), given)
     if given.text:
         scene.tell(Spoke(medic.name, given.text))
-    desk.game.heal(scene, medic, patient, given)
-    desk.label = f"the healing of {patient.name} by {medic.name}"
+    ctx.game.heal(scene, medic, patient, given)
+    ctx.label = f"the healing of {patient.name} by {medic.name}"
     return Reply("Done. The result is in the channel.")
 
 
-def roll(desk: Desk, as_: str | None, skill: str, text: str | None, options: Options) -> Reply:
-    sheet = desk.scene.at_hand(desk.character(as_))
+def roll(ctx: CommandContext, as_: str | None, skill: str, text: str | None, options: Options) -> Reply:
+    sheet = ctx.scene.at_hand(ctx.character(as_))
     if prose := names.clean_prose(text):
-        desk.scene.tell(Spoke(sheet.name, prose))
-    desk.game.roll(desk.scene, sheet, skill, options)
-    desk.label = f"the roll for {sheet.name}"
+        ctx.scene.tell(Spoke(sheet.name, prose))
+    ctx.game.roll(ctx.scene, sheet, skill, options)
+    ctx.label = f"the roll for {sheet.name}"
     return Reply("Rolled. The result is in the channel.")
 
 
-def hang_back(desk: Desk, actor: Combatant) -> Reply:
-    orders.hang_back(desk.scene, actor)
-    desk.label = f"the hanging back of {actor.name}"
+def hang_back(ctx: CommandContext, actor: Combatant) -> Reply:
+    orders.hang_back(ctx.scene, actor)
+    ctx.label = f"the hanging back of {actor.name}"
     return Reply(f"{bold(actor.name)} will hear the others first. I shall ping you when it is your turn.")
 
 
-def answer(desk: Desk, key: str, choice: str) -> Reply:
-    fight = desk.scene.live
+def answer(ctx: CommandContext, key: str, choice: str) -> Reply:
+    fight = ctx.scene.live
     ask = next((ask for ask in fight.asks if ask.key == key and choice in ask.choices), None)
     if ask is None:
         raise Refused(STALE)
     if ask.gm:
-        desk.require_gm()
-    elif ask.who and not desk.may_act_for(fight[ask.who].sheet):
+        ctx.require_gm()
+    elif ask.who and not ctx.may_act_for(fight[ask.who].sheet):
         raise Refused(
             f"That is asked of {fight[ask.who].name}, who is not your character. /waiting says what waits on you."
         )
-    orders.answer(desk.scene, ask, choice)
-    desk.label = f"the answer for {fight[ask.who].name}" if ask.who else f"“{ask.choices[choice]}”"
+    orders.answer(ctx.scene, ask, choice)
+    ctx.label = f"the answer for {fight[ask.who].name}" if ask.who else f"“{ask.choices[choice]}”"
     return Reply(f"Noted: {plain(ask.choices[choice])}.")

@@ -1,6 +1,6 @@
 """Standing orders."""
 
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules import orders
@@ -8,9 +8,9 @@ from rules.refusal import Refused
 from rules.state import Order, Sheet
 
 
-def lines(desk: Desk, sheet: Sheet) -> list[str]:
-    standing, scene = sheet.standing, desk.scene
-    found = desk.game.habits(sheet)
+def lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
+    standing, scene = sheet.standing, ctx.scene
+    found = ctx.game.habits(sheet)
     if standing.keep:
         found.append(f"Every round, until the target is down: {orders.in_words(scene, standing.keep)}")
     if standing.flee_when_hurt:
@@ -24,26 +24,26 @@ def lines(desk: Desk, sheet: Sheet) -> list[str]:
     return [f"- {plain(line)}" for line in found]
 
 
-def show(desk: Desk, sheet: Sheet) -> Reply:
-    place = desk.scene.place_of(sheet)
-    found = lines(desk, sheet) or ["- None. When late or away: hold"]
+def show(ctx: CommandContext, sheet: Sheet) -> Reply:
+    place = ctx.scene.place_of(sheet)
+    found = lines(ctx, sheet) or ["- None. When late or away: hold"]
     if place and place.order:
-        found.append(f"- Order in hand: {plain(orders.in_words(desk.scene, place.order))}")
+        found.append(f"- Order in hand: {plain(orders.in_words(ctx.scene, place.order))}")
     hint = small("An order that you give yourself comes first. The options of /orders set and clear these.")
     return Reply("\n".join([f"Standing orders for {bold(sheet.name)}:", *found, hint]))
 
 
-def own(desk: Desk, as_: str | None) -> Sheet:
-    sheet = desk.scene.at_hand(desk.character(as_))
-    desk.label = f"a change to the standing orders of {sheet.name}"
+def own(ctx: CommandContext, as_: str | None) -> Sheet:
+    sheet = ctx.scene.at_hand(ctx.character(as_))
+    ctx.label = f"a change to the standing orders of {sheet.name}"
     return sheet
 
 
-def _attack(desk: Desk, sheet: Sheet, target: str | None, weapon: str | None, willpower: int | None) -> Order:
+def _attack(ctx: CommandContext, sheet: Sheet, target: str | None, weapon: str | None, willpower: int | None) -> Order:
     order = Order(action="attack", weapon=weapon, willpower=willpower)
     if target:
-        order.target = desk.scene.find_combatant(target).id
-        orders.check(desk.scene, desk.placed(sheet), order)
+        order.target = ctx.scene.find_combatant(target).id
+        orders.check(ctx.scene, ctx.placed(sheet), order)
     elif weapon or willpower:
         raise Refused(
             "Name a target to choose the weapon and WP too. With none it is the first foe, and the usual weapon."
@@ -52,7 +52,7 @@ def _attack(desk: Desk, sheet: Sheet, target: str | None, weapon: str | None, wi
 
 
 def set_attacks(
-    desk: Desk,
+    ctx: CommandContext,
     sheet: Sheet,
     keep_at: str | None,
     fallback: str | None,
@@ -66,23 +66,23 @@ def set_attacks(
     if (weapon or willpower) and not (keep_at or fallback == "attack"):
         raise Refused("A weapon and WP go with keep-attacking or fallback:attack. For defence, use guard.")
     if keep_at:
-        keep(desk, sheet, _attack(desk, sheet, keep_at, weapon, willpower))
+        keep(ctx, sheet, _attack(ctx, sheet, keep_at, weapon, willpower))
     if fallback == "attack":
-        sheet.standing.fallback = _attack(desk, sheet, target or keep_at, weapon, willpower)
+        sheet.standing.fallback = _attack(ctx, sheet, target or keep_at, weapon, willpower)
     elif fallback:
         sheet.standing.fallback = Order(action=fallback)
 
 
-def keep(desk: Desk, sheet: Sheet, order: Order) -> None:
+def keep(ctx: CommandContext, sheet: Sheet, order: Order) -> None:
     if order.on_the_fallen:
         raise Refused("That target is down already. Choose one who is standing.")
     sheet.standing.keep = order
-    desk.scene.live.answered = True
+    ctx.scene.live.answered = True
 
 
-def guard(desk: Desk, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:
-    if desk.game.spare_willpower(sheet) is None:
-        raise Refused(f"{desk.game.title} has no Willpower and no defence roll. Try flee-when-hurt.")
+def guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:
+    if ctx.game.spare_willpower(sheet) is None:
+        raise Refused(f"{ctx.game.title} has no Willpower and no defence roll. Try flee-when-hurt.")
     if willpower is None and not sheet.standing.guard_willpower:
         raise Refused("Say how much WP to spend on each defence, in the guard option.")
     sheet.standing.guard_willpower = sheet.standing.guard_willpower if willpower is None else willpower

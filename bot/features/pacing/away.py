@@ -2,29 +2,29 @@
 
 from bot import durations
 from bot.referee import absence
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.markup import mention, when
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
 
-def away(desk: Desk, span: str | None, player: int | None = None) -> Reply:
+def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Reply:
     """`span` is a length of time, or "back". Only a GM may leave it out, for "until her next command"."""
-    if player is not None and player != desk.user:
-        desk.require_gm()
-    player = player or desk.user
-    if player not in desk.staff.gms and not any(sheet.player == player for sheet in desk.scene.everyone()):
-        raise Refused(f"Only those who play in {desk.campaign.name} can be away from it. /character list names them.")
+    if player is not None and player != ctx.user:
+        ctx.require_gm()
+    player = player or ctx.user
+    if player not in ctx.people.gms and not any(sheet.player == player for sheet in ctx.scene.everyone()):
+        raise Refused(f"Only those who play in {ctx.campaign.name} can be away from it. /character list names them.")
     if span is not None and span.strip().lower() in ("back", "none", "off"):
-        if player in desk.scene.absent:
-            absence.bring_back(desk, player)
-        elif not desk.scene.events:
+        if player in ctx.scene.absent:
+            absence.bring_back(ctx, player)
+        elif not ctx.scene.events:
             raise Refused("Nobody to bring back: that player is not marked away. Give a time, such as 3d, to go away.")
         return Reply(f"{mention(player)} is back on the register.")
     until = None
     if span is not None:
-        until = desk.now + durations.parse_within(span, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
-    absence.send_away(desk, player, until, "asked" if player == desk.user else "gm")
+        until = ctx.now + durations.parse_within(span, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
+    absence.send_away(ctx, player, until, "asked" if player == ctx.user else "gm")
     return Reply(
         f"Away {f'until {when(until)}' if until else 'until the next command'}: no waiting and no pings in this "
         "campaign. /orders says what is done meanwhile, and `/away for:back` ends it early."

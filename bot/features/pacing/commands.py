@@ -6,7 +6,7 @@ from bot.features.orders import standing
 from bot.features.pacing import away, waiting
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Willpower
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 
 commands = Commands()
@@ -17,13 +17,13 @@ commands = Commands()
     "Be excused for a time: no waiting and no pings",
     for_=("How long, such as 3d; or back", completers.TIME_AWAY),
 )
-def go_away(desk: Desk, for_: str) -> Reply:
-    return away.away(desk, for_)
+def go_away(ctx: CommandContext, for_: str) -> Reply:
+    return away.away(ctx, for_)
 
 
 @commands.slash("waiting", "Every fight on this server that waits on you", reads=True)
-async def list_waiting(desk: Desk) -> Reply:
-    return await waiting.waiting(desk)
+async def list_waiting(ctx: CommandContext) -> Reply:
+    return await waiting.waiting(ctx)
 
 
 @commands.slash(
@@ -39,7 +39,7 @@ async def list_waiting(desk: Desk) -> Reply:
     clear="Drop standing orders",
 )
 def standing_orders(
-    desk: Desk,
+    ctx: CommandContext,
     keep_attacking: str | None = None,
     fallback: Literal["attack", "hold", "flee", "surrender"] | None = None,
     target: str | None = None,
@@ -51,12 +51,12 @@ def standing_orders(
     clear: Literal["all", "keep-attacking", "fallback", "flee-when-hurt", "guard"] | None = None,
     as_: str | None = None,
 ) -> Reply:
-    sheet = standing.own(desk, as_)
+    sheet = standing.own(ctx, as_)
     if clear:
         standing.clear(sheet, clear)
-    standing.set_attacks(desk, sheet, keep_attacking, fallback, target, weapon, willpower)
+    standing.set_attacks(ctx, sheet, keep_attacking, fallback, target, weapon, willpower)
     if flee_when_hurt is not None:
         sheet.standing.flee_when_hurt = flee_when_hurt
     if guard is not None or guard_when:
-        standing.guard(desk, sheet, guard, only_when_hurt=guard_when == "hurt")
-    return standing.show(desk, sheet)
+        standing.guard(ctx, sheet, guard, only_when_hurt=guard_when == "hurt")
+    return standing.show(ctx, sheet)

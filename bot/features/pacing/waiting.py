@@ -1,8 +1,8 @@
 """/waiting: what waits on the caller, across the server."""
 
 from bot.referee import clock
-from bot.referee.context import Desk
-from bot.referee.fight_record import Bout, open_row
+from bot.referee.context import CommandContext
+from bot.referee.fight_record import FightRecord, open_row
 from bot.store.queries import games
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, plain, when
@@ -10,21 +10,21 @@ from bot.voice.messages import Reply
 from rules.names import listed
 
 
-async def waiting(desk: Desk) -> Reply:
+async def waiting(ctx: CommandContext) -> Reply:
     mine, held = [], []
-    for row in await games.live_fights(desk.connection, desk.call.guild):
-        campaign, staff, bout = open_row(row)
-        clock.allow_for_outage(bout, campaign.calendar)
-        fight, is_gm = bout.fight, desk.user in staff.gms
+    for row in await games.live_fights(ctx.connection, ctx.request.guild):
+        campaign, people, record = open_row(row)
+        clock.allow_for_outage(record, campaign.calendar)
+        fight, is_gm = record.fight, ctx.user in people.gms
         where = f"- {bold(fight.name)} in <#{row.channel_id}>"
-        wanted = [] if fight.paused else bout.wanted(staff)
-        for one in (one for one in wanted if desk.user in one.users):
+        wanted = [] if fight.paused else record.wanted(people)
+        for one in (one for one in wanted if ctx.user in one.users):
             what = f"an order for {one.name}" if one.ask.kind == "order" else one.ask.question
             mine.append(
                 (one.due or float("inf"), f"{where}: {plain(what)}" + (f", by {when(one.due)}" if one.due else ""))
             )
         if is_gm:
-            held.append(f"{where}: {_held_by(bout, wanted)}")
+            held.append(f"{where}: {_held_by(record, wanted)}")
     lines = (
         ["**Waiting on you**", *(line for _, line in sorted(mine))]
         if mine
@@ -33,8 +33,8 @@ async def waiting(desk: Desk) -> Reply:
     return Reply("\n".join([*lines, *(["", "**Your fights as GM**", *held] if held else [])]))
 
 
-def _held_by(bout: Bout, wanted: list[prompts.Wanted]) -> str:
-    if bout.fight.paused:
+def _held_by(record: FightRecord, wanted: list[prompts.Wanted]) -> str:
+    if record.fight.paused:
         return "paused, until you use /gm resume"
     if not wanted:
         return "not begun"
@@ -43,5 +43,5 @@ def _held_by(bout: Bout, wanted: list[prompts.Wanted]) -> str:
         for one in wanted
     )
     due = min((one.due for one in wanted if one.due), default=None)
-    stage = f"round {bout.fight.round}" if bout.fight.round else "the lobby"
+    stage = f"round {record.fight.round}" if record.fight.round else "the lobby"
     return f"{stage} waits for {listed(who)}" + (f", until {when(due)}" if due else "")

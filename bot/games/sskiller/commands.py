@@ -9,7 +9,7 @@ from bot.features.fights import fights
 from bot.games.sskiller import handlers
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count, Prose
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.sskiller.damage import TOP_ROW
@@ -63,7 +63,7 @@ _POWER: dict[str, Any] = {
 
 @commands.slash("hero create", "Make an SSKiller Hero", name="The Hero's name", **_SHEET)
 def create(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     skill: Skill,
     row: Rows,
@@ -75,14 +75,14 @@ def create(
     magic: Level | None = None,
     potions: Range[int, 0, 24] | None = None,
 ) -> Reply:
-    desk.require_game(SSKiller, "hero")
+    ctx.require_game(SSKiller, "hero")
     options = given(skill=skill, row=row, armour=armour, weapon=weapon, ranged=ranged, two_handed=two_handed)
-    return characters.create(desk, name, options | given(left_handed=left_handed, magic=magic, potions=potions))
+    return characters.create(ctx, name, options | given(left_handed=left_handed, magic=magic, potions=potions))
 
 
 @commands.slash("hero edit", "Change a sheet; skill and row are the usual weapon's", name="A new name", **_SHEET)
 def edit(
-    desk: Desk,
+    ctx: CommandContext,
     name: str | None = None,
     skill: Skill | None = None,
     row: Rows | None = None,
@@ -97,7 +97,7 @@ def edit(
     as_: str | None = None,
 ) -> Reply:
     options = given(skill=skill, row=row, armour=armour, hide=hide, magic=magic, potions=potions, sips=sips)
-    return handlers.edit(desk, as_, name, options | given(left_handed=left_handed, species=species, made_of=made_of))
+    return handlers.edit(ctx, as_, name, options | given(left_handed=left_handed, species=species, made_of=made_of))
 
 
 @commands.slash(
@@ -110,7 +110,7 @@ def edit(
     **_SHEET,
 )
 def weapon(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     skill: Skill | None = None,
     row: Rows | None = None,
@@ -122,7 +122,7 @@ def weapon(
     as_: str | None = None,
 ) -> Reply:
     options = given(weapon=name, skill=skill, row=row, ranged=ranged, two_handed=two_handed, kind=kind, usual=usual)
-    return handlers.edit(desk, as_, None, given(drop_weapon=name) if drop else options)
+    return handlers.edit(ctx, as_, None, given(drop_weapon=name) if drop else options)
 
 
 @commands.slash(
@@ -131,8 +131,8 @@ def weapon(
     name=("Such as Climbing", completers.from_game("own-skill")),
     level=_LEVEL,
 )
-def skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(desk, as_, None, given(skill=name, level=level))
+def skill(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
+    return handlers.edit(ctx, as_, None, given(skill=name, level=level))
 
 
 @commands.slash(
@@ -141,8 +141,8 @@ def skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
     name=("One of the game's, or your own", completers.from_game("hero-skill")),
     level=_LEVEL,
 )
-def hero_skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(desk, as_, None, given(hero_skill=name, level=level))
+def hero_skill(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
+    return handlers.edit(ctx, as_, None, given(hero_skill=name, level=level))
 
 
 @commands.slash(
@@ -151,8 +151,8 @@ def hero_skill(desk: Desk, name: str, level: Level, as_: str | None = None) -> R
     name=("One of the campaign's, or your own", completers.from_game("any-spell")),
     level=_LEVEL,
 )
-def spell(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(desk, as_, None, given(spell=name, level=level))
+def spell(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
+    return handlers.edit(ctx, as_, None, given(spell=name, level=level))
 
 
 @commands.slash(
@@ -164,7 +164,7 @@ def spell(desk: Desk, name: str, level: Level, as_: str | None = None) -> Reply:
     **_SHEET,
 )
 def add(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     skill: Skill,
     row: Rows,
@@ -181,10 +181,10 @@ def add(
     made_of: Material | None = None,
     lives: Range[int, 0, MOST_LIVES] | None = None,
 ) -> Reply:
-    desk.require_game(SSKiller, "monster")
+    ctx.require_game(SSKiller, "monster")
     options = given(skill=skill, row=row, armour=armour, hide=hide, hero=hero, weapon=weapon, ranged=ranged)
     options |= given(two_handed=two_handed, species=species, made_of=made_of, lives=lives)
-    return fights.add_npcs(desk, name, options, count, tactic, side)
+    return fights.add_npcs(ctx, name, options, count, tactic, side)
 
 
 @commands.slash(
@@ -201,7 +201,7 @@ def add(
     move="Feet to close by first, or with a minus to back away after",
 )
 def cast(
-    desk: Desk,
+    ctx: CommandContext,
     spell: str,
     target: str | None = None,
     against: str | None = None,
@@ -215,12 +215,12 @@ def cast(
     as_: str | None = None,
 ) -> Reply:
     options = given(spell=spell, against=against, location=location, effect=effect, row=row, no_hands=no_hands)
-    return handlers.cast_spell(desk, as_, target, text, options | given(subdue=subdue, move=move))
+    return handlers.cast_spell(ctx, as_, target, text, options | given(subdue=subdue, move=move))
 
 
 @commands.slash("spells", "SSKiller: what this campaign's spells do", reads=True)
-def spells(desk: Desk) -> Reply:
-    return handlers.list_powers(desk)
+def spells(ctx: CommandContext) -> Reply:
+    return handlers.list_powers(ctx)
 
 
 @commands.slash(
@@ -235,7 +235,7 @@ def spells(desk: Desk) -> Reply:
     needs="Which step must succeed for a later one to go ahead; by default the first",
 )
 def combo(
-    desk: Desk,
+    ctx: CommandContext,
     first: str,
     second: str | None = None,
     third: str | None = None,
@@ -246,7 +246,7 @@ def combo(
     as_: str | None = None,
 ) -> Reply:
     options = given(first=first, second=second, third=third, fourth=fourth, needs=needs)
-    return handlers.order(desk, as_, "combo", target, text, options)
+    return handlers.order(ctx, as_, "combo", target, text, options)
 
 
 @commands.slash(
@@ -262,7 +262,7 @@ def combo(
     target=("At whom; by default, whoever sets it off", completers.COMBATANT),
 )
 def wait_for(
-    desk: Desk,
+    ctx: CommandContext,
     trigger: str,
     foe: str | None = None,
     then: str | None = None,
@@ -270,7 +270,7 @@ def wait_for(
     text: Prose | None = None,
     as_: str | None = None,
 ) -> Reply:
-    return handlers.order(desk, as_, "wait-for", target, text, given(trigger=trigger, foe=foe, then=then))
+    return handlers.order(ctx, as_, "wait-for", target, text, given(trigger=trigger, foe=foe, then=then))
 
 
 @commands.slash(
@@ -282,19 +282,19 @@ def wait_for(
     to="A place on the line, in feet",
 )
 def move(
-    desk: Desk,
+    ctx: CommandContext,
     target: str | None = None,
     feet: Feet | None = None,
     to: Feet | None = None,
     text: Prose | None = None,
     as_: str | None = None,
 ) -> Reply:
-    return handlers.order(desk, as_, "move", target, text, given(feet=feet, to=to))
+    return handlers.order(ctx, as_, "move", target, text, given(feet=feet, to=to))
 
 
 @commands.slash("watch", "SSKiller: spend the turn watching", lean=True)
-def watch(desk: Desk, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
-    return handlers.order(desk, as_, "watch", target, text, {})
+def watch(ctx: CommandContext, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
+    return handlers.order(ctx, as_, "watch", target, text, {})
 
 
 @commands.slash(
@@ -304,7 +304,7 @@ def watch(desk: Desk, target: str | None = None, text: Prose | None = None, as_:
     **_POWER,
 )
 def define_spell(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     difficulty: Difficulty | None = None,
     effect: Effect | None = None,
@@ -313,7 +313,7 @@ def define_spell(
     forget: bool | None = None,
 ) -> Reply:
     options = given(difficulty=difficulty, effect=effect, row=row, touch=touch, forget=forget)
-    return handlers.define(desk, "spells", name, options)
+    return handlers.define(ctx, "spells", name, options)
 
 
 @commands.slash(
@@ -323,7 +323,7 @@ def define_spell(
     **_POWER,
 )
 def define_hero_skill(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     effect: Literal["damage", "stun", "heal", "protect", "narrated", "avert"] | None = None,
     row: Rows | None = None,
@@ -332,7 +332,7 @@ def define_hero_skill(
     forget: bool | None = None,
 ) -> Reply:
     options = given(difficulty=difficulty, effect=effect, row=row, touch=touch, forget=forget)
-    return handlers.define(desk, "hero-skills", name, options)
+    return handlers.define(ctx, "hero-skills", name, options)
 
 
 @commands.slash(
@@ -341,8 +341,8 @@ def define_hero_skill(
     character=("Who is waiting", completers.COMBATANT),
     cause=("Who set it off", completers.COMBATANT),
 )
-def trigger(desk: Desk, character: str, cause: str | None = None) -> Reply:
-    return handlers.fire(desk, character, cause)
+def trigger(ctx: CommandContext, character: str, cause: str | None = None) -> Reply:
+    return handlers.fire(ctx, character, cause)
 
 
 @commands.slash(
@@ -351,15 +351,15 @@ def trigger(desk: Desk, character: str, cause: str | None = None) -> Reply:
     result="A stuck weapon, an attack on an ally or on oneself, or nothing",
     next="Choose the next mishap instead",
 )
-def mishap(desk: Desk, result: Mishap, next: bool = False) -> Reply:
-    return handlers.choose_mishap(desk, result, next)
+def mishap(ctx: CommandContext, result: Mishap, next: bool = False) -> Reply:
+    return handlers.choose_mishap(ctx, result, next)
 
 
 @commands.slash(
     "gm sskiller waive", "Waive the return blow on a run past", character=("Who runs", completers.COMBATANT)
 )
-def waive(desk: Desk, character: str) -> Reply:
-    return handlers.waive(desk, character)
+def waive(ctx: CommandContext, character: str) -> Reply:
+    return handlers.waive(ctx, character)
 
 
 @commands.slash(
@@ -368,5 +368,5 @@ def waive(desk: Desk, character: str) -> Reply:
     character=("Who, with commas between", completers.COMBATANTS),
     position="Feet along the line; everyone starts at 0",
 )
-def place(desk: Desk, character: str, position: Feet) -> Reply:
-    return handlers.place(desk, character, position)
+def place(ctx: CommandContext, character: str, position: Feet) -> Reply:
+    return handlers.place(ctx, character, position)

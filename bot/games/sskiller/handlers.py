@@ -5,95 +5,96 @@ from typing import cast
 from bot.features.characters import characters
 from bot.features.gm import gm
 from bot.features.orders import playing
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules.events import Spoke
 from rules.names import clean_prose
 from rules.options import Options
-from rules.sskiller import desk as rulings
-from rules.sskiller import mishaps, powers, waiting
+from rules.sskiller import gm_rulings, mishaps, powers, waiting
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import Brawler, Creature
 from rules.state import Order
 
 
-def edit(desk: Desk, as_: str | None, name: str | None, options: Options) -> Reply:
-    desk.require_game(SSKiller, "hero")
-    return characters.edit(desk, as_, name, options)
+def edit(ctx: CommandContext, as_: str | None, name: str | None, options: Options) -> Reply:
+    ctx.require_game(SSKiller, "hero")
+    return characters.edit(ctx, as_, name, options)
 
 
-def order(desk: Desk, as_: str | None, action: str, target: str | None, text: str | None, options: Options) -> Reply:
+def order(
+    ctx: CommandContext, as_: str | None, action: str, target: str | None, text: str | None, options: Options
+) -> Reply:
     """The action has its command's name."""
-    desk.require_game(SSKiller, action)
-    return playing.order(desk, as_, action, target, text=text, options=options)
+    ctx.require_game(SSKiller, action)
+    return playing.order(ctx, as_, action, target, text=text, options=options)
 
 
-def cast_spell(desk: Desk, as_: str | None, target: str | None, text: str | None, options: Options) -> Reply:
+def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: str | None, options: Options) -> Reply:
     """An order for someone in a fight, even one that has not begun; otherwise it is cast at once."""
-    desk.require_game(SSKiller, "cast")
-    scene = desk.scene
-    on_the_spot = scene.has_live_fight and as_ is None and desk.asked()
-    if on_the_spot or scene.place_of(caster := scene.at_hand(desk.character(as_))):
-        return playing.order(desk, as_, "cast", target, text=text, options=options)
-    subject = scene.at_hand(desk.find(target)) if target else None
+    ctx.require_game(SSKiller, "cast")
+    scene = ctx.scene
+    on_the_spot = scene.has_live_fight and as_ is None and ctx.asked()
+    if on_the_spot or scene.place_of(caster := scene.at_hand(ctx.character(as_))):
+        return playing.order(ctx, as_, "cast", target, text=text, options=options)
+    subject = scene.at_hand(ctx.find(target)) if target else None
     if subject and scene.is_fighting(subject):
-        desk.placed(caster)
+        ctx.placed(caster)
     if prose := clean_prose(text):
         scene.tell(Spoke(caster.name, prose))
     spell = Order(action="cast", options=dict(options))
-    rulings.use_at_once(scene, cast(Creature, caster), cast(Creature | None, subject), spell)
-    desk.label = f"the spell of {caster.name}"
+    gm_rulings.use_at_once(scene, cast(Creature, caster), cast(Creature | None, subject), spell)
+    ctx.label = f"the spell of {caster.name}"
     return Reply("Done. The result is in the channel.")
 
 
-def list_powers(desk: Desk) -> Reply:
-    desk.require_game(SSKiller, "cast")
+def list_powers(ctx: CommandContext) -> Reply:
+    ctx.require_game(SSKiller, "cast")
     shelves: dict[powers.Shelf, str] = {"spells": "Spells", "hero-skills": "Hero skills of the GM's own"}
     lines = []
     for shelf, heading in shelves.items():
-        if known := powers.known(desk.scene, shelf).values():
+        if known := powers.known(ctx.scene, shelf).values():
             lines += [bold(heading), *(f"- {plain(power.name)}: {power.terms}" for power in known)]
     return Reply(
         "\n".join([*lines, small("Any other spell waits for the GM's ruling the first time that it is cast.")])
     )
 
 
-def _as_gm(desk: Desk) -> None:
-    desk.require_game(SSKiller, "gm sskiller")
-    desk.require_gm()
+def _as_gm(ctx: CommandContext) -> None:
+    ctx.require_game(SSKiller, "gm sskiller")
+    ctx.require_gm()
 
 
-def _brawler(desk: Desk, typed: str) -> Brawler:
-    return cast(Brawler, desk.placed(gm.subject(desk, typed)))
+def _brawler(ctx: CommandContext, typed: str) -> Brawler:
+    return cast(Brawler, ctx.placed(gm.subject(ctx, typed)))
 
 
-def define(desk: Desk, shelf: powers.Shelf, name: str, options: Options) -> Reply:
-    _as_gm(desk)
-    powers.define(desk.scene, shelf, name, options)
+def define(ctx: CommandContext, shelf: powers.Shelf, name: str, options: Options) -> Reply:
+    _as_gm(ctx)
+    powers.define(ctx.scene, shelf, name, options)
     return Reply(gm.DONE)
 
 
-def fire(desk: Desk, waiter: str, cause: str | None) -> Reply:
-    _as_gm(desk)
-    culprit = cast(Brawler, desk.scene.find_combatant(cause)) if cause else None
-    waiting.fire(desk.scene, _brawler(desk, waiter), culprit)
-    return Reply("It happens when the fight is resumed." if desk.scene.live.paused else gm.DONE)
+def fire(ctx: CommandContext, waiter: str, cause: str | None) -> Reply:
+    _as_gm(ctx)
+    culprit = cast(Brawler, ctx.scene.find_combatant(cause)) if cause else None
+    waiting.fire(ctx.scene, _brawler(ctx, waiter), culprit)
+    return Reply("It happens when the fight is resumed." if ctx.scene.live.paused else gm.DONE)
 
 
-def choose_mishap(desk: Desk, result: str, coming: bool) -> Reply:
-    _as_gm(desk)
-    mishaps.choose(desk.scene, result, coming=coming)
+def choose_mishap(ctx: CommandContext, result: str, coming: bool) -> Reply:
+    _as_gm(ctx)
+    mishaps.choose(ctx.scene, result, coming=coming)
     return Reply(gm.DONE)
 
 
-def waive(desk: Desk, runner: str) -> Reply:
-    _as_gm(desk)
-    rulings.waive(desk.scene, _brawler(desk, runner))
+def waive(ctx: CommandContext, runner: str) -> Reply:
+    _as_gm(ctx)
+    gm_rulings.waive(ctx.scene, _brawler(ctx, runner))
     return Reply(gm.DONE)
 
 
-def place(desk: Desk, who: str, position: int) -> Reply:
-    _as_gm(desk)
-    rulings.place(desk.scene, cast(list[Brawler], desk.scene.find_combatants(who)), position)
+def place(ctx: CommandContext, who: str, position: int) -> Reply:
+    _as_gm(ctx)
+    gm_rulings.place(ctx.scene, cast(list[Brawler], ctx.scene.find_combatants(who)), position)
     return Reply(gm.DONE)

@@ -47,10 +47,14 @@ def _damage(injury: Injury | None) -> list[str]:
     parts = []
     if injury.roll:
         row = "a hidden row" if injury.weapon_row is None else f"row {injury.weapon_row}"
-        row += f" {injury.bonus:+}" * bool(injury.bonus)
-        row += " less any armour" if injury.armour is None else f" less {injury.armour} armour" * bool(injury.armour)
-        row += f" = {injury.row}" * (injury.row is not None and injury.row != injury.weapon_row)
-        parts.append(f"damage on {row}: {_dice(injury.roll)}, {injury.result}{' (subduing)' * injury.subduing}")
+        if injury.bonus:
+            row += f" {injury.bonus:+}"
+        if injury.armour != 0:
+            row += f" less {injury.armour or 'any'} armour"
+        if injury.row not in (None, injury.weapon_row):
+            row += f" = {injury.row}"
+        subduing = " (subduing)" if injury.subduing else ""
+        parts.append(f"damage on {row}: {_dice(injury.roll)}, {injury.result}{subduing}")
     if injury.location_roll:
         parts.append(f"location: {_dice(injury.location_roll)}, {injury.location}")
     return parts
@@ -72,13 +76,13 @@ def _state(injury: Injury) -> str:
         return f"killed by a blow to the {injury.location}, but carried to safety by the Ring of Nine Lives{left}"
     if injury.upshot == "severed":
         return f"{injury.location} severed"
-    temporary = " (subdued)" * injury.subduing
+    temporary = " (subdued)" if injury.subduing else ""
     if injury.location:
         level = "Wounded" if injury.level == "W" else f"at {injury.level}"
         return f"{injury.location} {level}{temporary}" + (f", and {injury.upshot}" if injury.upshot else "")
     if injury.level == "K" and injury.upshot != "dead":
         return "knocked out"
-    again = f"{damage.RESULTS[injury.result].capitalize()} again, and so " * (injury.level != injury.result)
+    again = f"{damage.RESULTS[injury.result].capitalize()} again, and so " if injury.level != injury.result else ""
     return again + damage.RESULTS[injury.level].capitalize() + temporary
 
 
@@ -104,7 +108,8 @@ def _blow(attacker: str, target: str, check: Check, injury: Injury | None, occas
 
 def _mended(patient: str, mending: Mending) -> str:
     change = f"{mending.was} to {'well' if mending.now == 'none' else mending.now}"
-    return bold(f"{patient}: {mending.location or 'healed'} from {change}{', and up again' * mending.roused}.")
+    roused = ", and up again" if mending.roused else ""
+    return bold(f"{patient}: {mending.location or 'healed'} from {change}{roused}.")
 
 
 @narrations.of(events.Struck)
@@ -124,7 +129,8 @@ def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
         if event.against:
             result = f"{event.target}: protected from {event.against}."
         said = f"{voice.line('power_works' if event.check.succeeded else 'power_fails', who=event.who)} {bold(result)}"
-        said += " The GM will say how." * (event.check.succeeded and event.effect == "narrated")
+        if event.check.succeeded and event.effect == "narrated":
+            said += " The GM will say how."
     return f"{said}\n{_footnote(_OCCASIONS.get(event.occasion, ''), check=event.check)}"
 
 
@@ -150,7 +156,7 @@ def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
     if event.roll:
         source = f"Mishap die: {event.roll.total}{unchecked(event.roll)} · a GM can replace it with /gm sskiller mishap"
     else:
-        source = "The GM's choice" + ", in place of the last mishap, which is taken back" * event.replaces
+        source = "The GM's choice" + (", in place of the last mishap, which is taken back" if event.replaces else "")
     line = voice.line(deck, who=event.who, victim=event.victim or "")
     return f"{line} {bold(f'Mishap for {event.who}: {result}.')}\n{small(source)}"
 

@@ -9,7 +9,7 @@ from bot.features.fights import fights
 from bot.games.trinians import handlers
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count, Prose, Willpower
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import Value, given
 from rules.state import Tactic
@@ -42,7 +42,7 @@ def _skills(*levels: int | None) -> dict[str, Value]:
 
 @commands.slash("character create", "Make a St. Trinians girl", name="Her name", bandages=_BANDAGES, **_SHEET)
 def create(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     team_sports: Skill | None = None,
     marksman: Skill | None = None,
@@ -53,9 +53,9 @@ def create(
     weapon: str | None = None,
     bandages: bool | None = None,
 ) -> Reply:
-    desk.require_game(Trinians, "character")
+    ctx.require_game(Trinians, "character")
     skills = _skills(team_sports, marksman, track_and_field, biology, religious_studies, cdt)
-    return characters.create(desk, name, skills | given(weapon=weapon, bandages=bandages))
+    return characters.create(ctx, name, skills | given(weapon=weapon, bandages=bandages))
 
 
 @commands.slash(
@@ -70,7 +70,7 @@ def create(
     **_SHEET,
 )
 def edit(
-    desk: Desk,
+    ctx: CommandContext,
     name: str | None = None,
     team_sports: NpcSkill | None = None,
     marksman: NpcSkill | None = None,
@@ -90,7 +90,7 @@ def edit(
     options |= given(
         skill=skill, level=level, weapon=weapon, add_weapon=add_weapon, drop_weapon=drop_weapon, bandages=bandages
     )
-    return characters.edit(desk, as_, name, options)
+    return characters.edit(ctx, as_, name, options)
 
 
 @commands.slash(
@@ -101,7 +101,7 @@ def edit(
     **_SHEET,
 )
 def add(
-    desk: Desk,
+    ctx: CommandContext,
     name: str,
     count: Count = 1,
     team_sports: NpcSkill | None = None,
@@ -115,9 +115,9 @@ def add(
     tactic: Tactic | None = None,
     side: str | None = None,
 ) -> Reply:
-    desk.require_game(Trinians, "npc")
+    ctx.require_game(Trinians, "npc")
     skills = _skills(team_sports, marksman, track_and_field, biology, religious_studies, cdt)
-    return fights.add_npcs(desk, name, skills | given(weapon=weapon, willpower=willpower), count, tactic, side)
+    return fights.add_npcs(ctx, name, skills | given(weapon=weapon, willpower=willpower), count, tactic, side)
 
 
 @commands.slash(
@@ -126,40 +126,42 @@ def add(
     how="ask means always ask me",
     willpower="WP for this defence roll, or your next",
 )
-def defend(desk: Desk, how: How | None = None, willpower: Willpower | None = None, as_: str | None = None) -> Reply:
-    return handlers.defend(desk, as_, how, willpower)
+def defend(
+    ctx: CommandContext, how: How | None = None, willpower: Willpower | None = None, as_: str | None = None
+) -> Reply:
+    return handlers.defend(ctx, as_, how, willpower)
 
 
 @commands.slash("goad", "St. Trinians: goad an enemy into starting the fight", text="What you say or do")
-def goad(desk: Desk, target: str, text: Prose, as_: str | None = None) -> Reply:
-    return handlers.goad(desk, as_, target, text)
+def goad(ctx: CommandContext, target: str, text: Prose, as_: str | None = None) -> Reply:
+    return handlers.goad(ctx, as_, target, text)
 
 
 @commands.slash("ritual start", "Be the recipient of a ritual, for 1 WP")
-def start(desk: Desk, as_: str | None = None) -> Reply:
-    return handlers.start_ritual(desk, as_)
+def start(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return handlers.start_ritual(ctx, as_)
 
 
 @commands.slash(
     "ritual join", "Join a ritual as a witch", recipient=("Whose ritual, if there are several", completers.CHARACTER)
 )
-def join(desk: Desk, recipient: str | None = None, willpower: Willpower = 0, as_: str | None = None) -> Reply:
-    return handlers.join_ritual(desk, as_, recipient, willpower)
+def join(ctx: CommandContext, recipient: str | None = None, willpower: Willpower = 0, as_: str | None = None) -> Reply:
+    return handlers.join_ritual(ctx, as_, recipient, willpower)
 
 
 @commands.slash("ritual finish", "Have your witches roll")
-def finish(desk: Desk, as_: str | None = None) -> Reply:
-    return handlers.finish_ritual(desk, as_)
+def finish(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return handlers.finish_ritual(ctx, as_)
 
 
 @commands.slash("ritual cancel", "Call your ritual off")
-def cancel(desk: Desk, as_: str | None = None) -> Reply:
-    return handlers.cancel_ritual(desk, as_)
+def cancel(ctx: CommandContext, as_: str | None = None) -> Reply:
+    return handlers.cancel_ritual(ctx, as_)
 
 
 @commands.slash("gm willpower", "St. Trinians: charge or award WP", change="Such as -1, or 2")
-def change_willpower(desk: Desk, character: str, change: Range[int, -10, 10]) -> Reply:
-    return handlers.change_willpower(desk, character, change)
+def change_willpower(ctx: CommandContext, character: str, change: Range[int, -10, 10]) -> Reply:
+    return handlers.change_willpower(ctx, character, change)
 
 
 @commands.slash(
@@ -168,5 +170,5 @@ def change_willpower(desk: Desk, character: str, change: Range[int, -10, 10]) ->
     runner=("Who runs", completers.COMBATANT),
     blockers=("Who is in the way, with commas between", completers.COMBATANTS),
 )
-def path(desk: Desk, runner: str, blockers: str | None = None) -> Reply:
-    return handlers.block_path(desk, runner, blockers)
+def path(ctx: CommandContext, runner: str, blockers: str | None = None) -> Reply:
+    return handlers.block_path(ctx, runner, blockers)

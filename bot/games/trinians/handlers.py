@@ -3,28 +3,27 @@
 from typing import cast
 
 from bot.features.gm import gm
-from bot.referee.context import Desk
+from bot.referee.context import CommandContext
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
 from rules.names import clean_prose
-from rules.trinians import combat, opening, ritual
-from rules.trinians import desk as rulings
+from rules.trinians import combat, gm_rulings, opening, ritual
 from rules.trinians.game import Trinians
 from rules.trinians.state import Fighter, Girl, How
 
 
-def _girl(desk: Desk, command: str, as_: str | None) -> Girl:
-    desk.require_game(Trinians, command)
-    return cast(Girl, desk.scene.at_hand(desk.character(as_)))
+def _girl(ctx: CommandContext, command: str, as_: str | None) -> Girl:
+    ctx.require_game(Trinians, command)
+    return cast(Girl, ctx.scene.at_hand(ctx.character(as_)))
 
 
-def defend(desk: Desk, as_: str | None, how: How | None, willpower: int | None) -> Reply:
-    desk.require_game(Trinians, "defend")
-    scene = desk.scene
-    own = [cast(Girl, sheet) for sheet in scene.everyone() if sheet.player == desk.user]
+def defend(ctx: CommandContext, as_: str | None, how: How | None, willpower: int | None) -> Reply:
+    ctx.require_game(Trinians, "defend")
+    scene = ctx.scene
+    own = [cast(Girl, sheet) for sheet in scene.everyone() if sheet.player == ctx.user]
     attacked = [girl for girl in own if as_ is None and combat.is_attacked(scene, girl)]
-    girl = attacked[0] if attacked else _girl(desk, "defend", as_)
-    desk.label = f"the defence of {girl.name}"
+    girl = attacked[0] if attacked else _girl(ctx, "defend", as_)
+    ctx.label = f"the defence of {girl.name}"
     if combat.defend(scene, girl, how, willpower):
         return Reply(f"Noted: {bold(girl.name)} defends.")
     standing = "always ask me" if girl.defence == "ask" else girl.defence
@@ -32,52 +31,52 @@ def defend(desk: Desk, as_: str | None, how: How | None, willpower: int | None) 
     return Reply(f"No attack is waiting, so the standing defence of {bold(girl.name)} is now **{standing}**{extra}.")
 
 
-def goad(desk: Desk, as_: str | None, target: str, text: str) -> Reply:
-    desk.require_game(Trinians, "goad")
-    opening.goad(desk.scene, desk.actor(as_), desk.scene.find_combatant(target), clean_prose(text))
+def goad(ctx: CommandContext, as_: str | None, target: str, text: str) -> Reply:
+    ctx.require_game(Trinians, "goad")
+    opening.goad(ctx.scene, ctx.actor(as_), ctx.scene.find_combatant(target), clean_prose(text))
     return Reply("Goaded. The GM will say whether it is taken.")
 
 
-def start_ritual(desk: Desk, as_: str | None) -> Reply:
-    ritual.start(desk.scene, _girl(desk, "ritual", as_))
+def start_ritual(ctx: CommandContext, as_: str | None) -> Reply:
+    ritual.start(ctx.scene, _girl(ctx, "ritual", as_))
     return Reply("Started. When the witches have joined, use /ritual finish.")
 
 
-def join_ritual(desk: Desk, as_: str | None, recipient: str | None, willpower: int) -> Reply:
-    witch = _girl(desk, "ritual", as_)
+def join_ritual(ctx: CommandContext, as_: str | None, recipient: str | None, willpower: int) -> Reply:
+    witch = _girl(ctx, "ritual", as_)
     ritual.join(
-        desk.scene,
+        ctx.scene,
         witch,
-        cast(Girl, desk.find(recipient)) if recipient else ritual.only_recipient(desk.scene),
+        cast(Girl, ctx.find(recipient)) if recipient else ritual.only_recipient(ctx.scene),
         willpower,
     )
     return Reply(f"{bold(witch.name)} is in the circle.")
 
 
-def _recipient(desk: Desk, as_: str | None) -> Girl:
-    desk.require_game(Trinians, "ritual")
-    own = [s for s in cast(list[Girl], desk.scene.everyone()) if s.player == desk.user and s.ritual is not None]
-    return _girl(desk, "ritual", own[0].name if as_ is None and len(own) == 1 else as_)
+def _recipient(ctx: CommandContext, as_: str | None) -> Girl:
+    ctx.require_game(Trinians, "ritual")
+    own = [s for s in cast(list[Girl], ctx.scene.everyone()) if s.player == ctx.user and s.ritual is not None]
+    return _girl(ctx, "ritual", own[0].name if as_ is None and len(own) == 1 else as_)
 
 
-def finish_ritual(desk: Desk, as_: str | None) -> Reply:
-    ritual.finish(desk.scene, _recipient(desk, as_))
+def finish_ritual(ctx: CommandContext, as_: str | None) -> Reply:
+    ritual.finish(ctx.scene, _recipient(ctx, as_))
     return Reply("Finished. The result is in the channel.")
 
 
-def cancel_ritual(desk: Desk, as_: str | None) -> Reply:
-    ritual.cancel(desk.scene, _recipient(desk, as_))
+def cancel_ritual(ctx: CommandContext, as_: str | None) -> Reply:
+    ritual.cancel(ctx.scene, _recipient(ctx, as_))
     return Reply("Called off.")
 
 
-def change_willpower(desk: Desk, typed: str, change: int) -> Reply:
-    desk.require_game(Trinians, "gm willpower")
-    rulings.change_willpower(desk.scene, cast(Girl, gm.subject(desk, typed)), change)
+def change_willpower(ctx: CommandContext, typed: str, change: int) -> Reply:
+    ctx.require_game(Trinians, "gm willpower")
+    gm_rulings.change_willpower(ctx.scene, cast(Girl, gm.subject(ctx, typed)), change)
     return Reply(gm.DONE)
 
 
-def block_path(desk: Desk, runner: str, blockers: str | None) -> Reply:
-    desk.require_game(Trinians, "gm path")
-    fighter = cast(Fighter, desk.placed(gm.subject(desk, runner)))
-    rulings.block_path(desk.scene, fighter, cast(list[Fighter], desk.scene.find_combatants(blockers)))
+def block_path(ctx: CommandContext, runner: str, blockers: str | None) -> Reply:
+    ctx.require_game(Trinians, "gm path")
+    fighter = cast(Fighter, ctx.placed(gm.subject(ctx, runner)))
+    gm_rulings.block_path(ctx.scene, fighter, cast(list[Fighter], ctx.scene.find_combatants(blockers)))
     return Reply(gm.DONE)

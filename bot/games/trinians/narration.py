@@ -1,6 +1,6 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
-from bot.voice.markup import bold, plain, prose, small
+from bot.voice.markup import bold, counted, plain, prose, small
 from bot.voice.narrator import Narrations, Narrator, unchecked
 from rules.events import Event
 from rules.trinians import events
@@ -19,8 +19,8 @@ def _terms(terms: dict[str, int]) -> str:
 def sum_of(test: Test) -> str:
     faces = sorted(test.roll.faces, reverse=True)
     hits = " ".join(map(str, faces[: test.successes]))
-    shown = " ".join([f"**{hits}**"] * bool(hits) + [str(face) for face in faces[test.successes :]])
-    notes = " ".join(filter(None, [_terms(test.changes), f"needing {test.difficulty}" * (test.difficulty != 5)]))
+    shown = " ".join(filter(None, [hits and f"**{hits}**", *map(str, faces[test.successes :])]))
+    notes = " ".join(filter(None, [_terms(test.changes), f"needing {test.difficulty}" if test.difficulty != 5 else ""]))
     return f"{plain(test.how or test.skill)} {len(faces)}d6{f' ({notes})' if notes else ''} {shown} = {test.successes}"
 
 
@@ -32,7 +32,9 @@ def _wound(who: str, harm: Harm) -> str:
             else f"{harm.result.title()} again, and so {harm.wound.title()}"
         )
     else:
-        state = "Slapped" + " twice" * (harm.slaps == 2) + ", on top of Battered" * (harm.wound == "battered")
+        state = "Slapped twice" if harm.slaps == 2 else "Slapped"
+        if harm.wound == "battered":
+            state += ", on top of Battered"
     return bold(f"{who}: {state}.")
 
 
@@ -43,7 +45,9 @@ def _damage(harm: Harm) -> list[str]:
             f" {_terms(harm.modifiers)} = {harm.roll.total + sum(harm.modifiers.values())}" if harm.modifiers else ""
         )
         parts.append(f"damage {harm.roll.total}{total}")
-    return parts + [f"{harm.willpower_lost} WP lost"] * bool(harm.willpower_lost)
+    if harm.willpower_lost:
+        parts.append(f"{harm.willpower_lost} WP lost")
+    return parts
 
 
 def _with_sum(line: str, result: str, test: Test, more: str = "") -> str:
@@ -60,7 +64,9 @@ def _attacked(event: events.Attacked, voice: Narrator) -> str:
         deck = "slapped" if harm.slaps else harm.wound
         result = _wound(event.target, harm)
     line = voice.line(deck, event.kind, attacker=event.attacker, target=event.target, weapon=event.weapon)
-    defence = sum_of(event.defence) + " (stands)" * event.defence_stands if event.defence else "no defence"
+    defence = sum_of(event.defence) if event.defence else "no defence"
+    if event.defence_stands:
+        defence += " (stands)"
     sums = " · ".join([f"{sum_of(event.attack)} against {defence}", *(_damage(harm) if harm else [])])
     return (
         f"{line} {result}\n{small(sums + unchecked(event.attack.roll, event.defence.roll if event.defence else None))}"
@@ -71,7 +77,7 @@ def _attacked(event: events.Attacked, voice: Narrator) -> str:
 def _swung(event: events.Swung, voice: Narrator) -> str:
     line = voice.line("incoming", attacker=event.attacker, target=event.target)
     count = event.attack.successes
-    result = f"{event.attacker}: {count} success{'es' * (count != 1)}."
+    result = f"{event.attacker}: {counted(count, 'success', 'successes')}."
     return _with_sum(line, result, event.attack, f" · {event.kind}")
 
 
@@ -124,7 +130,7 @@ def _heartened(event: events.Heartened, voice: Narrator) -> str:
 def _rolled(event: events.Rolled, voice: Narrator) -> str:
     count = event.test.successes
     line = voice.line("roll_works" if count else "roll_fails", who=event.who)
-    return _with_sum(line, f"{count or 'No'} success{'es' * (count != 1)}.", event.test)
+    return _with_sum(line, f"{counted(count, 'success', 'successes')}." if count else "No successes.", event.test)
 
 
 @narrations.of(events.Aided)

@@ -27,8 +27,8 @@ _USUAL_PATIENCE_MS = 5000
 log = logging.getLogger(__name__)
 
 
-class Journal:
-    """SQLite zeroes a deleted row, but not the scraps it left in moving that row about. Rewriting the file does."""
+class SqliteUpkeep:
+    """Empties the log, and rewrites the file after an erasure, since SQLite leaves scraps of rows that it moved."""
 
     def __init__(self, database: Path, writers: AsyncEngine) -> None:
         self._database, self._log = database, Path(f"{database}-wal")

@@ -145,7 +145,7 @@ async def move_fight(connection: AsyncConnection, row: AnyRow, channel: int, hom
 
 
 async def nudge(connection: AsyncConnection, campaign: str, but: int, now: int) -> None:
-    """Have the campaign's fights in other channels looked at again."""
+    """Make the campaign's fights in other channels due now, so that they are looked at again."""
     others = (fights.c.campaign_id == campaign, fights.c.live, fights.c.channel_id != but)
     await connection.execute(update(fights).where(*others).values(due_at=now))
 

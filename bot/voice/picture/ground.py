@@ -1,4 +1,4 @@
-"""Where everyone stands: a line to scale, with each huddle's numbers gathered above it."""
+"""Where everyone stands: a line to scale, with the numbers of those at each spot gathered above it."""
 
 from dataclasses import dataclass
 from math import ceil

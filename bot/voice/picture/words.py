@@ -8,8 +8,8 @@ DAMAGE = {"W": "wounded", "I": "incapacitated", "K": "killed", "D": "destroyed"}
 
 
 def progress(board: Board) -> list[str]:
-    stage = "Not yet begun" if board.phase == "setup" or not board.round else f"Round {board.round}"
-    return [board.game, stage, f"{board.pace} pace"]
+    runner = "Not yet begun" if board.phase == "setup" or not board.round else f"Round {board.round}"
+    return [board.game, runner, f"{board.pace} pace"]
 
 
 def news(board: Board) -> str | None:

@@ -39,7 +39,7 @@ def test_every_face_has_an_equal_share_of_the_bytes_that_are_used(monkeypatch):
 
 
 def test_pairs_of_faces_from_a_real_seed_are_even():
-    seed = dice.Luck(1).new_seed("")
+    seed = dice.RandomSource(1).new_seed("")
     faces = [face for counter in range(24_000) for face in seed.faces(counter, 3)]
     pairs = Counter(zip(faces[::2], faces[1::2], strict=True))
     # With 35 degrees of freedom, fair dice pass 66.6 once in a thousand times.
@@ -71,8 +71,8 @@ async def test_a_command_refused_after_it_has_rolled_uses_no_counter(table, tmp_
     await table.play('alice: /attack target:"Thug 1"')
     before, rolled = (await document(table))["seals"], []
 
-    def refuse(desk, bout):
-        rolled.extend(desk.cup.faces)
+    def refuse(ctx, record):
+        rolled.extend(ctx.cup.faces)
         raise Refused("Not today.")
 
     assert (await table.step("bob: /attack target:Nobody")).refused
@@ -180,7 +180,9 @@ def test_every_kind_of_action_shows_its_rolls_in_the_order_that_verify_expects(m
             for shown in (shown for event in table.scene.events for shown in showings(event)):
                 kinds.add(type(shown.event))
                 if shown.roll.counter in first:
-                    assert shown.may_repeat(first[shown.roll.counter]), shown
+                    earlier = first[shown.roll.counter]
+                    assert earlier.field == shown.field, shown
+                    assert APP.catalogue.shows_roll_again[key](earlier.event, shown.event, shown.field), shown
                 else:
                     assert shown.roll.counter > max(first, default=-1), shown
                     first[shown.roll.counter] = shown

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from rules.sskiller import checks, damage, desk, kit, mishaps, powers, waiting, wounds
+from rules.sskiller import checks, damage, gm_rulings, kit, mishaps, powers, waiting, wounds
 from rules.state import Order
 from tests.rules.moves import anyone, combatant, some_of
 
@@ -110,11 +110,11 @@ def choose_mishap(scene, luck):
 
 
 def place(scene, luck):
-    desk.place(scene, [combatant(scene, luck)], luck.choice([-40, 0, 10, 25, 9999]))
+    gm_rulings.place(scene, [combatant(scene, luck)], luck.choice([-40, 0, 10, 25, 9999]))
 
 
 def waive(scene, luck):
-    desk.waive(scene, combatant(scene, luck))
+    gm_rulings.waive(scene, combatant(scene, luck))
 
 
 def roll(scene, luck):
@@ -124,7 +124,7 @@ def roll(scene, luck):
 
 
 def cast(scene, luck):
-    desk.use_at_once(scene, anyone(scene, luck), anyone(scene, luck), Order(action="cast", options=_spell(luck)))
+    gm_rulings.use_at_once(scene, anyone(scene, luck), anyone(scene, luck), Order(action="cast", options=_spell(luck)))
 
 
 def heal(scene, luck):

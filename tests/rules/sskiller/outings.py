@@ -1,7 +1,7 @@
 """The company that most of these tests keep, and dice by what they do."""
 
 from rules.options import given
-from rules.sskiller import desk, events, powers
+from rules.sskiller import events, gm_rulings, powers
 from tests.support.rules_table import Table
 
 HIT, MISS, EXCEPTIONAL, MISHAP = "3 3 3", "6 6 5", "1 1 1", "6 6 6"
@@ -44,7 +44,7 @@ def define(table, name, shelf="spells", rolls="", **options):
 
 
 def place(table, name, position):
-    table.step(lambda scene: desk.place(scene, scene.find_combatants(name), position))
+    table.step(lambda scene: gm_rulings.place(scene, scene.find_combatants(name), position))
 
 
 def do(table, who, action, target=None, rolls="", **options):

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import orders
-from rules.sskiller import desk, events
+from rules.sskiller import events, gm_rulings
 from rules.state import copied
 from tests.rules.sskiller.outings import HIT, MISS, dice, do, outing, place, teach
 
@@ -46,7 +46,7 @@ def test_k15_a_return_blow_that_fells_her_stops_the_run():
 
 def test_k15_the_gm_may_waive_the_next_return_blow():
     table = outing()
-    table.step(lambda scene: desk.waive(scene, scene.find_combatant("Treebow")))
+    table.step(lambda scene: gm_rulings.waive(scene, scene.find_combatant("Treebow")))
     run_past(table, MISS)
     assert table.told(events.BlowWaived) and not table.combatant("Treebow").waived
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import orders
-from rules.sskiller import desk, events
+from rules.sskiller import events, gm_rulings
 from rules.state import Order
 from tests.rules.sskiller.outings import (
     EXCEPTIONAL,
@@ -141,7 +141,7 @@ def test_k13_outside_a_fight_a_helpful_spell_works_at_once():
 
     def casting(spell):
         order = Order(action="cast", options={"spell": spell})
-        return lambda scene: desk.use_at_once(scene, scene.find("Treebow"), None, order)
+        return lambda scene: gm_rulings.use_at_once(scene, scene.find("Treebow"), None, order)
 
     table.step(casting("Cure Wound"), HIT)
     assert table["Treebow"].wounds == {}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.refusal import Refused
 from rules.state import Order
-from rules.trinians import combat, desk, kit, opening, ritual
+from rules.trinians import combat, gm_rulings, kit, opening, ritual
 from rules.trinians.state import How
 from tests.rules.moves import anyone, combatant, some_of
 
@@ -92,11 +92,11 @@ def hazard(scene, luck):
 
 
 def charge(scene, luck):
-    desk.change_willpower(scene, anyone(scene, luck), luck.randint(-10, 5))
+    gm_rulings.change_willpower(scene, anyone(scene, luck), luck.randint(-10, 5))
 
 
 def block_path(scene, luck):
-    desk.block_path(scene, combatant(scene, luck), [combatant(scene, luck)])
+    gm_rulings.block_path(scene, combatant(scene, luck), [combatant(scene, luck)])
 
 
 def edit(scene, luck):

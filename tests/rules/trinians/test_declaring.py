@@ -3,7 +3,7 @@
 import pytest
 
 from rules import events as shared
-from rules.trinians import desk, events
+from rules.trinians import events, gm_rulings
 from tests.rules.trinians.setups import defend, duel, under_fire
 from tests.support.rules_table import Table
 
@@ -121,7 +121,9 @@ def test_t11_only_ranged_attacks_reach_a_runner(weapon, reaches):
 
 def test_t11_whoever_the_gm_puts_in_her_path_may_strike():
     table = under_fire()
-    table.step(lambda scene: desk.block_path(scene, scene.find_combatant("Morag"), [scene.find_combatant("Thug")]))
+    table.step(
+        lambda scene: gm_rulings.block_path(scene, scene.find_combatant("Morag"), [scene.find_combatant("Thug")])
+    )
     table.give("Morag", "flee", dice="1 | 1")
     assert table.one(events.Attacked).target == "Morag"
 

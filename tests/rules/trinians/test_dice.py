@@ -3,7 +3,7 @@
 import pytest
 
 from rules import events as shared
-from rules.trinians import desk, events
+from rules.trinians import events, gm_rulings
 from tests.rules.trinians.setups import duel, ones, school, under_fire
 from tests.support.rules_table import Table
 
@@ -115,7 +115,7 @@ def test_t3_nobody_has_more_than_ten():
     table = duel()
     assert "0 to 10" in table.refused(table.set, "Morag", willpower=11)
     assert "1 to 10" in table.refused(table.npc, "Ogre", willpower=11)
-    table.step(lambda scene: desk.change_willpower(scene, scene.find("Morag"), 5))
+    table.step(lambda scene: gm_rulings.change_willpower(scene, scene.find("Morag"), 5))
     assert table["Morag"].willpower == 10
 
 
@@ -199,6 +199,6 @@ def test_t5_morale_sends_off_a_battered_npc_once_half_its_side_is_down(morale, w
 @pytest.mark.parametrize(("left", "rattled"), [(5, False), (4, True), (1, True)])
 def test_t5_the_board_marks_a_girl_rattled_when_the_gm_has_charged_her_down_to_four(left, rattled):
     table = duel()
-    table.step(lambda scene: desk.change_willpower(scene, scene.find("Morag"), left - 10))
+    table.step(lambda scene: gm_rulings.change_willpower(scene, scene.find("Morag"), left - 10))
     assert table.one(shared.Amended).changes == [f"charged {10 - left} WP, and has {left}"]
     assert ("rattled" in table.game.row(table["Morag"], None, secrets=False).marks) == rattled

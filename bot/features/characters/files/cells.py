@@ -63,7 +63,7 @@ def read(column: Column, value: Any, heading: str) -> Any:
         words = listed(dict.fromkeys(map(str, column.words.values())), "or")
         raise Refused(f"{heading} must be {words}, not {quoted(value)}.")
     if whole is None:
-        words = f", or {listed(column.words, 'or')}" * bool(column.words)
+        words = f", or {listed(column.words, 'or')}" if column.words else ""
         raise Refused(f"{heading} must be a whole number{words}, not {quoted(value)}.")
     if not column.low <= whole <= column.high:
         limit = f"less than {column.low}" if whole < column.low else f"more than {column.high}"

@@ -16,7 +16,8 @@ def read(name: str, data: bytes, game: RuleSet[Any, Any], encoding: str | None =
     text, guessed = decoding.decode(data, encoding)
     text = _FENCE.sub("", text)
     reading = single.read(text, game) if single.looks_like(name, text) else spreadsheet.read(text, game)
-    reading.notes += [decoding.GUESSED] * guessed
+    if guessed:
+        reading.notes.append(decoding.GUESSED)
     return reading
 
 

@@ -62,7 +62,9 @@ class Faults:
     def check(self) -> None:
         if self._found:
             more = len(self._found) - self.MOST
-            lines = ["Nothing was imported.", *self._found[: self.MOST], *[f"And {more} more."] * (more > 0)]
+            lines = ["Nothing was imported.", *self._found[: self.MOST]]
+            if more > 0:
+                lines.append(f"And {more} more.")
             raise Refused("\n".join(lines))
 
 

@@ -92,7 +92,9 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
     faults.check()
     if not reading.entries:
         raise Refused("There is nobody under the headings. Add a row for each character.")
-    reading.notes += left_out(unused) + [f"I passed over row {listed(passed)}, as a comment or a total."] * bool(passed)
+    reading.notes += left_out(unused)
+    if passed:
+        reading.notes.append(f"I passed over row {listed(passed)}, as a comment or a total.")
     return reading
 
 

@@ -36,13 +36,15 @@ def _passage(entry: Entry) -> str:
 def as_bbcode(transcript: Transcript) -> bytes:
     board, heading, small = transcript.board, _SHAPES["heading"].format, _SHAPES["small"].format
     top = [heading(_safe(board.title)), small(_safe(text.particulars(transcript))), _safe(text.outcome(board))]
+    if transcript.secrets:
+        top.append("[b]The GM's copy: it holds secrets.[/b]")
     cast = [
         f"• [b]{_safe(part.name)}[/b] " + _safe(" · ".join([f"({part.side})", *part.sheet.values()]))
         for part in transcript.cast
     ]
     rows = [f"• [b]{_safe(row.name)}[/b]: {_inline(state_of(row))}" for row in board.rows]
     blocks = [
-        "\n".join([*top, *["[b]The GM's copy: it holds secrets.[/b]"] * transcript.secrets]),
+        "\n".join(top),
         "\n".join([heading("The cast"), *cast]),
         *(_passage(entry) for entry in transcript.entries if entry.markdown),
         "\n".join([heading("The register"), *rows]),

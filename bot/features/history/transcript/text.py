@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 
 from bot.features.history.transcript.model import Transcript
-from bot.voice.markup import plain
+from bot.voice.markup import counted, plain
 from rules.view import Board
 
 Kind = Literal["line", "quote", "small", "heading", "item"]
@@ -64,10 +64,6 @@ def day(at: datetime) -> str:
 
 def moment(at: datetime) -> str:
     return f"{day(at)}, {at:%H:%M} UTC"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def outcome(board: Board) -> str:
