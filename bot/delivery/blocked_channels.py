@@ -14,7 +14,7 @@ from bot.referee import absence, deadlines
 from bot.referee.documents import CampaignPeople, decode, encode
 from bot.referee.referee import Referee, own_request
 from bot.store.queries import deliveries, games
-from bot.store.queries.games import AnyRow
+from bot.store.rows import PostRow
 from bot.voice.markup import mention
 from bot.voice.messages import Post
 
@@ -40,16 +40,17 @@ class BlockedChannels:
         self._client, self._referee = client, referee
         self.stuck: dict[int, Stuck] = {}
 
-    async def _place(self, row: AnyRow) -> tuple[int, list[int], list[int]] | None:
+    async def _place(self, row: PostRow) -> tuple[int, list[int], list[int]] | None:
         """The channel that a post's thread is in, and its campaign's GMs and channels."""
         async with self._referee.database.reading() as connection:
             found = await games.whereabouts(connection, row.campaign_id, row.channel_id)
             channels = await games.channels_of(connection, row.campaign_id)
         if found is None:
             return None
+        staff, home = found
         thread = self._client.get_channel(row.channel_id)
-        home = found.home_id or (thread.parent_id if isinstance(thread, discord.Thread) else row.channel_id)
-        return home, decode(found.staff, CampaignPeople).gms, channels
+        home = home or (thread.parent_id if isinstance(thread, discord.Thread) else row.channel_id)
+        return home, decode(staff, CampaignPeople).gms, channels
 
     async def _seen_in(self, guild_id: int, users: list[int]) -> set[int]:
         """Those whom the gateway lists as members. It may miss somebody."""
@@ -59,7 +60,7 @@ class BlockedChannels:
                     return {one.id for one in await guild.query_members(user_ids=users[:100], limit=100, cache=False)}
         return set()
 
-    async def mark_departed(self, row: AnyRow, post: Post) -> None:
+    async def mark_departed(self, row: PostRow, post: Post) -> None:
         """Mark away those pinged who have left the server. With only the guilds intent, no event says so."""
         present = await self._seen_in(row.guild_id, post.pings)
         for user in (user for user in post.pings if user not in present):
@@ -70,7 +71,7 @@ class BlockedChannels:
                     request = own_request(row.guild_id, row.channel_id, place[0])
                     await self._referee.write(request, partial(absence.has_left, player=user))
 
-    async def report(self, row: AnyRow, code: int) -> None:
+    async def report(self, row: PostRow, code: int) -> None:
         """Tell the GMs once what to mend. `row` is the post that Discord refused."""
         if (place := await self._place(row)) is None:
             return

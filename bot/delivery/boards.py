@@ -16,7 +16,7 @@ from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
 from bot.referee.referee import Referee
 from bot.store.queries import deliveries, games, outbox
-from bot.store.queries.games import AnyRow
+from bot.store.rows import FightRow
 from bot.tasks import Tasks
 from bot.voice.boards import text_board
 from bot.voice.markup import pages
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Drawn:
-    row: AnyRow
+    row: FightRow
     board: Board
     text: str
 
@@ -57,7 +57,7 @@ class Boards:
         game = GAMES[campaign.ruleset]
         board = board_of(game, record.fight)
         footer = pages(posting.footer(game, people, record), "\n", room=900)
-        return Drawn(row, board, text_board(board, footer[0] if footer else ""))
+        return Drawn(row.fight, board, text_board(board, footer[0] if footer else ""))
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
@@ -82,16 +82,16 @@ class Boards:
                     await self.render_queue.lull()
                     self._editing[fight] = False
                     if (drawn := await self.drawn(fight)) and drawn.row.board_id:
-                        await self._refresh(drawn)
+                        await self._refresh(drawn, drawn.row.board_id)
         except Exception as error:
             logs.failed(log, f"The board of fight {fight} failed, and will be tried again", error)
             self._later(fight, RETRY)
         finally:
             del self._editing[fight]
 
-    async def _refresh(self, drawn: Drawn) -> None:
+    async def _refresh(self, drawn: Drawn, board: int) -> None:
         row = drawn.row
-        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(row.board_id)
+        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(board)
         try:
             if row.board_wanted != row.board_shown:
                 picture = await self.picture(drawn, patient=True)
@@ -102,7 +102,7 @@ class Boards:
             pinned = await self._pin(message, row)
         except access.FAULTS as error:
             if access.code_of(error) == access.UNKNOWN_MESSAGE:
-                await self._post_again(row)
+                await self._post_again(row, board)
                 return
             log.warning("The board of fight %s could not be edited: %s", row.id, logs.cause(error))
             # After a refusal, the next post to get through brings another try.
@@ -112,29 +112,29 @@ class Boards:
         if (row.board_shown, row.board_pinned) != (row.board_wanted, pinned):
             async with self._referee.database.writing() as connection:
                 await deliveries.amend_board(
-                    connection, row.id, row.board_id, board_shown=row.board_wanted, board_pinned=pinned
+                    connection, row.id, board, board_shown=row.board_wanted, board_pinned=pinned
                 )
 
-    async def _pin(self, message: discord.PartialMessage, row: AnyRow) -> bool:
+    async def _pin(self, message: discord.PartialMessage, row: FightRow) -> bool:
         """A finished fight's board is unpinned, since a channel holds only so many. Returns whether it is pinned."""
         allowed = access.permissions_in(self._client, row.guild_id, row.home_id)
         if row.live == row.board_pinned or not (allowed and allowed.pin_messages):
-            return bool(row.board_pinned)
+            return row.board_pinned
         try:
             await (message.pin() if row.live else message.unpin())
         except discord.HTTPException as error:
             if not access.needs_mending(error) or error.code in (access.UNKNOWN_MESSAGE, access.ARCHIVED):
                 raise
             log.warning("The board of fight %s could not be pinned or unpinned: %s", row.id, error)
-        return bool(row.live)
+        return row.live
 
-    async def _post_again(self, row: AnyRow) -> None:
-        post = Post(f"b{row.board_id:x}", board_of=row.id)
+    async def _post_again(self, row: FightRow, board: int) -> None:
+        post = Post(f"b{board:x}", board_of=row.id)
         async with self._referee.database.writing() as connection:
-            await games.lock_campaign(connection, row.campaign)
-            current = await deliveries.amend_board(connection, row.id, row.board_id, board_id=None, board_pinned=False)
+            await games.lock_campaign(connection, row.campaign_id)
+            current = await deliveries.amend_board(connection, row.id, board, board_id=None, board_pinned=False)
             if current and row.live:
                 await outbox.add(
-                    connection, row.campaign, row.guild_id, row.channel_id, self._referee.now, [encode(post)]
+                    connection, row.campaign_id, row.guild_id, row.channel_id, self._referee.now, [encode(post)]
                 )
         self._wake(row.channel_id)

@@ -16,7 +16,7 @@ from bot.referee.documents import decode
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome
 from bot.store.queries import games, outbox
-from bot.store.queries.games import AnyRow
+from bot.store.rows import PostRow
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 from bot.voice.messages import Post
@@ -58,9 +58,9 @@ class OutboxSender:
             stale = await games.stale_boards(connection, shards)
         if waiting:
             log.info("Channels with posts still to deliver: %d", len(waiting))
-        for row in stale:
-            self._stale[row.channel_id].add(row.id)
-        for channel in {*waiting, *(row.channel_id for row in stale)}:
+        for fight, channel in stale.items():
+            self._stale[channel].add(fight)
+        for channel in {*waiting, *stale.values()}:
             self.wake(channel)
 
     async def stop(self, grace: float) -> None:
@@ -127,7 +127,7 @@ class OutboxSender:
             for fight in sorted(self._stale.pop(channel, ())):
                 self.boards.want(fight)
 
-    async def _deliver(self, row: AnyRow) -> None:
+    async def _deliver(self, row: PostRow) -> None:
         post, channel = decode(row.body, Post), row.channel_id
         target = self._client.get_partial_messageable(channel)
         drawn = await self.boards.drawn(post.board_of) if post.board_of else None
@@ -159,7 +159,7 @@ class OutboxSender:
         if drawn:
             self._stale[channel].add(drawn.row.id)
 
-    async def _park(self, channel: int, row: AnyRow | None, error: Exception) -> None:
+    async def _park(self, channel: int, row: PostRow | None, error: Exception) -> None:
         """Leave a channel that failed, and set a time to try it again."""
         code, lasting = access.code_of(error), access.needs_mending(error)
         self._failures[channel] = failures = self._failures.get(channel, 0) + 1

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from inspect import isawaitable
 
+from bot.referee import naming
+from bot.referee.authority import may_act_for
 from bot.referee.context import CommandContext
 from rules.names import fold
 from rules.refusal import Refused
@@ -70,9 +72,9 @@ def _subject(ctx: CommandContext, filled: Filled) -> Sheet | None:
     """The character that the command is for, as far as it has been typed."""
     typed = filled.get("as") or filled.get("character")
     with suppress(Refused):
-        return ctx.actor(typed).sheet
+        return naming.actor(ctx, typed).sheet
     with suppress(Refused):
-        return ctx.character(typed)
+        return naming.character(ctx, typed)
     return None
 
 
@@ -85,7 +87,7 @@ def _characters(ctx: CommandContext, filled: Filled) -> list[str]:
 
 
 def _own_characters(ctx: CommandContext, filled: Filled) -> list[str]:
-    return [sheet.name for sheet in _fighters_first(ctx) if ctx.may_act_for(sheet)]
+    return [sheet.name for sheet in _fighters_first(ctx) if may_act_for(ctx, sheet)]
 
 
 def _combatants(ctx: CommandContext, filled: Filled) -> list[str]:

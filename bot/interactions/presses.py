@@ -8,8 +8,9 @@ import discord
 from bot.interactions.answers import is_on_private_message
 from bot.interactions.dispatcher import dispatcher_of, request_of
 from bot.interactions.routes import Routes
-from bot.referee.context import STALE, CommandContext
-from bot.referee.request import Request
+from bot.referee.authority import STALE
+from bot.referee.context import CommandContext
+from bot.referee.request import Request, Result
 from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
 
@@ -34,7 +35,7 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
         if any(user.get("bot") for user in data.get("resolved", {}).get("users", {}).values()):
             raise Refused("That is a bot. Choose a person.")
 
-        def work(ctx: CommandContext) -> Reply | Awaitable[Reply]:
+        def work(ctx: CommandContext) -> Result | Awaitable[Result]:
             return route.handler(ctx, pressed, answers)
 
         return await (

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.referee.context import STALE, CommandContext
-from bot.voice.messages import ComponentId, Reply
-from rules.refusal import Refused
+from bot.referee.context import CommandContext
+from bot.referee.request import Result
+from bot.voice.messages import ComponentId
 
 # A form's boxes by id, or a menu's choice as "choice".
 Answers = Mapping[str, str]
-Handler = Callable[[CommandContext, ComponentId, Answers], Reply | Awaitable[Reply]]
+Handler = Callable[[CommandContext, ComponentId, Answers], Result | Awaitable[Result]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -35,10 +35,3 @@ class Routes(dict[str, Route]):
         if action in self:
             raise ValueError(f"Two handlers have the action {action}.")
         self[action] = route
-
-
-def require_live(ctx: CommandContext, pressed: ComponentId) -> None:
-    """Refuse a button that is not of the live fight, or is from before an undo."""
-    ctx.require_moment(pressed, same_round=False)
-    if not ctx.scene.has_live_fight:
-        raise Refused(STALE)

@@ -9,11 +9,10 @@ from discord import app_commands
 
 from bot.interactions import completers
 from bot.referee.referee import Referee
-from bot.referee.request import Request
-from bot.voice.messages import Reply
+from bot.referee.request import Request, Result
 from rules import limits
 
-Handler = Callable[..., Reply | Awaitable[Reply]]
+Handler = Callable[..., Result | Awaitable[Result]]
 F = TypeVar("F", bound=Handler)
 # An option's description, alone or with what autocomplete offers for it.
 About = str | tuple[str, completers.Completer]

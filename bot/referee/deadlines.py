@@ -2,12 +2,13 @@
 
 from bot.referee import absence, clock
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled, Result
 from bot.voice import table_events
 from bot.voice.messages import Reply
 from rules import orders, rounds
 
 
-def fall_due(ctx: CommandContext) -> Reply:
+def fall_due(ctx: CommandContext) -> Result:
     """Act for whoever is overdue, and remind whoever is at half time. Safe to run at any time."""
     if (
         not ctx.has_campaign
@@ -24,12 +25,10 @@ def fall_due(ctx: CommandContext) -> Reply:
         late = {fight[ask.who].sheet.player for ask in overdue if ask.who and not ask.gm}
         absence.note_misses(ctx, {player for player in late if player})
     due = clock.take_reminders(record, ctx.now) - {ask.key for ask in overdue}
-    ctx.reminded = {
-        w.ask.key for w in record.wanted(ctx.people) if w.ask.key in due and set(w.users) - ctx.scene.absent
-    }
-    if ctx.reminded and not overdue:
+    reminded = {w.ask.key for w in record.wanted(ctx.people) if w.ask.key in due and set(w.users) - ctx.scene.absent}
+    if reminded and not overdue:
         ctx.scene.tell(table_events.Reminded())
-    return Reply()
+    return Handled(Reply(), reminded=frozenset(reminded))
 
 
 def lose_channel(ctx: CommandContext) -> Reply:

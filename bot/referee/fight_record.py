@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.referee.documents import AnyFight, Campaign, CampaignPeople, FightBookkeeping, FightState, decode, encode, raw
-from bot.store.queries.games import AnyRow
+from bot.store.rows import FightInCampaign, FightRow
 from bot.voice.messages import ComponentId
 from bot.voice.prompts import Wanted
 from rules.games import GAMES
@@ -21,7 +21,7 @@ class FightRecord:
     slip: int = 0
 
     @classmethod
-    def of(cls, row: AnyRow, game: RuleSet[Any, Any]) -> "FightRecord":
+    def of(cls, row: FightRow, game: RuleSet[Any, Any]) -> "FightRecord":
         stored = decode(row.state, FightState)
         return cls(
             row.id,
@@ -53,7 +53,7 @@ class FightRecord:
         return found
 
 
-def open_row(row: AnyRow) -> tuple[Campaign, CampaignPeople, FightRecord]:
+def open_row(row: FightInCampaign) -> tuple[Campaign, CampaignPeople, FightRecord]:
     """Decode a fight's row that was fetched with its campaign."""
-    campaign = decode(row.body, Campaign)
-    return campaign, decode(row.staff, CampaignPeople), FightRecord.of(row, GAMES[campaign.ruleset])
+    campaign = decode(row.campaign.body, Campaign)
+    return campaign, decode(row.campaign.staff, CampaignPeople), FightRecord.of(row.fight, GAMES[campaign.ruleset])

@@ -1,5 +1,6 @@
 """What one command says in the channel."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from bot.referee import absence
@@ -20,22 +21,44 @@ from rules.ruleset import RuleSet
 _NOT_A_TURN = (table_events.Undone, table_events.Rewound, events.Began)
 
 
-def narrator(ctx: CommandContext, record: FightRecord | None) -> Narrator:
+@dataclass
+class Posting:
+    # The passage for each event, which the log keeps.
+    told: list[str]
+    posts: list[Post]
+    # The keys of the asks that are pinged for.
+    pinged: set[str]
+
+
+def narrate(
+    ctx: CommandContext, record: FightRecord | None, pinged: set[str], reminded: bool, first_round: int
+) -> Posting:
+    """`record` is the fight that the command touched, if any."""
+    voice = _narrator(ctx, record)
+    told = [voice.tell(event) for event in ctx.scene.events]
+    posts = _compose(ctx, record, voice, told, pinged, reminded, first_round)
+    if record and record.fight.round and not record.bookkeeping.board_posted:
+        record.bookkeeping.board_posted = True
+        posts.insert(0, Post(ctx.new_id(), board_of=record.id))
+    return Posting(told, posts, pinged)
+
+
+def _narrator(ctx: CommandContext, record: FightRecord | None) -> Narrator:
     voice = ctx.catalogue.voices[ctx.game.key]
     if record:
         return Narrator(voice, f"{ctx.request.channel} {record.bookkeeping.number}", record.bookkeeping.lines_dealt)
     return Narrator(voice, str(ctx.request.home), ctx.people.lines_dealt)
 
 
-def compose(
+def _compose(
     ctx: CommandContext,
     record: FightRecord | None,
     voice: Narrator,
     told: list[str],
     pinged: set[str],
+    reminded: bool,
     first_round: int,
 ) -> list[Post]:
-    """`record` is the fight that the command touched, if any; `pinged` are the keys of the asks to ping for."""
     happened = ctx.scene.events
     if not (any(told) or pinged):
         return []
@@ -45,7 +68,7 @@ def compose(
         if not opened_first and not any(isinstance(event, _NOT_A_TURN) for event in happened):
             heading = bold(f"Round {first_round}: {record.fight.name}")
     laid = passages(happened, told, heading)
-    ending, pings, rows = _ending(ctx, record, voice, pinged) if record else ([], [], [])
+    ending, pings, rows = _ending(ctx, record, voice, pinged, reminded) if record else ([], [], [])
     if ending and happened and isinstance(happened[-1], events.RoundOpened):
         ending.insert(0, laid.pop())
     texts = pages([*laid, "\n".join(ending)])
@@ -57,7 +80,7 @@ def compose(
     for text in reversed(texts):
         here = [user for user in pings if mention(user) in text]
         pings = [user for user in pings if user not in here]
-        posts.append(Post(ctx.new_id(), text, here, roll_call=bool(ctx.reminded and here)))
+        posts.append(Post(ctx.new_id(), text, here, roll_call=bool(reminded and here)))
     posts.reverse()
     if posts:
         posts[-1].rows = rows
@@ -73,7 +96,7 @@ def _only_declarations(happened: list[events.Event]) -> bool:
 
 
 def _ending(
-    ctx: CommandContext, record: FightRecord, voice: Narrator, pinged: set[str]
+    ctx: CommandContext, record: FightRecord, voice: Narrator, pinged: set[str], reminded: bool
 ) -> tuple[list[str], list[int], list[list[Button]]]:
     fight, happened, gms = record.fight, ctx.scene.events, ctx.people.gms
     if fight.phase == "over":
@@ -87,7 +110,7 @@ def _ending(
     opened = any(
         isinstance(event, events.RoundOpened | table_events.Undone | table_events.Rewound) for event in happened
     )
-    if fight.phase == "setup" or (fight.round > 1 and opened) or ctx.checkpoints or ctx.reminded:
+    if fight.phase == "setup" or (fight.round > 1 and opened) or ctx.checkpoints or reminded:
         lines.append(boards.standings(board_of(ctx.game, fight)))
     offers = {
         character: name

@@ -5,12 +5,12 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence
+from bot.referee import absence, commit, posting
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
-from bot.referee.filing import Filing
-from bot.referee.request import Observer, Outcome, Request
+from bot.referee.play_on import play_on
+from bot.referee.request import Handled, Observer, Outcome, Request, Result
 from bot.store.database import Database
 from bot.store.queries import games
 from bot.voice.markup import plain
@@ -18,7 +18,7 @@ from bot.voice.messages import Reply
 from rules.refusal import Refused
 
 T = TypeVar("T")
-Work = Callable[[CommandContext], Reply | Awaitable[Reply]]
+Work = Callable[[CommandContext], Result | Awaitable[Result]]
 
 
 def own_request(guild: int, channel: int, home: int, label: str = "") -> Request:
@@ -30,8 +30,22 @@ def refusal(refused: Refused) -> Reply:
     return Reply(plain(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), refused=True)
 
 
-async def _done(result: Reply | Awaitable[Reply]) -> Reply:
-    return await result if isawaitable(result) else result
+async def _handle(ctx: CommandContext, work: Work) -> Handled:
+    result = work(ctx)
+    done = await result if isawaitable(result) else result
+    return done if isinstance(done, Handled) else Handled(done)
+
+
+async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
+    """The steps of every command that writes."""
+    before = commit.begin(ctx)
+    handled = await _handle(ctx, work)
+    if not ctx.has_campaign:
+        return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
+    changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
+    pinged = await play_on(ctx, record, handled) if record else set()
+    told = posting.narrate(ctx, record, pinged, bool(handled.reminded), before.round)
+    return handled.reply, await commit.commit(ctx, before, handled, told, changed_fight=changed_fight)
 
 
 class Referee:
@@ -59,20 +73,18 @@ class Referee:
                 await games.lock(connection, request.guild, request.home)
                 ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
                 await ctx.load()
-                if ctx.row and ctx.row.repeat is not None:
-                    return Reply(ctx.row.repeat)
+                if ctx.rows and ctx.rows.repeat is not None:
+                    return Reply(ctx.rows.repeat)
                 if not (lean and ctx.has_campaign and ctx.scene.has_live_fight):
                     await ctx.load_cast()
-                filing = Filing(ctx)
-                reply = await _done(work(ctx))
-                outcome = await filing.finish(reply)
+                reply, outcome = await _carry_out(ctx, work)
         except Refused as refused:
             return self.refuse(request, refused)
         self._report(outcome)
         return reply
 
     async def query(self, request: Request, work: Callable[[CommandContext], Awaitable[T]]) -> T:
-        """Work that only reads. It waits for no writer."""
+        """Look something up, without waiting for any writer."""
         async with self.database.reading() as connection:
             ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
             await ctx.load()
@@ -80,10 +92,10 @@ class Referee:
             return await work(ctx)
 
     async def read(self, request: Request, work: Work) -> Reply:
-        """A command that only reads. Even that shows that its caller is no longer missing."""
+        """Answer a command that only reads. Even that shows that its caller is no longer missing."""
 
         async def answer(ctx: CommandContext) -> tuple[bool, Reply]:
-            return absence.is_marked(ctx), await _done(work(ctx))
+            return absence.is_marked(ctx), (await _handle(ctx, work)).reply
 
         try:
             marked, reply = await self.query(request, answer)

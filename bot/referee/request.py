@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
+from bot.voice.messages import Reply
 from rules.events import Event
 
 
@@ -34,3 +36,21 @@ class Outcome:
 
 
 Observer = Callable[[Outcome], None]
+
+
+@dataclass
+class Handled:
+    """What a handler returns in place of a bare reply, when the referee is not to go on as usual."""
+
+    reply: Reply
+    # Whether /gm undo stops at this command.
+    undo_step: Literal["if changed", "always", "never"] = "if changed"
+    # Whether the fight then plays on until somebody must be asked.
+    plays_on: bool = True
+    # The keys of the asks that are due a reminder.
+    reminded: frozenset[str] = frozenset()
+    # For a rewind: how far each record that it struck out was struck before.
+    strikes: dict[int, int | None] = field(default_factory=dict)
+
+
+Result = Reply | Handled

@@ -8,7 +8,7 @@ from bot.delivery import widgets
 from bot.interactions.rate_limit import AT_ONCE, WINDOW
 from bot.offline.steps import BotFault
 from bot.offline.table import Table
-from bot.referee.filing import Filing
+from bot.referee import commit
 from bot.store.queries import outbox
 from tests.support.delivery import BEGIN, HOUR, MINUTE, everything, remarks, sql
 
@@ -29,7 +29,7 @@ async def apology_for(table, line):
 @pytest.mark.parametrize("line", ["gm: /gm skip", "alice: [Flee]"])
 async def test_an_error_before_the_commit_changes_nothing_and_says_so(fight, monkeypatch, line):
     before = await everything(fight)
-    monkeypatch.setattr(Filing, "_record", broken)
+    monkeypatch.setattr(commit, "_store_record", broken)
     said, logged = await apology_for(fight, line)
     assert "not done" in said
     assert "inkwell" in logged

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from bot.referee.authority import STALE, require_gm
 from bot.referee.calendar import find_zone
-from bot.referee.context import STALE, CommandContext
+from bot.referee.context import CommandContext
 from bot.referee.documents import Campaign, CampaignPeople, decode, encode
+from bot.referee.request import Handled
 from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.markup import bold, mention, plain, small, when
@@ -20,15 +22,15 @@ MOST_GMS = 10
 async def found(ctx: CommandContext, name: str, ruleset: str = DEFAULT) -> None:
     request = ctx.request
     campaign, people = Campaign(name=name, ruleset=ruleset), CampaignPeople(gms=[ctx.user])
-    ctx.campaign_id, ctx.cast_rows, ctx.can_be_undone = ctx.new_id(), {}, False
+    ctx.campaign_id, ctx.cast_rows = ctx.new_id(), {}
     await games.add_campaign(ctx.connection, ctx.campaign_id, request.guild, encode(campaign), encode(people))
     await games.link(ctx.connection, ctx.campaign_id, request.home)
-    ctx.lay_out(campaign, people)
+    ctx.set_campaign(campaign, people)
 
 
 async def on_server(ctx: CommandContext) -> dict[str, tuple[Campaign, CampaignPeople]]:
     rows = await games.campaigns_on(ctx.connection, ctx.request.guild)
-    return {row.campaign: (decode(row.body, Campaign), decode(row.staff, CampaignPeople)) for row in rows}
+    return {row.id: (decode(row.body, Campaign), decode(row.staff, CampaignPeople)) for row in rows}
 
 
 async def run_by_caller(ctx: CommandContext) -> dict[str, str]:
@@ -56,15 +58,16 @@ def _require_no_campaign(ctx: CommandContext) -> None:
         raise Refused(f"This channel already belongs to {ctx.campaign.name}. Use another channel for another campaign.")
 
 
-async def create(ctx: CommandContext, typed: str, ruleset: str) -> Reply:
+async def create(ctx: CommandContext, typed: str, ruleset: str) -> Handled:
     _require_no_campaign(ctx)
     await found(ctx, name := await _free_name(ctx, typed), ruleset)
     ctx.scene.tell(table_events.Founded(name, ctx.game.title, ctx.user))
-    return Reply(f"You are the GM of {bold(name)}. Players use {ctx.game.create_command}; you open with /fight start.")
+    reply = Reply(f"You are the GM of {bold(name)}. Players use {ctx.game.create_command}; you open with /fight start.")
+    return Handled(reply, undo_step="never")
 
 
 async def rename(ctx: CommandContext, typed: str) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     ctx.campaign.name = await _free_name(ctx, typed)
     return _announce(ctx, f"This campaign is now called {ctx.campaign.name}.")
 
@@ -75,7 +78,7 @@ def _announce(ctx: CommandContext, text: str, about: int | None = None) -> Reply
 
 
 def add_gm(ctx: CommandContext, member: int) -> Reply:
-    ctx.require_gm(or_manager=True)
+    require_gm(ctx, or_manager=True)
     if member in ctx.people.gms:
         raise Refused("That member is a GM already. /campaign show lists them.")
     if len(ctx.people.gms) >= MOST_GMS:
@@ -85,7 +88,7 @@ def add_gm(ctx: CommandContext, member: int) -> Reply:
 
 
 def remove_gm(ctx: CommandContext, member: int) -> Reply:
-    ctx.require_gm(or_manager=True)
+    require_gm(ctx, or_manager=True)
     if member not in ctx.people.gms:
         raise Refused("That member is not a GM here. /campaign show lists them.")
     if len(ctx.people.gms) == 1:
@@ -105,10 +108,10 @@ async def link(ctx: CommandContext, typed: str) -> Reply:
 
 
 async def unlink(ctx: CommandContext) -> Reply:
-    ctx.require_gm(or_manager=True)
+    require_gm(ctx, or_manager=True)
     if len(await games.channels_of(ctx.connection, ctx.campaign_id)) == 1:
         raise Refused("This is the campaign's only channel. Link another first, or use /campaign delete.")
-    for row in await games.live_fights(ctx.connection, ctx.request.guild):
+    for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
         if row.home_id == ctx.request.home:
             raise Refused("A fight is going on here. End it first, with /fight end.", channel=row.channel_id)
     await games.unlink(ctx.connection, ctx.request.home)
@@ -131,7 +134,7 @@ def house_rule(ctx: CommandContext, typed: str | None, value: str | None) -> Rep
             for rule in wanted
         ]
         return Reply("\n".join(lines))
-    ctx.require_gm()
+    require_gm(ctx)
     rule = wanted[0]
     chosen[rule.name] = rule.default if names.fold(value) == "default" else rule.read(value)
     kept = "A fight that has begun keeps the rules that it began with."
@@ -144,7 +147,7 @@ def _calendar_in_words(campaign: Campaign) -> str:
 
 
 def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     calendar = ctx.campaign.calendar
     calendar.skip_weekends, calendar.zone = skip, find_zone(zone) if zone else calendar.zone
     return _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
@@ -170,7 +173,7 @@ async def show(ctx: CommandContext) -> Reply:
 
 
 def ask_to_delete(ctx: CommandContext) -> Reply:
-    ctx.require_gm(or_manager=True)
+    require_gm(ctx, or_manager=True)
     asked = ComponentId("erase", args=(ctx.campaign_id,))
     return Reply(
         f"Erase {bold(ctx.campaign.name)}, with every character, fight and record? This cannot be undone. "
@@ -180,7 +183,7 @@ def ask_to_delete(ctx: CommandContext) -> Reply:
 
 
 async def delete(ctx: CommandContext, campaign: str) -> Reply:
-    ctx.require_gm(or_manager=True)
+    require_gm(ctx, or_manager=True)
     if campaign != ctx.campaign_id:
         raise Refused(STALE)
     reply = Reply(f"{bold(ctx.campaign.name)} is erased. The posts in the channel are yours to keep or delete.")

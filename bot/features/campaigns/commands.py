@@ -9,6 +9,7 @@ from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.calendar import zones
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled
 from bot.voice.messages import Reply
 from rules.games import DEFAULT, GAMES
 
@@ -21,7 +22,7 @@ RuleSetKey = Literal[*GAMES]  # type: ignore[valid-type]
 @commands.slash(
     "campaign create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game"
 )
-async def create(ctx: CommandContext, name: str, ruleset: RuleSetKey = DEFAULT) -> Reply:
+async def create(ctx: CommandContext, name: str, ruleset: RuleSetKey = DEFAULT) -> Handled:
     return await campaigns.create(ctx, name, ruleset)
 
 

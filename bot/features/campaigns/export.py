@@ -12,10 +12,11 @@ import msgspec
 
 from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping, FightState, decode
 from bot.store.queries import games, log
-from bot.store.queries.games import AnyRow
+from bot.store.rows import FightRow, RecordRow
 from bot.store.tables import FORMAT
 from bot.voice.markup import bold, counted, small
 from bot.voice.messages import Reply
@@ -30,7 +31,7 @@ Json = dict[str, Any]
 
 
 async def export(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     fights = await games.fights_of(ctx.connection, ctx.campaign_id)
     records = await log.of_campaign(ctx.connection, ctx.campaign_id)
     cast = [sheet for sheet in (await characters.current_sheets(ctx)).values() if not sheet.is_npc]
@@ -92,7 +93,7 @@ def _character(ctx: CommandContext, sheet: Sheet) -> Json:
     }
 
 
-def _fight(row: AnyRow, records: list[Json]) -> Json:
+def _fight(row: FightRow, records: list[Json]) -> Json:
     stored, bookkeeping = decode(row.state, FightState), decode(row.office, FightBookkeeping)
     state = _exact(msgspec.json.decode(stored.fight))
     return {
@@ -109,7 +110,7 @@ def _fight(row: AnyRow, records: list[Json]) -> Json:
     }
 
 
-def _record(number: int, row: AnyRow) -> Json:
+def _record(number: int, row: RecordRow) -> Json:
     return {
         "number": number,
         "at": _time(row.at),
@@ -131,7 +132,7 @@ def _exact(value: Any) -> Any:
     return str(value) if isinstance(value, int) and abs(value) >= _INEXACT else value
 
 
-def _pack(name: str, whole: Json, fights: Sequence[AnyRow], records: Sequence[AnyRow]) -> dict[str, bytes]:
+def _pack(name: str, whole: Json, fights: Sequence[FightRow], records: Sequence[RecordRow]) -> dict[str, bytes]:
     by_fight: dict[str | None, list[Json]] = {}
     # Numbered afresh, since the database's own numbers would tell how busy other campaigns are.
     for number, row in enumerate(records, 1):

@@ -1,6 +1,8 @@
 """The campaign's cast: making, changing, showing and handing over characters."""
 
 from bot.features.orders import standing
+from bot.referee import naming
+from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
 from bot.store.queries import games
@@ -44,8 +46,8 @@ def create(ctx: CommandContext, name: str, options: Options) -> Reply:
 
 
 def editable(ctx: CommandContext, typed: str | None) -> Sheet:
-    sheet = ctx.scene.at_hand(ctx.character(typed))
-    if ctx.scene.is_fighting(sheet) and not ctx.is_gm:
+    sheet = ctx.scene.at_hand(naming.character(ctx, typed))
+    if ctx.scene.is_fighting(sheet) and not is_gm(ctx):
         raise Refused(
             f"{sheet.name} is in a fight, where only a GM can change a sheet. Ask one, or wait until it ends."
         )
@@ -63,7 +65,7 @@ def announce_edit(ctx: CommandContext, sheet: Sheet, changes: list[str]) -> Repl
 def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Options) -> Reply:
     if name is None and not options:
         raise Refused("Say what to change, in one of the options. /character show has the sheet as it is.")
-    sheet = editable(ctx, typed) if options else ctx.scene.at_hand(ctx.character(typed))
+    sheet = editable(ctx, typed) if options else ctx.scene.at_hand(naming.character(ctx, typed))
     if name is not None:
         was, sheet.name = sheet.name, roster.free_name(ctx.scene, name, of=sheet)
         ctx.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
@@ -71,7 +73,7 @@ def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Opti
 
 
 def retire(ctx: CommandContext, typed: str | None) -> Reply:
-    sheet = ctx.scene.at_hand(ctx.character(typed))
+    sheet = ctx.scene.at_hand(naming.character(ctx, typed))
     if sheet.is_npc or ctx.scene.place_of(sheet):
         raise Refused(f"{sheet.name} belongs to a fight. A GM takes someone out of one with /gm remove.")
     ctx.retired[sheet.id] = ctx.scene.cast.pop(sheet.id)
@@ -99,16 +101,16 @@ async def current_sheets(ctx: CommandContext) -> dict[str, Sheet]:
     """Everyone by id, with those in other channels' fights as they are there. For reading only."""
     sheets = {sheet.id: sheet for sheet in ctx.scene.everyone()}
     if ctx.scene.busy:
-        for row in await games.live_fights(ctx.connection, ctx.request.guild):
-            if row.campaign == ctx.campaign_id:
+        for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
+            if row.campaign_id == ctx.campaign_id:
                 sheets |= {c.id: c.sheet for c in FightRecord.of(row, ctx.game).fight.present if c.id in ctx.scene.busy}
     return sheets
 
 
 def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
     """All of it for a player's character or a GM's eyes; otherwise what can be seen across the pitch."""
-    scene, known = ctx.scene, ctx.is_gm or not sheet.is_npc
-    row = ctx.game.row(sheet, scene.place_of(sheet), secrets=ctx.is_gm)
+    scene, known = ctx.scene, is_gm(ctx) or not sheet.is_npc
+    row = ctx.game.row(sheet, scene.place_of(sheet), secrets=is_gm(ctx))
     lines = [f"{bold(sheet.name)} ({mention(sheet.player) if sheet.player else 'NPC'}): {state_of(row)}"]
     if known:
         lines += [f"- {plain(heading)}: {plain(text)}" for heading, text in ctx.game.describe(sheet).items()]
@@ -116,7 +118,7 @@ def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
             lines.append(f"- Still {need_in_words(need)}")
     if sheet.id in scene.busy:
         lines.append(f"- Fighting in <#{scene.busy[sheet.id]}>")
-    elif ctx.may_act_for(sheet):
+    elif may_act_for(ctx, sheet):
         lines += standing.lines(ctx, sheet)
     return lines
 
@@ -124,7 +126,7 @@ def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
 async def show(ctx: CommandContext, typed: str | None) -> Reply:
     sheets = await current_sheets(ctx)
     own = [sheet for sheet in sheets.values() if sheet.player == ctx.user]
-    shown = [sheets[ctx.find(typed).id]] if typed else own or [ctx.character(None)]
+    shown = [sheets[naming.find(ctx, typed).id]] if typed else own or [naming.character(ctx, None)]
     return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown))
 
 

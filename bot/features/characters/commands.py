@@ -6,6 +6,7 @@ from bot.features.characters import characters, templates
 from bot.features.fights import fights
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count
+from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.state import Tactic
@@ -39,7 +40,7 @@ def retire(ctx: CommandContext, as_: str | None = None) -> Reply:
 
 @commands.slash("character give", "Hand a character to another player", player="The new player")
 def give(ctx: CommandContext, player: discord.User, as_: str | None = None) -> Reply:
-    return characters.hand_over(ctx, ctx.character(as_), player.id)
+    return characters.hand_over(ctx, naming.character(ctx, as_), player.id)
 
 
 @commands.slash(

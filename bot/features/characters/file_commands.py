@@ -10,7 +10,8 @@ from bot.features.characters.files import reading
 from bot.features.characters.files.decoding import LEGACY
 from bot.interactions import completers, members, uploads
 from bot.interactions.slash import Commands, Invocation
-from bot.referee.context import STALE, CommandContext
+from bot.referee.authority import STALE, is_gm
+from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
@@ -22,7 +23,7 @@ Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
 
 async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int]]:
     players = {sheet.player for sheet in ctx.scene.everyone() if sheet.player}
-    return ctx.game, ctx.is_gm, players | set(ctx.people.gms)
+    return ctx.game, is_gm(ctx), players | set(ctx.people.gms)
 
 
 @commands.slash(
@@ -43,10 +44,10 @@ async def import_file(
 ) -> Reply:
     """The file is read, and its players are looked up, before the transaction opens."""
     referee, request, interaction = invocation.referee, invocation.request, invocation.interaction
-    game, is_gm, known = await referee.query(request, _survey)
+    game, by_gm, known = await referee.query(request, _survey)
     read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)
     named = {entry.player for entry in read.entries if entry.player and not (player or import_export.is_npc(entry))}
-    if is_gm and interaction.guild:
+    if by_gm and interaction.guild:
         players = await members.find(named, interaction.guild, known)
     else:
         players = members.only_caller(named, interaction.user)

@@ -10,6 +10,8 @@ from bot.features.characters.files import single, spreadsheet
 from bot.features.characters.files.reading import file_name
 from bot.features.characters.files.records import NPC, Entry, Faults, Reading
 from bot.features.characters.narration import Arrival, Imported
+from bot.referee import naming
+from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.documents import Template, digest
 from bot.voice.markup import bold, names, plain, small
@@ -45,7 +47,7 @@ class _Import:
         if self.player or not entry.player:
             return self.player
         found = self.players[entry.player]
-        if found != self.ctx.user and not self.ctx.is_gm:
+        if found != self.ctx.user and not is_gm(self.ctx):
             raise Refused("The Player is not you, and only a GM imports for others. Blank it, or take the row out.")
         if isinstance(found, str):
             raise Refused(found)
@@ -65,14 +67,14 @@ class _Import:
             self._announce(sheet, [])
         elif self.existing == "skip":
             self.left.append(old.name)
-        elif old.is_npc or not ctx.may_act_for(old):
+        elif old.is_npc or not may_act_for(ctx, old):
             raise Refused(f"{'An NPC' if old.is_npc else 'Another player’s character'} has that name. Choose another.")
         else:
             self._update(entry, old, owner)
 
     def _update(self, entry: Entry, old: Sheet, owner: int | None) -> None:
         ctx, sheet, fields = self.ctx, copied(old), entry.fields
-        if not ctx.is_gm:
+        if not is_gm(ctx):
             condition, now = {column.key for column in self.layout.columns if column.condition}, self.layout.write(old)
             if any(fields.get(key) not in (None, now[key]) for key in condition):
                 self.still_hurt.append(old.name)
@@ -95,7 +97,7 @@ class _Import:
 
     def template(self, entry: Entry) -> None:
         ctx, saved = self.ctx, self.ctx.campaign.templates
-        if not ctx.is_gm:
+        if not is_gm(ctx):
             raise Refused("Only a GM imports an NPC. Take it out, or ask one.")
         name = next((known for known in saved if fold(known) == fold(entry.name)), entry.name)
         old, tactic = templates.template_named(ctx, name) if name in saved else (None, None)
@@ -117,7 +119,7 @@ async def import_file(
     ctx: CommandContext, reading: Reading, players: Players, player: int | None, existing: Existing | None
 ) -> Reply:
     """Import all of the file, or none of it."""
-    if player not in (None, ctx.user) and not ctx.is_gm:
+    if player not in (None, ctx.user) and not is_gm(ctx):
         raise Refused("Only a GM imports for another player. Leave player out, and use /character give afterwards.")
     work, faults = _Import(ctx, players, player, existing), Faults()
     known = {fold(sheet.name): sheet for sheet in (await characters.current_sheets(ctx)).values()}
@@ -154,7 +156,7 @@ def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
     buttons = []
     if ctx.scene.has_live_fight and any(one.player == ctx.user and not one.changed for one in work.arrivals):
         buttons.append(Button("Join", ctx.latest.at.then("join"), "success"))
-    if ctx.is_gm:
+    if is_gm(ctx):
         buttons.append(Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),))))
     else:
         lines.append(small("A GM can take it back with /gm undo."))
@@ -164,16 +166,16 @@ def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
 async def export_characters(ctx: CommandContext, typed: str | None, kind: Format | None) -> Reply:
     """Export characters. A player may have any sheet that /character show would give her in full."""
     sheets = await characters.current_sheets(ctx)
-    chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and ctx.may_act_for(sheet)]
+    chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and may_act_for(ctx, sheet)]
     if typed:
-        chosen = [sheets[ctx.find(typed).id]]
+        chosen = [sheets[naming.find(ctx, typed).id]]
     elif kind == "json" and len(chosen) != 1:
         raise Refused("JSON holds one character. Say whose in the name option, or use format:csv.")
     if any(sheet.is_npc for sheet in chosen):
-        if not ctx.is_gm:
+        if not is_gm(ctx):
             raise Refused(f"{chosen[0].name} is an NPC, whose sheet is for the GM alone. Name a player's character.")
         chosen = [ctx.game.renewed(chosen[0])]
-    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not ctx.is_gm)):
+    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not is_gm(ctx))):
         files = {file_name(chosen[0].name, "character", "json"): single.write(chosen[0], ctx.game)}
     else:
         name = chosen[0].name if typed else ctx.campaign.name

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from bot.features.characters.characters import summary
+from bot.referee import naming
+from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import Template
 from bot.voice.markup import bold, plain
@@ -17,8 +19,8 @@ MOST_TEMPLATES = 50
 
 
 def save_template(ctx: CommandContext, typed: str, name: str | None) -> Reply:
-    ctx.require_gm()
-    sheet, templates = ctx.find(typed), ctx.campaign.templates
+    require_gm(ctx)
+    sheet, templates = naming.find(ctx, typed), ctx.campaign.templates
     if not sheet.is_npc:
         raise Refused(f"{sheet.name} is a player's character. Only an NPC can be saved.")
     name = names.clean_name(name or sheet.name.rstrip("0123456789 ") or sheet.name)
@@ -39,18 +41,18 @@ def template_named(ctx: CommandContext, typed: str) -> tuple[Sheet, Tactic | Non
 
 
 def delete_template(ctx: CommandContext, typed: str) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     name = template_named(ctx, typed)[0].name
     del ctx.campaign.templates[name]
     return Reply(f"The template {bold(name)} is deleted.")
 
 
 def list_templates(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     saved = [template_named(ctx, name) for name in ctx.campaign.templates]
     lines = [f"- {bold(sheet.name)}: {plain(summary(ctx, sheet))} · {tactic}" for sheet, tactic in saved]
     return Reply("\n".join(lines) or "No templates yet. `/template save` keeps an NPC of the latest fight.")
 
 
 def template_names(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
-    return ctx.campaign.templates if ctx.is_gm else []
+    return ctx.campaign.templates if is_gm(ctx) else []

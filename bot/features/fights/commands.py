@@ -4,6 +4,7 @@ from bot.features.fights import fights, status
 from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Pace
@@ -31,7 +32,7 @@ async def start(
     pace: Pace = "brisk",
     deadline: str = "24h",
     single_defence: bool | None = None,
-) -> Reply:
+) -> Handled:
     return await fights.start(ctx, name, pace, deadline, given(single_defence=single_defence))
 
 
@@ -78,5 +79,5 @@ def end(ctx: CommandContext, winner: str | None = None) -> Reply:
     "GM: bring a fight here from another channel of the campaign",
     name=("Which fight", completers.one_of(fights.names_elsewhere)),
 )
-async def move(ctx: CommandContext, name: str) -> Reply:
+async def move(ctx: CommandContext, name: str) -> Handled:
     return await fights.move_here(ctx, name)

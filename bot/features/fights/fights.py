@@ -5,11 +5,14 @@ from collections.abc import Iterable, Mapping
 from bot import durations
 from bot.features.campaigns import campaigns
 from bot.features.characters import templates
-from bot.referee import clock
+from bot.referee import clock, naming
+from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping
-from bot.referee.fight_record import FightRecord, open_row
+from bot.referee.fight_record import FightRecord
+from bot.referee.request import Handled
 from bot.store.queries import games
+from bot.store.rows import FightRow
 from bot.voice import table_events
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
@@ -28,32 +31,32 @@ def _require_room(ctx: CommandContext) -> None:
         raise Refused("This channel already has a fight. End it with /fight end, or open a thread for another.")
 
 
-async def start(ctx: CommandContext, name: str | None, pace: Pace, deadline: str, options: Options) -> Reply:
+async def start(ctx: CommandContext, name: str | None, pace: Pace, deadline: str, options: Options) -> Handled:
     founding = not ctx.has_campaign
     if founding:
         await campaigns.found(ctx, await campaigns.unused_name(ctx, "Term"))
-    ctx.require_gm()
+    require_gm(ctx)
     _require_room(ctx)
     fight = ctx.game.fight_type(name=names.clean_name(name or UNNAMED), pace=pace)
     ctx.game.set_up(fight, options)
     number = ctx.fight_record.bookkeeping.number + 1 if ctx.fight_record else 1
-    ctx.take_up(FightRecord(ctx.new_id(), fight, durations.parse_deadline(deadline), FightBookkeeping(number=number)))
-    ctx.can_be_undone = False
+    ctx.set_fight(FightRecord(ctx.new_id(), fight, durations.parse_deadline(deadline), FightBookkeeping(number=number)))
     ctx.scene.tell(table_events.Opened(fight.name, pace, ctx.latest.deadline, ctx.user))
     made = f" I have made this channel a {ctx.game.title} campaign, with you as its GM." if founding else ""
-    return Reply(f"The lobby is open.{made}")
+    reply = Reply(f"The lobby is open.{made}")
+    return Handled(reply, undo_step="never")
 
 
 def join(ctx: CommandContext, typed: str | None, side: str | None) -> Reply:
     scene = ctx.scene
     own = [sheet for sheet in scene.everyone() if sheet.player == ctx.user]
     free = [sheet for sheet in own if not scene.place_of(sheet) and sheet.id not in scene.busy]
-    return enter(ctx, free[0] if typed is None and len(free) == 1 else ctx.character(typed), side)
+    return enter(ctx, free[0] if typed is None and len(free) == 1 else naming.character(ctx, typed), side)
 
 
 def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
     fight = ctx.scene.live
-    if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not ctx.is_gm:
+    if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not is_gm(ctx):
         raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
     roster.join(ctx.scene, sheet, side)
     ctx.label = f"the joining of {sheet.name}"
@@ -61,7 +64,7 @@ def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
 
 
 def leave(ctx: CommandContext, typed: str | None) -> Reply:
-    combatant = ctx.actor(typed)
+    combatant = naming.actor(ctx, typed)
     if combatant.gone:
         raise Refused(f"{combatant.name} has left already, and is free for another fight when this one ends.")
     if ctx.scene.live.under_way:
@@ -74,7 +77,7 @@ def add_npcs(
     ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None
 ) -> Reply:
     """With no options, the name of a saved template means that template."""
-    ctx.require_gm()
+    require_gm(ctx)
     if not options and any(names.fold(saved) == names.fold(name) for saved in ctx.campaign.templates):
         return use_template(ctx, name, count, tactic, side)
     model = ctx.game.make("", names.clean_name(name), None, options)
@@ -84,14 +87,14 @@ def add_npcs(
 
 
 def use_template(ctx: CommandContext, typed: str, count: int, tactic: Tactic | None, side: str | None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     model, saved_tactic = templates.template_named(ctx, typed)
     roster.add_npcs(ctx.scene, model, count, tactic or saved_tactic, side, renumber=True)
     return Reply(f"Added from the template {bold(model.name)}.")
 
 
 def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     scene = ctx.scene
     starter = scene.find_combatant(started_by) if started_by else None
     rounds.begin(scene, Opening(starter, jump, scene.find_combatants(surprised), scene.find_combatants(order)))
@@ -99,7 +102,7 @@ def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: st
 
 
 def end(ctx: CommandContext, winner: str | None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     roster.end(ctx.scene, roster.winner_named(ctx.scene, winner), by_gm=True)
     return Reply("The fight is over. /gm undo takes that back.")
 
@@ -107,7 +110,7 @@ def end(ctx: CommandContext, winner: str | None) -> Reply:
 def change_pace(
     ctx: CommandContext, pace: Pace | None, deadline: str | None, hold: bool | None, options: Options
 ) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     fight, record = ctx.scene.live, ctx.latest
     changes = [f"{name.replace('-', ' ')} {'on' if value else 'off'}" for name, value in options.items()]
     ctx.game.set_up(fight, options)
@@ -126,18 +129,18 @@ def change_pace(
     return Reply("Changed, and announced.")
 
 
-async def elsewhere(ctx: CommandContext) -> dict[str, games.AnyRow]:
+async def elsewhere(ctx: CommandContext) -> dict[str, FightRow]:
     """The campaign's live fights in other channels, by a name that tells them apart."""
-    found: dict[str, games.AnyRow] = {}
-    for row in await games.live_fights(ctx.connection, ctx.request.guild):
-        if row.campaign == ctx.campaign_id and row.channel_id != ctx.request.channel:
-            name = open_row(row)[2].fight.name
+    found: dict[str, FightRow] = {}
+    for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
+        if row.campaign_id == ctx.campaign_id and row.channel_id != ctx.request.channel:
+            name = FightRecord.of(row, ctx.game).fight.name
             found[f"{name} ({row.id[:4]})" if name in found else name] = row
     return found
 
 
-async def move_here(ctx: CommandContext, typed: str) -> Reply:
-    ctx.require_gm()
+async def move_here(ctx: CommandContext, typed: str) -> Handled:
+    require_gm(ctx)
     _require_room(ctx)
     fights = await elsewhere(ctx)
     row = fights[names.pick_word(typed, fights, "fight elsewhere in this campaign")]
@@ -147,11 +150,12 @@ async def move_here(ctx: CommandContext, typed: str) -> Reply:
     record = ctx.latest
     for combatant in record.fight.present:
         ctx.scene.busy.pop(combatant.id, None)
-    record.bookkeeping.board_posted = ctx.can_be_undone = False
+    record.bookkeeping.board_posted = False
     clock.start_afresh(record)
     ctx.scene.tell(table_events.Announced(f"{record.fight.name} goes on here. Do bring your things."))
-    return Reply("The fight is here now. Nothing from before the move can be undone.")
+    reply = Reply("The fight is here now. Nothing from before the move can be undone.")
+    return Handled(reply, undo_step="never")
 
 
 async def names_elsewhere(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
-    return await elsewhere(ctx) if ctx.is_gm else []
+    return await elsewhere(ctx) if is_gm(ctx) else []

@@ -5,7 +5,9 @@ from dataclasses import replace
 from bot.features.characters import characters
 from bot.features.fights import fights
 from bot.interactions.routes import Answers, Routes
-from bot.referee.context import STALE, CommandContext
+from bot.referee import naming
+from bot.referee.authority import STALE, require_gm
+from bot.referee.context import CommandContext
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import digest
 from bot.voice.markup import bold, plain, small
@@ -41,7 +43,7 @@ def join(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     if not own:
         return offer_characters(ctx, pressed, answers)
     if pressed.args:
-        return fights.enter(ctx, ctx.sheet(pressed.args[0]))
+        return fights.enter(ctx, naming.sheet_by_id(ctx, pressed.args[0]))
     if len(free) > 1 or (free and len(own) > 1 and any(scene.place_of(sheet) for sheet in own)):
         return Reply(
             "Who is joining?", in_rows([Button(sheet.name, pressed.then("join", sheet.id)) for sheet in free[:25]])
@@ -107,7 +109,7 @@ def _ready_enemies(ctx: CommandContext) -> dict[str, Sheet]:
 @routes.on("enemy", reads=True)
 def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    ctx.require_gm()
+    require_gm(ctx)
     models, fight = _ready_enemies(ctx), ctx.scene.live
     # The moment and the count make each press a new one, and a double click not.
     pressed, count = ctx.latest.at, len(fight.combatants)
@@ -130,7 +132,7 @@ def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
 @routes.on("foe")
 def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    ctx.require_gm()
+    require_gm(ctx)
     models = _ready_enemies(ctx)
     name = _named([*ctx.campaign.templates, *models], pressed.args[0])
     if name in ctx.campaign.templates:
@@ -152,7 +154,7 @@ def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Rep
 @routes.on("begin", reads=True)
 def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    ctx.require_gm()
+    require_gm(ctx)
     scene = ctx.scene
     players = [c for c in scene.live.present if not c.sheet.is_npc and scene.is_up(c)]
     buttons = [Button(f"{c.name} started it", pressed.then("started", c.id)) for c in players[:20]]

@@ -1,5 +1,6 @@
 """/fight status."""
 
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.referee.posting import footer
 from bot.voice import boards, prompts
@@ -12,7 +13,7 @@ from rules.state import Combatant
 
 def status(ctx: CommandContext) -> Reply:
     record = ctx.latest
-    board = board_of(ctx.game, record.fight, secrets=ctx.is_gm)
+    board = board_of(ctx.game, record.fight, secrets=is_gm(ctx))
     lines = [boards.heading(board), *boards.full_rows(board), *footer(ctx.game, ctx.people, record)]
     if not ctx.scene.has_live_fight:
         return Reply("\n".join(lines), picture=board)

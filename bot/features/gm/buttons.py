@@ -2,8 +2,11 @@
 
 from bot.features.characters import characters
 from bot.features.gm import gm, undo, view
-from bot.interactions.routes import Answers, Routes, require_live
+from bot.interactions.routes import Answers, Routes
+from bot.referee import naming
+from bot.referee.authority import require_gm, require_live, require_moment
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled
 from bot.voice.markup import bold
 from bot.voice.messages import ComponentId, Menu, Reply
 from rules import events
@@ -21,15 +24,15 @@ def read_order(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
 
 @routes.on("resume")
 def resume(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    ctx.require_moment(pressed)
+    require_moment(ctx, pressed)
     ctx.label = "the resuming of the fight"
     return gm.resume(ctx)
 
 
 def _absentee(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     require_live(ctx, pressed)
-    ctx.require_gm()
-    combatant = ctx.placed(ctx.sheet(pressed.args[0]))
+    require_gm(ctx)
+    combatant = naming.placed(ctx, naming.sheet_by_id(ctx, pressed.args[0]))
     if not ctx.scene.is_absent(combatant):
         raise Refused(f"The player of {combatant.name} is no longer away. /gm remove and /character give still work.")
     ctx.label = f"the GM's decision about {combatant.name}"
@@ -65,14 +68,14 @@ def hand_over(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
 
 
 @routes.on("scene")
-def end_scene(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    ctx.require_moment(pressed)
-    ctx.require_gm()
+def end_scene(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
+    require_moment(ctx, pressed)
+    require_gm(ctx)
     # A scene ends once, so this makes the button stale.
     ctx.latest.bookkeeping.epoch += 1
     return gm.pass_time(ctx, "scene")
 
 
 @routes.on("undo")
-async def take_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+async def take_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
     return await undo.undo(ctx, pressed.args[0])

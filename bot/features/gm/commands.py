@@ -12,7 +12,9 @@ from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled
 from bot.voice.messages import Reply
 from rules.options import given
 from rules.state import Judgement, Pace, Span, Tactic
@@ -96,7 +98,7 @@ def set_(
     matron="Matron treats everyone first",
     who=("Only these, with commas between", completers.CHARACTERS),
 )
-def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Reply:
+def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Handled:
     return gm.pass_time(ctx, span, matron, who)
 
 
@@ -116,7 +118,7 @@ def skip_waiting(ctx: CommandContext) -> Reply:
 
 
 @commands.slash("gm undo", "Take back the latest change in this channel")
-async def take_back(ctx: CommandContext) -> Reply:
+async def take_back(ctx: CommandContext) -> Handled:
     return await undo.undo(ctx)
 
 
@@ -126,7 +128,7 @@ async def take_back(ctx: CommandContext) -> Reply:
     character=("Whose action", completers.COMBATANT),
     round="By default, the latest",
 )
-async def rewind(ctx: CommandContext, character: str, round: int | None = None) -> Reply:
+async def rewind(ctx: CommandContext, character: str, round: int | None = None) -> Handled:
     return await undo.rewind(ctx, character, round)
 
 
@@ -251,5 +253,5 @@ async def view_all(ctx: CommandContext) -> Reply:
     for_=("How long, or back; by default, until their next command", completers.TIME_AWAY),
 )
 def mark_away(ctx: CommandContext, player: discord.User, for_: str | None = None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     return away.away(ctx, for_, player.id)

@@ -2,8 +2,11 @@
 
 from typing import cast
 
+from bot.referee import naming
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import digest
+from bot.referee.request import Handled
 from bot.voice import table_events
 from bot.voice.markup import bold, names
 from bot.voice.messages import Button, ComponentId, Reply
@@ -18,8 +21,8 @@ DONE = "Done, and announced."
 
 def subject(ctx: CommandContext, typed: str) -> Sheet:
     """Whom a GM's command is about. It is refused for anyone but a GM."""
-    ctx.require_gm()
-    sheet = ctx.scene.at_hand(ctx.find(typed))
+    require_gm(ctx)
+    sheet = ctx.scene.at_hand(naming.find(ctx, typed))
     ctx.label = f"{ctx.label} for {sheet.name}"
     return sheet
 
@@ -34,13 +37,13 @@ def correct(
         ctx.game.correct(ctx.scene, sheet, options)
     changes = []
     if side is not None:
-        ctx.placed(sheet).side = roster.side_named(ctx.scene, side)
-        changes.append(f"now on the side of {ctx.placed(sheet).side}")
+        naming.placed(ctx, sheet).side = roster.side_named(ctx.scene, side)
+        changes.append(f"now on the side of {naming.placed(ctx, sheet).side}")
     if gone is not None:
-        ctx.placed(sheet).gone = gone
+        naming.placed(ctx, sheet).gone = gone
         changes.append("gone" if gone else "back in the fight")
     if tactic is not None:
-        changes.append(set_tactic(ctx.placed(sheet), cast(Tactic, tactic)))
+        changes.append(set_tactic(naming.placed(ctx, sheet), cast(Tactic, tactic)))
     if changes:
         ctx.scene.tell(events.Amended(sheet.name, changes))
     return Reply(DONE)
@@ -56,30 +59,30 @@ def set_tactic(combatant: Combatant, tactic: Tactic) -> str:
 
 
 def remove(ctx: CommandContext, sheet: Sheet) -> Reply:
-    roster.remove(ctx.scene, ctx.placed(sheet))
+    roster.remove(ctx.scene, naming.placed(ctx, sheet))
     return Reply(f"{bold(sheet.name)} is out of the fight.")
 
 
 def pause(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     rounds.pause(ctx.scene)
     return Reply("Paused. The clock is stopped, and orders will be kept.")
 
 
 def resume(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     rounds.resume(ctx.scene)
     return Reply("Resumed, with the time that was left.")
 
 
 def ruling(ctx: CommandContext, typed: str | None, options: Options) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     ctx.game.rule(ctx.scene, ctx.scene.find_combatant(typed) if typed else None, options)
     return Reply(DONE)
 
 
 def surprise(ctx: CommandContext, typed: str) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     scene = ctx.scene
     victims = scene.find_combatants(typed) if scene.begun else []
     if not victims or not all(scene.is_up(victim) for victim in victims):
@@ -91,7 +94,7 @@ def surprise(ctx: CommandContext, typed: str) -> Reply:
 
 
 def stunt(ctx: CommandContext, typed: str, judgement: Judgement, options: Options) -> Reply:
-    orders.judge(ctx.scene, ctx.placed(subject(ctx, typed)), judgement, options)
+    orders.judge(ctx.scene, naming.placed(ctx, subject(ctx, typed)), judgement, options)
     return Reply("Noted. It is announced when that turn comes.")
 
 
@@ -104,23 +107,24 @@ def hazard(ctx: CommandContext, typed: str, text: str | None, options: Options) 
 
 
 def say(ctx: CommandContext, text: str) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     if not (prose := clean_prose(text)):
         raise Refused("Give me something to say, in the text option.")
     ctx.scene.tell(table_events.Said(prose))
     return Reply("Said.")
 
 
-def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Reply:
-    ctx.require_gm()
+def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Handled:
+    require_gm(ctx)
     chosen = pick_several(who, ctx.scene.everyone(), lambda sheet: sheet.name, "character")
     passed = downtime.pass_time(ctx.scene, span, matron=matron, who=chosen)
-    ctx.label, ctx.is_a_move = f"the passing of time ({span})", True
+    ctx.label = f"the passing of time ({span})"
     untreated = (
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )
     but = f", except for {names(passed.fighting)}, who must first finish fighting" if passed.fighting else ""
-    return Reply(
+    reply = Reply(
         f"Time has passed{but}. {untreated}",
         [[Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),)), "danger")]],
     )
+    return Handled(reply, undo_step="always")

@@ -1,10 +1,12 @@
 """Taking back the latest command, or going back to just before one action."""
 
 from bot.referee import clock
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import AnyFight, Campaign, Change, Checkpoint, FightState, Undo, decode, digest
+from bot.referee.request import Handled
 from bot.store.queries import log
-from bot.store.queries.games import AnyRow
+from bot.store.rows import UndoRow
 from bot.voice import table_events
 from bot.voice.markup import plain
 from bot.voice.messages import Reply
@@ -17,9 +19,9 @@ from rules.state import Order, Sheet
 REACH = 300
 
 
-async def undo(ctx: CommandContext, only: str | None = None) -> Reply:
+async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
     """`only` is the digest of the key of the command that an Undo button belongs to."""
-    ctx.require_gm()
+    require_gm(ctx)
     found = await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, 1)
     if only and not (found and digest(found[0].key) == only):
         raise Refused("That is no longer the latest change here. /gm undo goes back one step at a time.")
@@ -49,9 +51,9 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Reply:
     await log.amend(ctx.connection, record.id, undo=None, struck_from=0)
     for struck, earlier in steps.strikes.items():
         await log.amend(ctx.connection, struck, struck_from=earlier)
-    ctx.can_be_undone = ctx.plays_on = False
     ctx.scene.tell(table_events.Undone(record.label))
-    return Reply(f"Taken back: {plain(record.label)}.")
+    reply = Reply(f"Taken back: {plain(record.label)}.")
+    return Handled(reply, undo_step="never", plays_on=False)
 
 
 def _rows(ctx: CommandContext) -> dict[str, str | None]:
@@ -70,11 +72,11 @@ def _restore_character(ctx: CommandContext, change: Change, rows: dict[str, str 
         how = "has joined a fight" if channel else "has been changed"
         raise _changed_elsewhere(f"{sheet.name if sheet else 'a character'} {how}", channel)
     rows[change.id] = change.before
-    ctx.enrol(change.id, change.before)
+    ctx.set_character(change.id, change.before)
 
 
 def _restore_campaign(ctx: CommandContext, change: Change) -> None:
-    if ctx.row is None or digest(ctx.row.body) != change.after:
+    if ctx.rows is None or digest(ctx.rows.campaign.body) != change.after:
         raise _changed_elsewhere("the campaign's settings have been changed")
     before = decode(change.before or "", Campaign)
     for name in before.__struct_fields__:
@@ -96,11 +98,11 @@ def _check_names(ctx: CommandContext) -> None:
         seen.add(fold(sheet.name))
 
 
-async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Reply:
-    ctx.require_gm()
+async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Handled:
+    require_gm(ctx)
     now = ctx.latest.fight
     actor = pick(typed, now.combatants, lambda c: c.name, "combatant")
-    walked: list[tuple[AnyRow, Undo]] = []
+    walked: list[tuple[UndoRow, Undo]] = []
     # The turns taken since, the newest first.
     later: list[Checkpoint] = []
     for record in await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, REACH):
@@ -116,19 +118,19 @@ async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Reply:
 
 
 async def _go_back(
-    ctx: CommandContext, point: Checkpoint, walked: list[tuple[AnyRow, Undo]], later: list[Checkpoint]
-) -> Reply:
+    ctx: CommandContext, point: Checkpoint, walked: list[tuple[UndoRow, Undo]], later: list[Checkpoint]
+) -> Handled:
     now = ctx.latest.fight
     fight: AnyFight = decode(point.fight, ctx.game.fight_type)
     involved = _involved({c.id for c in (*now.combatants, *fight.combatants)}, [steps for _, steps in walked])
-    rows = _rows(ctx)
+    rows, strikes = _rows(ctx), {}
     for record, steps in walked:
         for change in steps.changes:
             if change.kind == "character" and change.id in involved and change.before:
                 _restore_character(ctx, change, rows)
         struck_from = point.events if record is walked[-1][0] else 0
         if record.fight_id or any(change.id in involved for change in steps.changes):
-            ctx.strikes[record.id] = record.struck_from
+            strikes[record.id] = record.struck_from
             await log.amend(ctx.connection, record.id, struck_from=struck_from)
     # The command that led up to the action may itself have removed someone, and that stands.
     for combatant in fight.combatants:
@@ -138,7 +140,7 @@ async def _go_back(
             and kept.removed
             and combatant.id in (ctx.cast_rows or {})
         ):
-            ctx.enrol(combatant.id, _rows(ctx)[combatant.id])
+            ctx.set_character(combatant.id, _rows(ctx)[combatant.id])
     _check_names(ctx)
     _keep_orders(ctx, fight, now, later)
     fight.paused = True
@@ -146,7 +148,8 @@ async def _go_back(
     name = fight[point.actor].name
     ctx.label = f"the going back to the turn of {name}"
     ctx.scene.tell(table_events.Rewound(name, point.round))
-    return Reply("Gone back, and paused. Put things right with /gm ruling, /gm set or a new order, then /gm resume.")
+    reply = Reply("Gone back, and paused. Put things right with /gm ruling, /gm set or a new order, then /gm resume.")
+    return Handled(reply, strikes=strikes)
 
 
 def _involved(fighters: set[str], walked: list[Undo]) -> set[str]:

@@ -2,7 +2,8 @@
 
 from bot.features.characters import characters
 from bot.features.fights.status import order_lines
-from bot.referee.context import STALE, CommandContext
+from bot.referee.authority import STALE, require_gm
+from bot.referee.context import CommandContext
 from bot.voice import prompts
 from bot.voice.markup import plain, small
 from bot.voice.messages import Reply, in_rows
@@ -10,7 +11,7 @@ from rules.refusal import Refused
 
 
 async def gm_view(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     scene, blocks = ctx.scene, []
     sheets = (
         [c.sheet for c in scene.live.present]
@@ -27,7 +28,7 @@ async def gm_view(ctx: CommandContext) -> Reply:
 
 
 def read_order(ctx: CommandContext, key: str) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     fight = ctx.scene.live
     if (ask := next((ask for ask in fight.asks if ask.key == key), None)) is None:
         raise Refused(STALE)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from bot.features.help import topics
 from bot.features.help.topics import Topic
 from bot.interactions.routes import Answers, Routes
+from bot.referee.authority import STALE
 from bot.referee.catalogue import CommandSummary
-from bot.referee.context import STALE, CommandContext
+from bot.referee.context import CommandContext
 from bot.voice.markup import clipped, plain, small
 from bot.voice.messages import Button, ComponentId, Reply, in_rows
 from rules.games import DEFAULT, GAMES

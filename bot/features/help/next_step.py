@@ -1,6 +1,7 @@
 """/help with no topic: what to do next, for whoever asks and wherever she is."""
 
 from bot.features.help import lookup
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, names, plain, small, when
@@ -37,7 +38,7 @@ def _advice(ctx: CommandContext) -> Reply:
     if asked:
         return _asked(ctx, min(asked, key=lambda one: (one.ask.kind == "order", not one.ask.gm)), len(asked) - 1)
     mine = [c for c in fight.present if c.sheet.player == ctx.user]
-    if ctx.is_gm and not (mine and fight.under_way):
+    if is_gm(ctx) and not (mine and fight.under_way):
         return _running(ctx) if fight.under_way else _setting_up(ctx)
     if not mine:
         return _outside(ctx, own)
@@ -102,7 +103,7 @@ def _between_fights(ctx: CommandContext, own: list[Sheet]) -> Reply:
         lines.append(
             f"Still hurt: {names((need.who for need in needs), most=6)}. `/character show` says what is needed."
         )
-    if ctx.is_gm:
+    if is_gm(ctx):
         if needs:
             lines.append("`/gm pass-time` lets wounds heal.")
         lines.append(
@@ -117,7 +118,7 @@ def _between_fights(ctx: CommandContext, own: list[Sheet]) -> Reply:
     lines.append("`/fight export` gives you the whole fight to keep.")
     medics = {name for need in needs for name in need.medics}
     row = prompts.aftermath_row(ctx.latest.at, treatable=any(sheet.name in medics for sheet in own))
-    mine = [button for button in row if ctx.is_gm or button.id.action == "tend"]
+    mine = [button for button in row if is_gm(ctx) or button.id.action == "tend"]
     return Reply("\n".join(lines), [mine, lookup.topic_buttons(ctx, "healing")])
 
 
@@ -127,7 +128,7 @@ def _elsewhere(ctx: CommandContext, own: list[Sheet]) -> list[str]:
 
 
 def _paused(ctx: CommandContext) -> Reply:
-    if not ctx.is_gm:
+    if not is_gm(ctx):
         return Reply(f"**The fight is paused**, and so is its clock, until {_gms(ctx)} resumes it.")
     lines = [
         "**The fight is paused**, and so is its clock.",

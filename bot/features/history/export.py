@@ -14,6 +14,7 @@ from bot.features.history.transcript.bbcode import as_bbcode
 from bot.features.history.transcript.model import Entry, Part, Seal, Transcript, as_json
 from bot.features.history.transcript.page import as_html
 from bot.features.history.transcript.rolls import showings
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice import table_events
 from bot.voice.markup import bold, plain, small
@@ -35,7 +36,7 @@ _FORMATS: dict[Format, tuple[str, str]] = {
 
 async def export(ctx: CommandContext, typed: str | None, format_: Format, secrets: bool) -> Reply:
     fight, now = await fight_history.named(ctx, typed), ctx.now
-    if secrets and not ctx.is_gm:
+    if secrets and not is_gm(ctx):
         raise Refused("Only a GM may export a fight with its secrets. Leave that option out.")
     ending, advice = _FORMATS[format_]
     title, live = fight.fight_record.fight.name, fight.fight_record.fight.phase != "over"

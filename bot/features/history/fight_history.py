@@ -12,7 +12,7 @@ from bot.referee.context import CommandContext
 from bot.referee.documents import FightState, decode
 from bot.referee.fight_record import FightRecord, open_row
 from bot.store.queries import history
-from bot.store.queries.games import AnyRow
+from bot.store.rows import RecordRow
 from bot.voice import table_events
 from bot.voice.markup import small
 from rules import events, names
@@ -28,7 +28,7 @@ class _Named(Struct):
 class Moment:
     """An event, with what was posted for it."""
 
-    record: AnyRow
+    record: RecordRow
     event: events.Event
     markdown: str
     round: int
@@ -43,7 +43,7 @@ class FightHistory:
     gms: list[int]
     game: RuleSet[Any, Any]
     fight_record: FightRecord
-    records: Sequence[AnyRow]
+    records: Sequence[RecordRow]
     event_types: EventTypes
 
     def moments(self) -> list[Moment]:
@@ -78,8 +78,8 @@ def _shorten_declarations(moments: list[Moment]) -> None:
 async def fights_here(ctx: CommandContext) -> dict[str, str]:
     """Ids by number and name, the newest first."""
     rows = await history.fights_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
-    titles = [decode(decode(row.state, FightState).fight, _Named).name for row in rows]
-    return {f"{place + 1}. {titles[place]}": rows[place].id for place in reversed(range(len(rows)))}
+    titles = [decode(decode(state, FightState).fight, _Named).name for _, state in rows]
+    return {f"{place + 1}. {titles[place]}": rows[place][0] for place in reversed(range(len(rows)))}
 
 
 async def named(ctx: CommandContext, typed: str | None) -> FightHistory:

@@ -6,7 +6,8 @@ from functools import partial
 from bot.features.history import fight_history, log_pages
 from bot.features.history.fight_history import FightHistory
 from bot.interactions.routes import Answers, Routes
-from bot.referee.context import STALE, CommandContext
+from bot.referee.authority import STALE
+from bot.referee.context import CommandContext
 from bot.voice.markup import bold, small
 from bot.voice.messages import Button, ComponentId, Reply
 from rules.refusal import Refused

@@ -11,6 +11,7 @@ import msgspec
 
 from bot.features.odds import fairness_report, rehearser
 from bot.interactions.routes import Answers, Routes
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import raw
 from bot.voice.messages import Button, ComponentId, Reply
@@ -72,7 +73,7 @@ async def in_a_worker(script: rehearser.Script) -> Tally:
 
 
 def ask(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     scene, fight = ctx.scene, ctx.scene.live
     if fight.under_way:
         raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from bot.features.odds import odds_report
+from bot.referee import naming
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.odds_types import Matter as Matter
@@ -22,22 +24,22 @@ def _whose(ctx: CommandContext, as_: str | None, other: Sheet | None) -> Sheet:
         if attacked := next((c for c in waiting if c.sheet.player == ctx.user), None):
             return attacked.sheet
         with suppress(Refused):
-            if (actor := ctx.actor(None)).sheet is not other or not actor.sheet.is_npc:
+            if (actor := naming.actor(ctx, None)).sheet is not other or not actor.sheet.is_npc:
                 return actor.sheet
-        if ctx.is_gm and not any(c.sheet.player == ctx.user for c in fight.present):
+        if is_gm(ctx) and not any(c.sheet.player == ctx.user for c in fight.present):
             target = scene.place_of(other) if other else None
             able = scene.foes(target) if target else [c for c in fight.present if scene.is_up(c)]
             asked = [fight[ask.who] for ask in fight.asks if ask.who]
             if likely := [c for c in (*waiting, *asked, *able) if c in able]:
                 return likely[0].sheet
-    return ctx.character(as_)
+    return naming.character(ctx, as_)
 
 
 def ask(ctx: CommandContext, as_: str | None, target: str | None, matter: Matter | None, options: Options) -> Reply:
     scene = ctx.scene
-    other = scene.at_hand(ctx.find(target)) if target else None
+    other = scene.at_hand(naming.find(ctx, target)) if target else None
     who = scene.at_hand(_whose(ctx, as_, other))
-    question = Question(who.id, other.id if other else None, matter, dict(options), ctx.is_gm)
+    question = Question(who.id, other.id if other else None, matter, dict(options), is_gm(ctx))
 
     async def reckon() -> Reply:
         return Reply(odds_report.report(await asyncio.to_thread(ctx.game.odds, scene, question)))

@@ -5,6 +5,7 @@ from typing import Literal
 from bot.features.orders import playing
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
+from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
@@ -89,7 +90,7 @@ def flee(ctx: CommandContext, text: Prose | None = None, as_: str | None = None)
 
 @commands.slash("hang-back", "Hear the others first, and be pinged on your turn", lean=True)
 def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
-    return playing.hang_back(ctx, ctx.actor(as_))
+    return playing.hang_back(ctx, naming.actor(ctx, as_))
 
 
 def difficulty_of(typed: str | None) -> int | str | None:

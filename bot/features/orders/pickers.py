@@ -4,8 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.features.orders import playing, standing
-from bot.interactions.routes import Answers, Routes, require_live
-from bot.referee.context import STALE, CommandContext
+from bot.interactions.routes import Answers, Routes
+from bot.referee import naming
+from bot.referee.authority import STALE, require_live, require_moment
+from bot.referee.context import CommandContext
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import digest
 from bot.voice.boards import state_of
@@ -24,8 +26,12 @@ def _actor(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     """Whom the order is for: the id's first argument, or on a public button whoever the caller is asked about."""
     if not ctx.scene.has_live_fight:
         raise Refused(STALE)
-    ctx.require_moment(pressed)
-    actor = ctx.placed(ctx.sheet(pressed.args[0])) if pressed.args else next(iter(ctx.asked()), None) or ctx.actor(None)
+    require_moment(ctx, pressed)
+    actor = (
+        naming.placed(ctx, naming.sheet_by_id(ctx, pressed.args[0]))
+        if pressed.args
+        else next(iter(naming.asked(ctx)), None) or naming.actor(ctx, None)
+    )
     if actor.acted and ctx.scene.is_up(actor):
         raise Refused(f"{actor.name} has no turn left in this round. Wait for the next, or order early with /attack.")
     if not ctx.scene.is_up(actor):
@@ -214,7 +220,7 @@ def _could_heal(ctx: CommandContext, medic: Sheet, patient: Sheet, method: str) 
     scene, order = ctx.scene, _healing(patient.id, method)
     try:
         if scene.is_fighting(medic):
-            orders.check(scene, ctx.placed(medic), order)
+            orders.check(scene, naming.placed(ctx, medic), order)
         else:
             trial = replace(scene, dice=CommandDice(RandomSource(0)), events=[])
             healer = copied(medic)
@@ -256,8 +262,8 @@ def tend(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
 
 @routes.on("treat")
 def treat(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    ctx.require_moment(pressed)
-    medic = ctx.sheet(pressed.args[0])
+    require_moment(ctx, pressed)
+    medic = naming.sheet_by_id(ctx, pressed.args[0])
     if ctx.scene.is_fighting(medic):
         _actor(ctx, pressed)
     return playing.treat(ctx, medic.id, _healing(*pressed.args[1:]))

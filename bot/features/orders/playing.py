@@ -1,6 +1,8 @@
 """What players do: orders, answers, healing and plain rolls."""
 
-from bot.referee.context import STALE, CommandContext
+from bot.referee import naming
+from bot.referee.authority import STALE, is_gm, may_act_for, require_gm
+from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Reply
 from rules import names, orders
@@ -22,7 +24,7 @@ def order(
     options: Options | None = None,
     intent: bool = False,
 ) -> Reply:
-    actor = ctx.actor(as_)
+    actor = naming.actor(ctx, as_)
     if target and action in ("flee", "hold", "surrender"):
         raise Refused(f"To {action} takes no target. Leave that option out.")
     given = Order(
@@ -40,7 +42,7 @@ def order(
 def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     scene, fight = ctx.scene, ctx.scene.live
     # A GM who has stopped the fight to put things right may change even a declared order.
-    overruled = ctx.is_gm and fight.paused and actor.declared and not actor.acted
+    overruled = is_gm(ctx) and fight.paused and actor.declared and not actor.acted
     if overruled:
         actor.order = None
     replaced = actor.order is not None and not actor.declared
@@ -68,7 +70,7 @@ def heal(
     ctx: CommandContext, as_: str | None, target: str, willpower: int | None, text: str | None, options: Options
 ) -> Reply:
     scene = ctx.scene
-    medic, patient = scene.at_hand(ctx.character(as_)), scene.at_hand(ctx.find(target))
+    medic, patient = scene.at_hand(naming.character(ctx, as_)), scene.at_hand(naming.find(ctx, target))
     given = Order(
         action="heal", target=patient.id, willpower=willpower, text=names.clean_prose(text), options=dict(options)
     )
@@ -81,8 +83,8 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
     if medic is None or patient is None:
         raise Refused(STALE)
     if scene.is_fighting(scene.at_hand(medic)) or scene.is_fighting(scene.at_hand(patient)):
-        ctx.placed(patient)
-        return give(ctx, ctx.placed(medic), given)
+        naming.placed(ctx, patient)
+        return give(ctx, naming.placed(ctx, medic), given)
     if given.text:
         scene.tell(Spoke(medic.name, given.text))
     ctx.game.heal(scene, medic, patient, given)
@@ -91,7 +93,7 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
 
 
 def roll(ctx: CommandContext, as_: str | None, skill: str, text: str | None, options: Options) -> Reply:
-    sheet = ctx.scene.at_hand(ctx.character(as_))
+    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
     if prose := names.clean_prose(text):
         ctx.scene.tell(Spoke(sheet.name, prose))
     ctx.game.roll(ctx.scene, sheet, skill, options)
@@ -111,8 +113,8 @@ def answer(ctx: CommandContext, key: str, choice: str) -> Reply:
     if ask is None:
         raise Refused(STALE)
     if ask.gm:
-        ctx.require_gm()
-    elif ask.who and not ctx.may_act_for(fight[ask.who].sheet):
+        require_gm(ctx)
+    elif ask.who and not may_act_for(ctx, fight[ask.who].sheet):
         raise Refused(
             f"That is asked of {fight[ask.who].name}, who is not your character. /waiting says what waits on you."
         )

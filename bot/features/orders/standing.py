@@ -1,5 +1,6 @@
 """Standing orders."""
 
+from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -34,7 +35,7 @@ def show(ctx: CommandContext, sheet: Sheet) -> Reply:
 
 
 def own(ctx: CommandContext, as_: str | None) -> Sheet:
-    sheet = ctx.scene.at_hand(ctx.character(as_))
+    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
     ctx.label = f"a change to the standing orders of {sheet.name}"
     return sheet
 
@@ -43,7 +44,7 @@ def _attack(ctx: CommandContext, sheet: Sheet, target: str | None, weapon: str |
     order = Order(action="attack", weapon=weapon, willpower=willpower)
     if target:
         order.target = ctx.scene.find_combatant(target).id
-        orders.check(ctx.scene, ctx.placed(sheet), order)
+        orders.check(ctx.scene, naming.placed(ctx, sheet), order)
     elif weapon or willpower:
         raise Refused(
             "Name a target to choose the weapon and WP too. With none it is the first foe, and the usual weapon."

@@ -2,6 +2,7 @@
 
 from bot import durations
 from bot.referee import absence
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import mention, when
 from bot.voice.messages import Reply
@@ -11,7 +12,7 @@ from rules.refusal import Refused
 def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Reply:
     """`span` is a length of time, or "back". Only a GM may leave it out, for "until her next command"."""
     if player is not None and player != ctx.user:
-        ctx.require_gm()
+        require_gm(ctx)
     player = player or ctx.user
     if player not in ctx.people.gms and not any(sheet.player == player for sheet in ctx.scene.everyone()):
         raise Refused(f"Only those who play in {ctx.campaign.name} can be away from it. /character list names them.")

@@ -1,5 +1,6 @@
 """/gm skip: what the deadline would do, done now."""
 
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules import orders
@@ -7,7 +8,7 @@ from rules.refusal import Refused
 
 
 def skip(ctx: CommandContext) -> Reply:
-    ctx.require_gm()
+    require_gm(ctx)
     fight = ctx.scene.live
     if fight.paused:
         raise Refused("The fight is paused, and no deadline is running. Use /gm resume first.")

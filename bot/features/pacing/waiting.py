@@ -15,15 +15,15 @@ async def waiting(ctx: CommandContext) -> Reply:
     for row in await games.live_fights(ctx.connection, ctx.request.guild):
         campaign, people, record = open_row(row)
         clock.allow_for_outage(record, campaign.calendar)
-        fight, is_gm = record.fight, ctx.user in people.gms
-        where = f"- {bold(fight.name)} in <#{row.channel_id}>"
+        fight, runs_it = record.fight, ctx.user in people.gms
+        where = f"- {bold(fight.name)} in <#{row.fight.channel_id}>"
         wanted = [] if fight.paused else record.wanted(people)
         for one in (one for one in wanted if ctx.user in one.users):
             what = f"an order for {one.name}" if one.ask.kind == "order" else one.ask.question
             mine.append(
                 (one.due or float("inf"), f"{where}: {plain(what)}" + (f", by {when(one.due)}" if one.due else ""))
             )
-        if is_gm:
+        if runs_it:
             held.append(f"{where}: {_held_by(record, wanted)}")
     lines = (
         ["**Waiting on you**", *(line for _, line in sorted(mine))]

@@ -9,6 +9,7 @@ from bot.features.fights import fights
 from bot.games.sskiller import handlers
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count, Prose
+from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
@@ -75,7 +76,7 @@ def create(
     magic: Level | None = None,
     potions: Range[int, 0, 24] | None = None,
 ) -> Reply:
-    ctx.require_game(SSKiller, "hero")
+    require_game(ctx, SSKiller, "hero")
     options = given(skill=skill, row=row, armour=armour, weapon=weapon, ranged=ranged, two_handed=two_handed)
     return characters.create(ctx, name, options | given(left_handed=left_handed, magic=magic, potions=potions))
 
@@ -181,7 +182,7 @@ def add(
     made_of: Material | None = None,
     lives: Range[int, 0, MOST_LIVES] | None = None,
 ) -> Reply:
-    ctx.require_game(SSKiller, "monster")
+    require_game(ctx, SSKiller, "monster")
     options = given(skill=skill, row=row, armour=armour, hide=hide, hero=hero, weapon=weapon, ranged=ranged)
     options |= given(two_handed=two_handed, species=species, made_of=made_of, lives=lives)
     return fights.add_npcs(ctx, name, options, count, tactic, side)

@@ -5,6 +5,8 @@ from typing import cast
 from bot.features.characters import characters
 from bot.features.gm import gm
 from bot.features.orders import playing
+from bot.referee import naming
+from bot.referee.authority import require_game, require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -18,7 +20,7 @@ from rules.state import Order
 
 
 def edit(ctx: CommandContext, as_: str | None, name: str | None, options: Options) -> Reply:
-    ctx.require_game(SSKiller, "hero")
+    require_game(ctx, SSKiller, "hero")
     return characters.edit(ctx, as_, name, options)
 
 
@@ -26,20 +28,20 @@ def order(
     ctx: CommandContext, as_: str | None, action: str, target: str | None, text: str | None, options: Options
 ) -> Reply:
     """The action has its command's name."""
-    ctx.require_game(SSKiller, action)
+    require_game(ctx, SSKiller, action)
     return playing.order(ctx, as_, action, target, text=text, options=options)
 
 
 def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: str | None, options: Options) -> Reply:
     """An order for someone in a fight, even one that has not begun; otherwise it is cast at once."""
-    ctx.require_game(SSKiller, "cast")
+    require_game(ctx, SSKiller, "cast")
     scene = ctx.scene
-    on_the_spot = scene.has_live_fight and as_ is None and ctx.asked()
-    if on_the_spot or scene.place_of(caster := scene.at_hand(ctx.character(as_))):
+    on_the_spot = scene.has_live_fight and as_ is None and naming.asked(ctx)
+    if on_the_spot or scene.place_of(caster := scene.at_hand(naming.character(ctx, as_))):
         return playing.order(ctx, as_, "cast", target, text=text, options=options)
-    subject = scene.at_hand(ctx.find(target)) if target else None
+    subject = scene.at_hand(naming.find(ctx, target)) if target else None
     if subject and scene.is_fighting(subject):
-        ctx.placed(caster)
+        naming.placed(ctx, caster)
     if prose := clean_prose(text):
         scene.tell(Spoke(caster.name, prose))
     spell = Order(action="cast", options=dict(options))
@@ -49,7 +51,7 @@ def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: s
 
 
 def list_powers(ctx: CommandContext) -> Reply:
-    ctx.require_game(SSKiller, "cast")
+    require_game(ctx, SSKiller, "cast")
     shelves: dict[powers.Shelf, str] = {"spells": "Spells", "hero-skills": "Hero skills of the GM's own"}
     lines = []
     for shelf, heading in shelves.items():
@@ -61,12 +63,12 @@ def list_powers(ctx: CommandContext) -> Reply:
 
 
 def _as_gm(ctx: CommandContext) -> None:
-    ctx.require_game(SSKiller, "gm sskiller")
-    ctx.require_gm()
+    require_game(ctx, SSKiller, "gm sskiller")
+    require_gm(ctx)
 
 
 def _brawler(ctx: CommandContext, typed: str) -> Brawler:
-    return cast(Brawler, ctx.placed(gm.subject(ctx, typed)))
+    return cast(Brawler, naming.placed(ctx, gm.subject(ctx, typed)))
 
 
 def define(ctx: CommandContext, shelf: powers.Shelf, name: str, options: Options) -> Reply:

@@ -9,6 +9,7 @@ from bot.features.fights import fights
 from bot.games.trinians import handlers
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count, Prose, Willpower
+from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import Value, given
@@ -53,7 +54,7 @@ def create(
     weapon: str | None = None,
     bandages: bool | None = None,
 ) -> Reply:
-    ctx.require_game(Trinians, "character")
+    require_game(ctx, Trinians, "character")
     skills = _skills(team_sports, marksman, track_and_field, biology, religious_studies, cdt)
     return characters.create(ctx, name, skills | given(weapon=weapon, bandages=bandages))
 
@@ -115,7 +116,7 @@ def add(
     tactic: Tactic | None = None,
     side: str | None = None,
 ) -> Reply:
-    ctx.require_game(Trinians, "npc")
+    require_game(ctx, Trinians, "npc")
     skills = _skills(team_sports, marksman, track_and_field, biology, religious_studies, cdt)
     return fights.add_npcs(ctx, name, skills | given(weapon=weapon, willpower=willpower), count, tactic, side)
 

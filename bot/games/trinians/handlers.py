@@ -3,6 +3,8 @@
 from typing import cast
 
 from bot.features.gm import gm
+from bot.referee import naming
+from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
@@ -13,12 +15,12 @@ from rules.trinians.state import Fighter, Girl, How
 
 
 def _girl(ctx: CommandContext, command: str, as_: str | None) -> Girl:
-    ctx.require_game(Trinians, command)
-    return cast(Girl, ctx.scene.at_hand(ctx.character(as_)))
+    require_game(ctx, Trinians, command)
+    return cast(Girl, ctx.scene.at_hand(naming.character(ctx, as_)))
 
 
 def defend(ctx: CommandContext, as_: str | None, how: How | None, willpower: int | None) -> Reply:
-    ctx.require_game(Trinians, "defend")
+    require_game(ctx, Trinians, "defend")
     scene = ctx.scene
     own = [cast(Girl, sheet) for sheet in scene.everyone() if sheet.player == ctx.user]
     attacked = [girl for girl in own if as_ is None and combat.is_attacked(scene, girl)]
@@ -32,8 +34,8 @@ def defend(ctx: CommandContext, as_: str | None, how: How | None, willpower: int
 
 
 def goad(ctx: CommandContext, as_: str | None, target: str, text: str) -> Reply:
-    ctx.require_game(Trinians, "goad")
-    opening.goad(ctx.scene, ctx.actor(as_), ctx.scene.find_combatant(target), clean_prose(text))
+    require_game(ctx, Trinians, "goad")
+    opening.goad(ctx.scene, naming.actor(ctx, as_), ctx.scene.find_combatant(target), clean_prose(text))
     return Reply("Goaded. The GM will say whether it is taken.")
 
 
@@ -47,14 +49,14 @@ def join_ritual(ctx: CommandContext, as_: str | None, recipient: str | None, wil
     ritual.join(
         ctx.scene,
         witch,
-        cast(Girl, ctx.find(recipient)) if recipient else ritual.only_recipient(ctx.scene),
+        cast(Girl, naming.find(ctx, recipient)) if recipient else ritual.only_recipient(ctx.scene),
         willpower,
     )
     return Reply(f"{bold(witch.name)} is in the circle.")
 
 
 def _recipient(ctx: CommandContext, as_: str | None) -> Girl:
-    ctx.require_game(Trinians, "ritual")
+    require_game(ctx, Trinians, "ritual")
     own = [s for s in cast(list[Girl], ctx.scene.everyone()) if s.player == ctx.user and s.ritual is not None]
     return _girl(ctx, "ritual", own[0].name if as_ is None and len(own) == 1 else as_)
 
@@ -70,13 +72,13 @@ def cancel_ritual(ctx: CommandContext, as_: str | None) -> Reply:
 
 
 def change_willpower(ctx: CommandContext, typed: str, change: int) -> Reply:
-    ctx.require_game(Trinians, "gm willpower")
+    require_game(ctx, Trinians, "gm willpower")
     gm_rulings.change_willpower(ctx.scene, cast(Girl, gm.subject(ctx, typed)), change)
     return Reply(gm.DONE)
 
 
 def block_path(ctx: CommandContext, runner: str, blockers: str | None) -> Reply:
-    ctx.require_game(Trinians, "gm path")
-    fighter = cast(Fighter, ctx.placed(gm.subject(ctx, runner)))
+    require_game(ctx, Trinians, "gm path")
+    fighter = cast(Fighter, naming.placed(ctx, gm.subject(ctx, runner)))
     gm_rulings.block_path(ctx.scene, fighter, cast(list[Fighter], ctx.scene.find_combatants(blockers)))
     return Reply(gm.DONE)

@@ -3,31 +3,32 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import StoreError
+from bot.store.rows import CampaignRow, ChannelRows, CharacterRow, DueFight, FightInCampaign, FightRow, columns
 from bot.store.shards import Shards
 from bot.store.tables import FORMAT, campaigns, channels, characters, fights, posts, records
 
-AnyRow = Row[*tuple[Any, ...]]
-
-_CAMPAIGN = (
-    campaigns.c.id.label("campaign"),
-    campaigns.c.format.label("campaign_format"),
-    campaigns.c.body,
-    campaigns.c.staff,
-)
+_CAMPAIGN = columns(campaigns, CampaignRow._fields)
+_FIGHT_COLUMNS = columns(fights, FightRow._fields)
 _HERE = (
-    select(*_CAMPAIGN, fights, select(records.c.reply).where(records.c.key == bindparam("key")).label("repeat"))
+    select(
+        *_CAMPAIGN, *_FIGHT_COLUMNS, select(records.c.reply).where(records.c.key == bindparam("key")).label("repeat")
+    )
     .select_from(channels.join(campaigns))
     .outerjoin(fights, and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == bindparam("channel")))
     .where(channels.c.id == bindparam("home"), campaigns.c.guild_id == bindparam("guild"))
 )
 _LOCK = select(campaigns.c.id).join(channels).where(channels.c.id == bindparam("home")).with_for_update(of=campaigns)
-_WITH_CAMPAIGN = select(*_CAMPAIGN, fights).select_from(fights.join(campaigns))
+_WITH_CAMPAIGN = select(*_CAMPAIGN, *_FIGHT_COLUMNS).select_from(fights.join(campaigns))
 _FIGHT = _WITH_CAMPAIGN.where(fights.c.id == bindparam("fight"))
-_CAST = select(characters).where(characters.c.campaign_id == bindparam("campaign")).order_by(characters.c.position)
+_CAST = (
+    select(*columns(characters, CharacterRow._fields))
+    .where(characters.c.campaign_id == bindparam("campaign"))
+    .order_by(characters.c.position)
+)
 _UPDATE_FIGHT = update(fights).where(fights.c.id == bindparam("fight"))
 _UPDATE_CAMPAIGN = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
 _UPDATE_CHARACTER = update(characters).where(characters.c.id == bindparam("character"))
@@ -45,43 +46,59 @@ async def lock_campaign(connection: AsyncConnection, campaign: str) -> None:
     await connection.execute(select(campaigns.c.id).where(campaigns.c.id == campaign).with_for_update())
 
 
-async def here(connection: AsyncConnection, guild: int, home: int, channel: int, key: str) -> AnyRow | None:
-    """The campaign, the channel's latest fight, and the reply if this command has been seen before."""
+def _with_campaign(row: Sequence[Any]) -> FightInCampaign:
+    return FightInCampaign(CampaignRow._make(row[: len(_CAMPAIGN)]), FightRow._make(row[len(_CAMPAIGN) :]))
+
+
+async def here(connection: AsyncConnection, guild: int, home: int, channel: int, key: str) -> ChannelRows | None:
+    """None if the channel has no campaign."""
     found = await connection.execute(_HERE, {"guild": guild, "home": home, "channel": channel, "key": key})
-    row = found.first()
-    if row and max(row.campaign_format, row.format or 0) > FORMAT:
+    if (row := found.first()) is None:
+        return None
+    campaign, latest = _with_campaign(row[:-1])
+    # The outer join gives a fight of nulls where there has been none.
+    if max(campaign.format, latest.format or 0) > FORMAT:
         raise StoreError("This campaign was last played on a newer Headmistress. Whoever hosts her must upgrade.")
-    return row
+    return ChannelRows(campaign, latest if latest.id else None, row[-1])
 
 
-async def fight(connection: AsyncConnection, fight_id: str) -> AnyRow | None:
-    return (await connection.execute(_FIGHT, {"fight": fight_id})).first()
+async def fight(connection: AsyncConnection, fight_id: str) -> FightInCampaign | None:
+    row = (await connection.execute(_FIGHT, {"fight": fight_id})).first()
+    return _with_campaign(row) if row else None
 
 
-async def whereabouts(connection: AsyncConnection, campaign: str, channel: int) -> AnyRow | None:
+async def whereabouts(connection: AsyncConnection, campaign: str, channel: int) -> tuple[str, int | None] | None:
+    """The campaign's `staff`, and the `home_id` of the channel's latest fight if it has one."""
     latest = and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == channel)
     query = select(campaigns.c.staff, fights.c.home_id).select_from(campaigns.outerjoin(fights, latest))
-    return (await connection.execute(query.where(campaigns.c.id == campaign))).first()
+    row = (await connection.execute(query.where(campaigns.c.id == campaign))).first()
+    return (row.staff, row.home_id) if row else None
 
 
-async def cast(connection: AsyncConnection, campaign: str) -> Sequence[AnyRow]:
-    return (await connection.execute(_CAST, {"campaign": campaign})).all()
+async def cast(connection: AsyncConnection, campaign: str) -> list[CharacterRow]:
+    return list(map(CharacterRow._make, await connection.execute(_CAST, {"campaign": campaign})))
 
 
-async def campaigns_on(connection: AsyncConnection, guild: int) -> Sequence[AnyRow]:
-    return (await connection.execute(select(*_CAMPAIGN).where(campaigns.c.guild_id == guild))).all()
+async def campaigns_on(connection: AsyncConnection, guild: int) -> list[CampaignRow]:
+    return list(
+        map(CampaignRow._make, await connection.execute(select(*_CAMPAIGN).where(campaigns.c.guild_id == guild)))
+    )
 
 
 async def channels_of(connection: AsyncConnection, campaign: str) -> list[int]:
     return list(await connection.scalars(select(channels.c.id).where(channels.c.campaign_id == campaign)))
 
 
-async def live_fights(connection: AsyncConnection, guild: int) -> Sequence[AnyRow]:
-    return (await connection.execute(_WITH_CAMPAIGN.where(fights.c.guild_id == guild, fights.c.live))).all()
+async def live_fights(connection: AsyncConnection, guild: int) -> list[FightInCampaign]:
+    return list(
+        map(_with_campaign, await connection.execute(_WITH_CAMPAIGN.where(fights.c.guild_id == guild, fights.c.live)))
+    )
 
 
-async def fights_of(connection: AsyncConnection, campaign: str) -> Sequence[AnyRow]:
-    return (await connection.execute(_WITH_CAMPAIGN.where(fights.c.campaign_id == campaign))).all()
+async def fights_of(connection: AsyncConnection, campaign: str) -> list[FightRow]:
+    return list(
+        map(FightRow._make, await connection.execute(select(*_FIGHT_COLUMNS).where(fights.c.campaign_id == campaign)))
+    )
 
 
 async def add_campaign(connection: AsyncConnection, campaign: str, guild: int, body: str, staff: str) -> None:
@@ -135,10 +152,10 @@ async def clear_channel(connection: AsyncConnection, campaign: str, channel: int
     await connection.execute(update(records).where(*earlier).values(undo=None))
 
 
-async def move_fight(connection: AsyncConnection, row: AnyRow, channel: int, home: int) -> None:
+async def move_fight(connection: AsyncConnection, row: FightRow, channel: int, home: int) -> None:
     """Its undelivered posts go with it."""
-    await clear_channel(connection, row.campaign, row.channel_id)
-    await clear_channel(connection, row.campaign, channel)
+    await clear_channel(connection, row.campaign_id, row.channel_id)
+    await clear_channel(connection, row.campaign_id, channel)
     place = {"channel_id": channel, "home_id": home, "latest_in": channel, "board_id": None, "board_pinned": False}
     await update_fight(connection, row.id, **place)
     await connection.execute(update(posts).where(posts.c.channel_id == row.channel_id).values(channel_id=channel))
@@ -150,10 +167,10 @@ async def nudge(connection: AsyncConnection, campaign: str, but: int, now: int) 
     await connection.execute(update(fights).where(*others).values(due_at=now))
 
 
-async def soonest(connection: AsyncConnection, shards: Shards, but: Sequence[str], limit: int) -> Sequence[AnyRow]:
-    wanted = select(fights.c.id, fights.c.guild_id, fights.c.channel_id, fights.c.home_id, fights.c.due_at)
+async def soonest(connection: AsyncConnection, shards: Shards, but: Sequence[str], limit: int) -> list[DueFight]:
+    wanted = select(*columns(fights, DueFight._fields))
     due = wanted.where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id), fights.c.id.not_in(but))
-    return (await connection.execute(due.order_by(fights.c.due_at).limit(limit))).all()
+    return list(map(DueFight._make, await connection.execute(due.order_by(fights.c.due_at).limit(limit))))
 
 
 async def extend(connection: AsyncConnection, shards: Shards, seconds: int) -> None:
@@ -161,7 +178,8 @@ async def extend(connection: AsyncConnection, shards: Shards, seconds: int) -> N
     await connection.execute(waiting.values(due_at=fights.c.due_at + seconds, slip=fights.c.slip + seconds))
 
 
-async def stale_boards(connection: AsyncConnection, shards: Shards) -> Sequence[AnyRow]:
+async def stale_boards(connection: AsyncConnection, shards: Shards) -> dict[str, int]:
+    """The channel of each fight whose board needs an edit."""
     stale = (fights.c.board_id.is_not(None), fights.c.board_wanted != fights.c.board_shown)
     query = select(fights.c.id, fights.c.channel_id).where(*stale, shards.own(fights.c.guild_id))
-    return (await connection.execute(query)).all()
+    return {row.id: row.channel_id for row in await connection.execute(query)}

@@ -1,35 +1,47 @@
 """Queries on the record of every command."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.queries.games import AnyRow
+from bot.store.rows import RecordRow, UndoRow, columns
 from bot.store.tables import records
 
 _ADD = insert(records).inline()
-_READABLE = select(*(column for column in records.c if column.name not in ("undo", "reply")))
+_READABLE = select(*columns(records, RecordRow._fields))
+_UNDOABLE = select(*columns(records, UndoRow._fields))
 
 
 async def add(connection: AsyncConnection, **values: Any) -> None:
     await connection.execute(_ADD, values)
 
 
-async def undoable(connection: AsyncConnection, campaign: str, channel: int, limit: int) -> Sequence[AnyRow]:
+async def undoable(connection: AsyncConnection, campaign: str, channel: int, limit: int) -> list[UndoRow]:
     """The newest first."""
     here = (records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None))
-    return (await connection.execute(select(records).where(*here).order_by(records.c.id.desc()).limit(limit))).all()
+    return list(
+        map(UndoRow._make, await connection.execute(_UNDOABLE.where(*here).order_by(records.c.id.desc()).limit(limit)))
+    )
 
 
 async def amend(connection: AsyncConnection, record: int, **values: Any) -> None:
     await connection.execute(update(records).where(records.c.id == record).values(**values))
 
 
-async def of_fight(connection: AsyncConnection, fight: str) -> Sequence[AnyRow]:
-    return (await connection.execute(_READABLE.where(records.c.fight_id == fight).order_by(records.c.id))).all()
+async def of_fight(connection: AsyncConnection, fight: str) -> list[RecordRow]:
+    return list(
+        map(
+            RecordRow._make,
+            await connection.execute(_READABLE.where(records.c.fight_id == fight).order_by(records.c.id)),
+        )
+    )
 
 
-async def of_campaign(connection: AsyncConnection, campaign: str) -> Sequence[AnyRow]:
-    return (await connection.execute(_READABLE.where(records.c.campaign_id == campaign).order_by(records.c.id))).all()
+async def of_campaign(connection: AsyncConnection, campaign: str) -> list[RecordRow]:
+    return list(
+        map(
+            RecordRow._make,
+            await connection.execute(_READABLE.where(records.c.campaign_id == campaign).order_by(records.c.id)),
+        )
+    )

@@ -1,17 +1,20 @@
 """Queries on the posts that have yet to reach Discord."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.queries.games import AnyRow
+from bot.store.rows import PostRow, columns
 from bot.store.shards import Shards
 from bot.store.tables import posts
 
 BATCH = 20
 _ADD = insert(posts).inline()
-_QUEUE = select(posts).where(posts.c.channel_id == bindparam("channel")).order_by(posts.c.id).limit(BATCH)
+_QUEUE = (
+    select(*columns(posts, PostRow._fields))
+    .where(posts.c.channel_id == bindparam("channel"))
+    .order_by(posts.c.id)
+    .limit(BATCH)
+)
 _REMOVE = delete(posts).where(posts.c.id == bindparam("post"))
 
 
@@ -22,8 +25,8 @@ async def add(
     await connection.execute(_ADD, [{**place, "body": body} for body in bodies])
 
 
-async def queue(connection: AsyncConnection, channel: int) -> Sequence[AnyRow]:
-    return (await connection.execute(_QUEUE, {"channel": channel})).all()
+async def queue(connection: AsyncConnection, channel: int) -> list[PostRow]:
+    return list(map(PostRow._make, await connection.execute(_QUEUE, {"channel": channel})))
 
 
 async def remove(connection: AsyncConnection, post: int) -> None:

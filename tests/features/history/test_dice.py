@@ -15,7 +15,7 @@ from bot.app import APP
 from bot.features.history.transcript.model import Transcript
 from bot.features.history.transcript.rolls import showings
 from bot.features.history.verify_dice import Audit, Fault
-from bot.referee import dice, filing
+from bot.referee import dice, play_on
 from rules.dice import Roll
 from rules.refusal import Refused
 from tests.rules import test_properties as any_commands
@@ -77,7 +77,7 @@ async def test_a_command_refused_after_it_has_rolled_uses_no_counter(table, tmp_
 
     assert (await table.step("bob: /attack target:Nobody")).refused
     with monkeypatch.context() as patch:
-        patch.setattr(filing, "_mind_the_seal", refuse)
+        patch.setattr(play_on, "_seal_or_unseal", refuse)
         assert (await table.step('bob: /attack target:"Thug 2"')).refused
     assert rolled and (await document(table))["seals"] == before
     assert (await table.step('bob: /attack target:"Thug 2"')).dice == rolled
@@ -182,7 +182,7 @@ def test_every_kind_of_action_shows_its_rolls_in_the_order_that_verify_expects(m
                 if shown.roll.counter in first:
                     earlier = first[shown.roll.counter]
                     assert earlier.field == shown.field, shown
-                    assert APP.catalogue.shows_roll_again[key](earlier.event, shown.event, shown.field), shown
+                    assert APP.catalogue.shows_roll_again[game](earlier.event, shown.event, shown.field), shown
                 else:
                     assert shown.roll.counter > max(first, default=-1), shown
                     first[shown.roll.counter] = shown

@@ -1,0 +1,163 @@
+"""Storing a command: its changes, its record, its posts and the next deadline, in the one transaction."""
+
+from dataclasses import dataclass, field
+
+from bot.referee import absence, clock
+from bot.referee.context import CommandContext
+from bot.referee.documents import Change, CharacterRecord, Presence, Undo, digest, encode, raw
+from bot.referee.fight_record import FightRecord
+from bot.referee.posting import Posting
+from bot.referee.request import Handled, Outcome
+from bot.store.queries import games, log, outbox
+from bot.store.tables import FORMAT
+from bot.voice import table_events
+from rules import events
+from rules.state import copied
+
+# These are not worth an edit of the board, which would all but double the requests that a brisk round costs.
+_SLIGHT = (events.Declared, table_events.Reminded, table_events.Said, table_events.Announced, table_events.Enrolled)
+
+
+@dataclass
+class Before:
+    """How things stood before the handler ran."""
+
+    was_live: bool = False
+    round: int = 0
+    absent: frozenset[int] = frozenset()
+    presence: dict[int, Presence] = field(default_factory=dict)
+
+
+def begin(ctx: CommandContext) -> Before:
+    """Note how things stand. The caller's own return is not among what undo takes back."""
+    if not ctx.has_campaign:
+        return Before()
+    scene, absent = ctx.scene, ctx.scene.absent
+    absence.notice_caller(ctx)
+    scene.gms_away = absence.gms_away(ctx)
+    presence = {user: copied(one) for user, one in ctx.people.presence.items()}
+    return Before(scene.has_live_fight, scene.live.round if scene.has_live_fight else 0, absent, presence)
+
+
+def fight_touched(ctx: CommandContext, before: Before) -> FightRecord | None:
+    """The channel's fight, unless it was over before the command and still is."""
+    return ctx.fight_record if before.was_live or ctx.scene.has_live_fight else None
+
+
+def has_changed_fight(ctx: CommandContext) -> bool:
+    row = ctx.rows.fight if ctx.rows else None
+    return ctx.fight_record is not None and (row is None or ctx.fight_record.state != row.state)
+
+
+async def commit(
+    ctx: CommandContext, before: Before, handled: Handled, posting: Posting, *, changed_fight: bool
+) -> Outcome:
+    """`changed_fight` is whether the handler itself did, before the fight played on."""
+    scene, request, record = ctx.scene, ctx.request, fight_touched(ctx, before)
+    outcome = Outcome(request, dice=ctx.dice.faces, events=scene.events, posted=bool(posting.posts))
+    changes = [*await _store_campaign(ctx), *await _store_cast(ctx)]
+    changed = changed_fight or bool(changes or ctx.dice.faces or ctx.checkpoints)
+    news = bool(posting.pinged - handled.reminded) or not all(isinstance(event, _SLIGHT) for event in scene.events)
+    changes += await _store_fight(ctx, outcome, stale=news and record is not None)
+    if scene.absent != before.absent:
+        await games.nudge(ctx.connection, ctx.campaign_id, request.channel, ctx.now)
+        outcome.due_at = ctx.now
+
+    undo = Undo(
+        changes=changes, presence=_presence_changes(ctx, before), checkpoints=ctx.checkpoints, strikes=handled.strikes
+    )
+    is_step = handled.undo_step == "always" or (handled.undo_step == "if changed" and (changed or bool(undo.presence)))
+    if is_step or scene.events:
+        await _store_record(ctx, before, handled, posting.told, undo if is_step else None)
+    if posting.posts:
+        bodies = [encode(post) for post in posting.posts]
+        await outbox.add(ctx.connection, ctx.campaign_id, request.guild, request.channel, ctx.now, bodies)
+    return outcome
+
+
+async def _store_campaign(ctx: CommandContext) -> list[Change]:
+    row = ctx.rows.campaign if ctx.rows else None
+    body, people = encode(ctx.campaign), encode(ctx.people)
+    if row is None or (body, people) != (row.body, row.staff):
+        await games.update_campaign(ctx.connection, ctx.campaign_id, body, people)
+    return [Change("campaign", ctx.campaign_id, row.body, digest(body))] if row and body != row.body else []
+
+
+async def _store_cast(ctx: CommandContext) -> list[Change]:
+    scene = ctx.scene
+    if ctx.cast_rows is None and not scene.cast:
+        return []
+    await ctx.load_cast()
+    rows = ctx.cast_rows or {}
+    bodies = {key: encode(CharacterRecord(sheet=raw(sheet), retired=True)) for key, sheet in ctx.retired.items()}
+    for key, sheet in scene.cast.items():
+        place = scene.place_of(sheet)
+        if place:
+            # Other channels find her by these.
+            sheet.name, sheet.player = place.name, place.sheet.player
+        bodies[key] = encode(
+            CharacterRecord(sheet=raw(sheet), fighting_in=ctx.request.channel if place else scene.busy.get(key))
+        )
+    changed = {key: body for key, body in bodies.items() if key not in rows or body != rows[key].body}
+    if updated := {key: body for key, body in changed.items() if key in rows}:
+        await games.update_characters(ctx.connection, updated)
+    last = max((row.position for row in rows.values()), default=0)
+    for position, key in enumerate((key for key in changed if key not in rows), last + 1):
+        await games.add_character(ctx.connection, ctx.campaign_id, key, position, changed[key])
+    for key in rows.keys() - bodies.keys():
+        await games.erase_character(ctx.connection, key)
+    return [
+        Change("character", key, rows[key].body if key in rows else None, digest(body)) for key, body in changed.items()
+    ]
+
+
+async def _store_fight(ctx: CommandContext, outcome: Outcome, *, stale: bool) -> list[Change]:
+    """`stale` is whether the board needs an edit."""
+    row, record, request = ctx.rows.fight if ctx.rows else None, ctx.fight_record, ctx.request
+    if record is None:
+        return []
+    state, bookkeeping = record.state, encode(record.bookkeeping)
+    outcome.due_at = min(filter(None, (clock.next_due(record), absence.next_return(ctx))), default=None)
+    values = {"state": state, "office": bookkeeping, "due_at": outcome.due_at, "live": ctx.scene.has_live_fight}
+    if row is None or row.id != record.id:
+        await games.clear_channel(ctx.connection, ctx.campaign_id, request.channel)
+        place = {"guild_id": request.guild, "channel_id": request.channel, "home_id": request.home}
+        await games.add_fight(
+            ctx.connection, id=record.id, campaign_id=ctx.campaign_id, latest_in=request.channel, **place, **values
+        )
+        return []
+    stale = stale and record.bookkeeping.board_posted
+    if stale or row.slip or (state, bookkeeping, outcome.due_at) != (row.state, row.office, row.due_at):
+        wanted = row.board_wanted + 1 if stale else row.board_wanted
+        await games.update_fight(ctx.connection, record.id, slip=0, format=FORMAT, board_wanted=wanted, **values)
+    outcome.board = record.id if stale else None
+    # Only its own channel changes a fight, so there is no need of a digest.
+    return [Change("fight", record.id, row.state, "")] if state != row.state else []
+
+
+def _presence_changes(ctx: CommandContext, before: Before) -> dict[int, tuple[Presence | None, Presence | None]]:
+    was, now = before.presence, ctx.people.presence
+    return {user: (was.get(user), now.get(user)) for user in was.keys() | now.keys() if was.get(user) != now.get(user)}
+
+
+async def _store_record(
+    ctx: CommandContext, before: Before, handled: Handled, told: list[str], undo: Undo | None
+) -> None:
+    request, record, label = ctx.request, fight_touched(ctx, before), ctx.label
+    if ctx.checkpoints and not handled.strikes:
+        label += f", and what followed in round {ctx.checkpoints[0].round}"
+    await log.add(
+        ctx.connection,
+        key=request.key,
+        campaign_id=ctx.campaign_id,
+        channel_id=request.channel,
+        fight_id=record.id if record else None,
+        user_id=request.user,
+        at=ctx.now,
+        round=before.round,
+        label=label,
+        reply=handled.reply.text,
+        events=encode(ctx.scene.events),
+        told=encode(told),
+        undo=undo.packed() if undo else None,
+    )

@@ -1,0 +1,74 @@
+"""Which character a command means: by a typed name, by a button's id, or by who gave it."""
+
+from bot.referee.authority import STALE, is_gm, may_act_for
+from bot.referee.context import CommandContext
+from rules import names
+from rules.refusal import Refused
+from rules.state import Combatant, Sheet
+
+
+def find(ctx: CommandContext, typed: str) -> Sheet:
+    """Anyone in the campaign, by name. Someone in this fight beats a namesake from another channel."""
+    here = ctx.scene.live.present if ctx.scene.has_live_fight else []
+    return next((c.sheet for c in here if names.fold(c.name) == names.fold(typed)), None) or ctx.scene.find(typed)
+
+
+def sheet_by_id(ctx: CommandContext, sheet_id: str) -> Sheet:
+    """The character that a button names, if the caller may act for her."""
+    sheet = ctx.scene.sheet(sheet_id)
+    if sheet is None or not may_act_for(ctx, sheet):
+        raise Refused(STALE)
+    return sheet
+
+
+def character(ctx: CommandContext, typed: str | None) -> Sheet:
+    """The character named, if the caller may act for her; with no name, the caller's own."""
+    scene = ctx.scene
+    own = [sheet for sheet in scene.everyone() if sheet.player == ctx.request.user]
+    if typed is None:
+        return _only(ctx, [sheet for sheet in own if scene.place_of(sheet)] or own)
+    found = names.matches(typed, scene.everyone(), lambda sheet: sheet.name)
+    mine = [sheet for sheet in found if may_act_for(ctx, sheet)]
+    sheet = mine[0] if len(mine) == 1 else find(ctx, typed)
+    if not may_act_for(ctx, sheet):
+        raise Refused(f"{sheet.name} is not your character. Name one of your own, or leave that option out.")
+    return sheet
+
+
+def _only(ctx: CommandContext, own: list[Sheet]) -> Sheet:
+    if not own:
+        as_gm = " As a GM you can act for anyone, with the as option." if is_gm(ctx) else ""
+        raise Refused(f"You have no character here. Make one with {ctx.game.create_command}.{as_gm}")
+    if len(own) > 1:
+        raise Refused(f"Which of yours: {names.listed((s.name for s in own), 'or')}? Name one in the as option.")
+    return own[0]
+
+
+def asked(ctx: CommandContext) -> list[Combatant]:
+    """Those for whom the fight is waiting on the caller."""
+    fight = ctx.scene.live
+    mine = [ask for ask in fight.asks if ask.who and (not ask.gm or ask.kind == "order")]
+    return [
+        fight[ask.who] for ask in mine if (is_gm(ctx) if ask.gm else fight[ask.who].sheet.player == ctx.request.user)
+    ]
+
+
+def actor(ctx: CommandContext, typed: str | None) -> Combatant:
+    """Whom an order is for. Unnamed, it is the caller's only one here, or the only one that she is asked about."""
+    if typed is None:
+        own = [c for c in ctx.scene.live.present if c.sheet.player == ctx.request.user]
+        for choice in (own, asked(ctx), [c for c in own if ctx.scene.is_up(c)]):
+            if len(choice) == 1:
+                return choice[0]
+        if not own:
+            as_gm = " As a GM you can act for anyone, with the as option." if is_gm(ctx) else ""
+            raise Refused(f"You have no character in this fight. Join it with /fight join.{as_gm}")
+    return placed(ctx, character(ctx, typed))
+
+
+def placed(ctx: CommandContext, sheet: Sheet) -> Combatant:
+    """Her place in the live fight. It is refused if she has none."""
+    combatant = ctx.scene.live.get(sheet.id)
+    if combatant is None or combatant.removed:
+        raise Refused(f"{sheet.name} is not in this fight. /fight join brings a character in.")
+    return combatant
