@@ -8,9 +8,9 @@ from rules import asks, events
 from rules.options import Options
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Ask, Combatant, Judgement, Order, Verdict
+from rules.state import Action, Ask, Combatant, Judgement, Order, Verdict
 
-_USUAL = {"hold": "hold", "flee": "flee", "surrender": "surrender", "other": "try a stunt"}
+_USUAL: dict[Action, str] = {"hold": "hold", "flee": "flee", "surrender": "surrender", "other": "try a stunt"}
 
 
 def in_words(scene: Scene, order: Order) -> str:

@@ -1,6 +1,6 @@
 """What every game keeps. These are stored as JSON: add fields with defaults, and never change a default."""
 
-from typing import Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -14,6 +14,18 @@ Span = Literal["minutes", "scene", "hour", "day", "adventure"]
 Source = Literal["given", "standing", "fallback", "tactic"]
 Judgement = Literal["works", "fails", "roll", "surprise"]
 SPANS: tuple[Span, ...] = ("minutes", "scene", "hour", "day", "adventure")
+
+# mypy sees closed lists, so that it catches a misspelling. At run time both are `str`, because msgspec would refuse
+# to load a value outside a Literal: another game can `cast` its own values to these types, and they are stored as is.
+if TYPE_CHECKING:
+    _SharedAction = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
+    _GameAction = Literal["cast", "feat", "move", "run-past", "watch", "combo", "wait-for"]
+    Action = Literal[_SharedAction, _GameAction]
+    _SharedAskKind = Literal["order", "act", "stunt", "release", "carry_on"]
+    _GameAskKind = Literal["defend", "goad", "spell", "trigger", "mishap", "return", "avert"]
+    AskKind = Literal[_SharedAskKind, _GameAskKind]
+else:
+    Action = AskKind = str
 
 
 class Data(Struct, kw_only=True, omit_defaults=True):
@@ -37,7 +49,7 @@ class Verdict(Data, kw_only=True):
 class Order(Data, kw_only=True):
     """One character's action for one round. `target` is a character's id."""
 
-    action: str
+    action: Action
     target: str | None = None
     weapon: str | None = None
     willpower: int | None = None
@@ -111,7 +123,7 @@ class Combatant(Data, kw_only=True):
 class Ask(Data, kw_only=True):
     """Something that the fight waits for. The key is unique in the fight, short, and has no colon."""
 
-    kind: str
+    kind: AskKind
     key: str
     who: str | None = None
     # Asked of the GM, even if it is about a player's character.

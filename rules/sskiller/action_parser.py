@@ -8,7 +8,7 @@ from rules.refusal import Refused
 from rules.scene import Scene
 from rules.sskiller import kit, moving, powers
 from rules.sskiller.state import Brawler, Creature, foes_of
-from rules.state import Combatant, Order
+from rules.state import Action, Combatant, Order
 
 _PLAIN = {
     "attack": Order(action="attack"),
@@ -50,7 +50,7 @@ def ready_orders(scene: Scene, actor: Brawler) -> list[Order]:
     friends = [c for c in scene.live.present if c.side == actor.side and not c.gone]
     found = [Order(action="wait-for", options={"trigger": trigger}) for trigger in ("attacks", "arrives")]
     for name in castable(scene, actor.sheet):
-        action = "feat" if name in actor.sheet.hero_skills else "cast"
+        action: Action = "feat" if name in actor.sheet.hero_skills else "cast"
         power = powers.power_of(scene, Order(action=action, options={"spell": name}))
         if power.effect == "protect":
             found += [Order(action=action, options={"spell": name, "against": kind}) for kind in kinds_among(foes)]

@@ -31,7 +31,7 @@ from rules.sskiller import (
 )
 from rules.sskiller.damage import RESULTS, TOP_ROW
 from rules.sskiller.state import MOST_SKILL, Brawler, Creature, Weapon, brawler_of
-from rules.state import Order, copied
+from rules.state import Action, Order, copied
 
 FATES = ("unhurt", "wounded", "down", "saved by the ring", "dead")
 _MOST_COLUMNS = 4
@@ -88,7 +88,7 @@ def odds(scene: Scene, question: Question) -> Odds:
     return _attacked(scene, question, cast(Brawler, chances.fighting(scene, foe.sheet)), actor)
 
 
-def _order(question: Question, action: str, target: Creature | None) -> Order:
+def _order(question: Question, action: Action, target: Creature | None) -> Order:
     passed = {name: value for name, value in question.options.items() if name in ("subdue", "move", "spell", "method")}
     weapon = str(question.options["weapon"]) if "weapon" in question.options else None
     return Order(action=action, target=target.id if target else None, weapon=weapon, options=passed)

@@ -1,13 +1,14 @@
 """The questions that only the GM can answer. Each has a default for when she does not."""
 
 from hashlib import blake2s
+from typing import cast
 
 from rules import events as shared
 from rules.names import fold
 from rules.scene import Scene
 from rules.sskiller import checks, events, mishaps, moving, powers, waiting, words
 from rules.sskiller.state import Beat, Brawler, Deed, outing_of
-from rules.state import Ask, Order
+from rules.state import Ask, AskKind, Order
 
 _RATINGS = {difficulty.replace(" ", "-"): difficulty.capitalize() for difficulty in checks.DIFFICULTIES}
 _MOST_CHOICES = 4
@@ -87,7 +88,7 @@ def beat_ask(scene: Scene, deed: Deed, beat: Beat) -> Ask | None:
     key = f"{beat.kind[0]}q{deed.serial}.{beat.step}"
     if beat.second:
         key += "b"
-    return Ask(kind=beat.kind, key=key, who=actor.id, gm=True, question=question, choices=choices)
+    return Ask(kind=cast(AskKind, beat.kind), key=key, who=actor.id, gm=True, question=question, choices=choices)
 
 
 def waits_for_gm(scene: Scene, deed: Deed, beat: Beat) -> bool:

@@ -9,10 +9,10 @@ from rules.scene import Scene
 from rules.sskiller import attacks, events, healing, kit, mishaps, moving, powers, questions, waiting, words
 from rules.sskiller.events import Mishap, Occasion, Stride
 from rules.sskiller.state import Beat, Brawler, Deed, Fumble, foes_of, outing_of
-from rules.state import Order, copied
+from rules.state import Action, Order, copied
 
-_ATTACK_ACTIONS = ("attack", "run-past")
-_MOVES = ("move", "flee")
+_ATTACK_ACTIONS: tuple[Action, ...] = ("attack", "run-past")
+_MOVES: tuple[Action, ...] = ("move", "flee")
 
 
 def start(scene: Scene, actor: Brawler, order: Order) -> None:

@@ -6,12 +6,12 @@ from rules.refusal import Refused
 from rules.scene import Scene
 from rules.sskiller import action_parser, attacks, healing, kit, moving, powers, waiting
 from rules.sskiller.state import FARTHEST, TITLE, Brawler, Creature, outing_of
-from rules.state import Order
+from rules.state import Action, Order
 
 STEP_OPTIONS = ("first", "second", "third", "fourth")
 NEEDS = ("first", "previous", "nothing")
 MOST_WORDS = 100
-_OPTIONS = {
+_OPTIONS: dict[Action, tuple[str, ...]] = {
     "attack": ("subdue", "move"),
     "run-past": ("subdue",),
     "heal": ("method", "location"),
@@ -20,7 +20,10 @@ _OPTIONS = {
     "combo": (*STEP_OPTIONS, "needs"),
     "wait-for": ("trigger", "foe", "then"),
     "other": ("skill",),
-    **dict.fromkeys(("flee", "hold", "watch", "surrender"), ()),
+    "flee": (),
+    "hold": (),
+    "watch": (),
+    "surrender": (),
 }
 # What checking adds to an order, which may be checked again when she repeats it.
 _ADDED_OPTIONS = ("whom", "words", "foe-id", "own", "this-once")

@@ -12,7 +12,7 @@ from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
 from rules.scene import Scene
-from rules.state import Ask, Fight, Order, Span
+from rules.state import Action, Ask, Fight, Order, Span
 from rules.trinians import combat, events, gm_rulings, healing, kit, odds, opening, pools, sheets
 from rules.trinians.columns import GirlLayout
 from rules.trinians.state import TITLE, Fighter, Girl, Match, match_of
@@ -38,7 +38,7 @@ INSTEAD = {
     "gm sskiller": "Use /gm ruling, /gm stunt or /gm hazard.",
     "combo": "Use /declare-intent action:other, and the GM will judge it.",
 }
-ACTIONS = ("attack", "heal", "flee", "hold", "surrender", "other")
+ACTIONS: tuple[Action, ...] = ("attack", "heal", "flee", "hold", "surrender", "other")
 
 
 class Trinians(RuleSet[Girl, Fighter]):

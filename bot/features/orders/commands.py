@@ -12,7 +12,7 @@ from rules.options import given
 
 commands = Commands()
 
-Action = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
+Intent = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
 Method = Literal["first-aid", "magic", "potion"]
 _METHOD = "How to heal"
 
@@ -28,7 +28,7 @@ _METHOD = "How to heal"
 )
 def declare_intent(
     ctx: CommandContext,
-    action: Action,
+    action: Intent,
     target: str | None = None,
     weapon: str | None = None,
     willpower: Willpower | None = None,

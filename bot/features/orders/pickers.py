@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import cast
 
 from bot.features.orders import playing, standing
 from bot.interactions.routes import Answers, Routes
@@ -15,7 +16,7 @@ from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Button, ComponentId, Form, FormField, Menu, Reply, in_rows
 from rules import limits, names, orders, tactics
 from rules.refusal import Refused
-from rules.state import Combatant, Order, Sheet, copied
+from rules.state import Action, Combatant, Order, Sheet, copied
 
 routes = Routes()
 
@@ -155,7 +156,7 @@ def same_again(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
 @routes.on("hold", lean=True)
 @routes.on("surrender", lean=True)
 def simply(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    return playing.give(ctx, _actor(ctx, pressed), Order(action=pressed.action))
+    return playing.give(ctx, _actor(ctx, pressed), Order(action=cast(Action, pressed.action)))
 
 
 @routes.on("else", reads=True)

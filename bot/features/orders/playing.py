@@ -9,13 +9,13 @@ from rules import names, orders
 from rules.events import Spoke
 from rules.options import Options
 from rules.refusal import Refused
-from rules.state import Combatant, Order
+from rules.state import Action, Combatant, Order
 
 
 def order(
     ctx: CommandContext,
     as_: str | None,
-    action: str,
+    action: Action,
     target: str | None = None,
     *,
     weapon: str | None = None,

@@ -6,7 +6,7 @@ from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules import orders
 from rules.refusal import Refused
-from rules.state import Order, Sheet
+from rules.state import Action, Order, Sheet
 
 
 def lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
@@ -56,7 +56,7 @@ def set_attacks(
     ctx: CommandContext,
     sheet: Sheet,
     keep_at: str | None,
-    fallback: str | None,
+    fallback: Action | None,
     target: str | None = None,
     weapon: str | None = None,
     willpower: int | None = None,

@@ -16,7 +16,7 @@ from rules.options import Options
 from rules.sskiller import gm_rulings, mishaps, powers, waiting
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import Brawler, Creature
-from rules.state import Order
+from rules.state import Action, Order
 
 
 def edit(ctx: CommandContext, as_: str | None, name: str | None, options: Options) -> Reply:
@@ -25,7 +25,7 @@ def edit(ctx: CommandContext, as_: str | None, name: str | None, options: Option
 
 
 def order(
-    ctx: CommandContext, as_: str | None, action: str, target: str | None, text: str | None, options: Options
+    ctx: CommandContext, as_: str | None, action: Action, target: str | None, text: str | None, options: Options
 ) -> Reply:
     """The action has its command's name."""
     require_game(ctx, SSKiller, action)
