@@ -113,7 +113,7 @@ async def command(referee: Referee, call: Request, work: Work, *, lean: bool = F
 
 
 def attack_on(target: str) -> Work:
-    return partial(orders.attack, target=target, text=PROSE)
+    return partial(orders.attack, target=target, text=PROSE, game_options={})
 
 
 class Party:
@@ -139,7 +139,7 @@ class Party:
     async def begin(self, pace: Pace = "brisk", **everyone: Any) -> None:
         """`everyone` are skills that both sides have instead of their usual ones."""
         gm = self.place.gm
-        await self.do(gm, partial(fights.start, pace=pace))
+        await self.do(gm, partial(fights.start, pace=pace, game_options={}))
         for player, (name, sheet) in zip(self.place.players, GIRLS.items(), strict=True):
             await self.do(player, partial(trinians.create, name=name, **sheet | everyone))
             await self.do(player, fights.join)

@@ -52,3 +52,12 @@ def test_stored_events_are_read_with_no_narrations():
     silent = wire(*([replace(one, narrations=Narrations()) for one in listed] for listed in (FEATURES, GAMES)))
     assert silent.catalogue.events.by_tag == APP.catalogue.events.by_tag
     assert silent.catalogue.events.decode('[{"event":"Joined","who":"Ada","side":"Girls"}]') == [Joined("Ada", "Girls")]
+
+
+@pytest.mark.parametrize(
+    ("path", "fault"), [("attack", "option subdue twice"), ("flee", "takes no options"), ("dance", "no /dance")]
+)
+def test_a_games_options_must_be_new_to_a_command_that_takes_them(path, fault):
+    (commands := Commands()).options_of(path, subdue="Again")(lambda subdue=None: {})
+    with pytest.raises(ValueError, match=fault):
+        wire([*FEATURES, Feature(commands=[commands])], GAMES)

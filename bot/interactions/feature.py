@@ -47,7 +47,7 @@ def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
     if sorted(game.key for game in games) != sorted(GAMES):
         raise ValueError("Each rule set must be listed as a game, once.")
     everything = [*features, *games]
-    commands = tree.build(one for feature in everything for module in feature.commands for one in module)
+    commands = tree.build([one for feature in everything for module in feature.commands for one in module])
     routes, narrations = Routes(), Narrations()
     for action, route in (pair for feature in everything for module in feature.routes for pair in module.items()):
         routes.add(action, route)

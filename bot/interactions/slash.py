@@ -11,9 +11,11 @@ from bot.interactions import completers
 from bot.referee.referee import Referee
 from bot.referee.request import Request, Result
 from rules import limits
+from rules.options import Options
 
 Handler = Callable[..., Result | Awaitable[Result]]
 F = TypeVar("F", bound=Handler)
+R = TypeVar("R", bound=Callable[..., Options])
 # An option's description, alone or with what autocomplete offers for it.
 About = str | tuple[str, completers.Completer]
 
@@ -21,7 +23,7 @@ Prose = app_commands.Range[str, 1, limits.PROSE]
 Willpower = app_commands.Range[int, 0, 3]
 Count = app_commands.Range[int, 1, limits.COMBATANTS]
 
-_USUAL: dict[str, About] = {
+USUAL: dict[str, About] = {
     "as_": ("Which of your characters; a GM may name anyone", completers.OWN_CHARACTER),
     "character": ("Who", completers.CHARACTER),
     "target": ("Whom", completers.TARGET),
@@ -62,11 +64,20 @@ class Command:
     # The handler takes an `Invocation`, and opens its own transactions.
     prepares: bool = False
 
-    def about_option(self, name: str) -> About:
-        return self.options.get(name) or _USUAL[name]
+
+@dataclass(frozen=True)
+class GameOptions:
+    """Options that one game adds to a shared command."""
+
+    path: str
+    # Its parameters are the options. It returns those that were given, as the rule set takes them.
+    read: Callable[..., Options]
+    options: Mapping[str, About]
+    # The shared option that they follow. With none they go last, but before `as`.
+    after: str | None
 
 
-class Commands(list[Group | Command]):
+class Commands(list[Group | Command | GameOptions]):
     """One module's commands, in the order in which Discord is given them."""
 
     def group(self, path: str, about: str) -> None:
@@ -83,10 +94,22 @@ class Commands(list[Group | Command]):
         prepares: bool = False,
         **options: About,
     ) -> Callable[[F], F]:
-        """The handler takes the context, then the options. `as_` is spelled `as`, and `a_b` is spelled `a-b`."""
+        """The handler takes the context, then the options. `as_` is spelled `as`, and `a_b` is spelled `a-b`.
+
+        A last parameter called `game_options` gets whichever of the games' own options were given.
+        """
 
         def add(handler: F) -> F:
             self.append(Command(path, about, handler, options, reads, lean, prepares))
             return handler
+
+        return add
+
+    def options_of(self, path: str, /, *, after: str | None = None, **options: About) -> Callable[[R], R]:
+        """Add a game's own options to a shared command."""
+
+        def add(read: R) -> R:
+            self.append(GameOptions(path, read, options, after))
+            return read
 
         return add

@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import json
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -13,7 +13,8 @@ from discord import app_commands
 
 from bot.interactions.completers import Completer
 from bot.interactions.dispatcher import dispatcher_of, request_of
-from bot.interactions.slash import Command, Group, Invocation
+from bot.interactions.options import CommandOptions
+from bot.interactions.slash import Command, GameOptions, Group, Invocation
 from bot.referee.catalogue import CommandSummary
 from bot.referee.request import Request
 from bot.voice.messages import Reply
@@ -46,17 +47,22 @@ class Tree(app_commands.CommandTree[Any]):
         await dispatcher_of(interaction).serve(interaction, request_of(interaction, "a command"), job)
 
 
-def build(declared: Iterable[Group | Command]) -> list[Entry]:
+def build(declared: Sequence[Group | Command | GameOptions]) -> list[Entry]:
     """The top-level entries, each holding its subcommands. A group must be declared before what is in it."""
+    added = [one for one in declared if isinstance(one, GameOptions)]
     built: dict[str, Entry] = {}
-    for one in declared:
+    for one in (one for one in declared if not isinstance(one, GameOptions)):
         if one.path in built:
             raise ValueError(f"/{one.path} is declared twice.")
         parent, _, name = one.path.rpartition(" ")
-        entry = app_commands.Group(name=name, description=one.about) if isinstance(one, Group) else _command(one, name)
-        built[one.path] = entry
+        if isinstance(one, Group):
+            built[one.path] = app_commands.Group(name=name, description=one.about)
+        else:
+            built[one.path] = _command(name, CommandOptions(one, [block for block in added if block.path == one.path]))
         if parent:
-            cast(app_commands.Group, built[parent]).add_command(entry)
+            cast(app_commands.Group, built[parent]).add_command(built[one.path])
+    if unknown := {block.path for block in added} - set(built):
+        raise ValueError(f"There is no /{min(unknown)} to add options to.")
     return [entry for entry in built.values() if entry.parent is None]
 
 
@@ -73,28 +79,32 @@ def summaries(top_level: Iterable[Entry]) -> dict[str, CommandSummary]:
     return found
 
 
-def _command(command: Command, name: str) -> app_commands.Command[Any, ..., None]:
+def _command(name: str, options: CommandOptions) -> app_commands.Command[Any, ..., None]:
+    command = options.command
+
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
-        job = partial(_run, command, interaction, values)
+        job = partial(_run, options, interaction, values)
         request = request_of(interaction, f"/{command.path}")
         await dispatcher_of(interaction).serve(interaction, request, job, values.get("text") or "")
 
-    first, *options = inspect.signature(command.handler).parameters.values()
+    first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=discord.Interaction)
     # discord.py reads the options from the signature.
-    callback.__signature__ = inspect.Signature([first.replace(annotation=discord.Interaction), *options])  # type: ignore[attr-defined]
-    for option in (parameter.name for parameter in options):
-        about = command.about_option(option)
+    callback.__signature__ = inspect.Signature([first, *options.parameters])  # type: ignore[attr-defined]
+    for parameter in options.parameters:
+        option, about = parameter.name, options.about(parameter)
         app_commands.describe(**{option: about if isinstance(about, str) else about[0]})(callback)
         app_commands.rename(**{option: option.rstrip("_").replace("_", "-")})(callback)
         if not isinstance(about, str):
             app_commands.autocomplete(**{option: _autocomplete(about[1])})(callback)
-    return app_commands.Command(name=name, description=command.about, callback=callback, extras={"declared": command})
+    return app_commands.Command(name=name, description=command.about, callback=callback, extras={"options": options})
 
 
-async def _run(command: Command, interaction: discord.Interaction, values: dict[str, Any], request: Request) -> Reply:
+async def _run(
+    options: CommandOptions, interaction: discord.Interaction, values: dict[str, Any], request: Request
+) -> Reply:
     if any(isinstance(value, discord.User | discord.Member) and value.bot for value in values.values()):
         raise Refused("That is a bot. Choose a person.")
-    referee, work = dispatcher_of(interaction).referee, partial(command.handler, **values)
+    referee, command, work = dispatcher_of(interaction).referee, options.command, options.bind(values)
     if command.prepares:
         return await cast(Awaitable[Reply], work(Invocation(referee, request, interaction)))
     return await (referee.read(request, work) if command.reads else referee.write(request, work, lean=command.lean))

@@ -245,7 +245,11 @@ def _sick_list(event: events.SickList, voice: Narrator) -> str:
 
 @narrations.of(events.TimePassed)
 def _time_passed(event: events.TimePassed, voice: Narrator) -> str:
-    lines = [f"**{_SPANS[event.span]}.** {voice.line('matron' if event.matron else 'time_passes')}"]
+    return time_passed(event, voice, "time_passes")
+
+
+def time_passed(event: events.TimePassed, voice: Narrator, deck: str) -> str:
+    lines = [f"**{_SPANS[event.span]}.** {voice.line(deck)}"]
     lines += [f"- {bold(who)}: {plain(now)}" for who, now in event.changes.items()]
     if event.fighting:
         lines.append(small(f"No time passes in a fight, so none for {names(event.fighting)}."))

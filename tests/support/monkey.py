@@ -80,8 +80,8 @@ class Monkey:
 
     async def command(self, user, command, /, **options):
         self.story.append((user, command, options))
-        declared = COMMANDS[command].extras["declared"]
-        return await self.do(user, partial(declared.handler, **options), reads=declared.reads, lean=declared.lean)
+        binder = COMMANDS[command].extras["options"]
+        return await self.do(user, binder.bind(options), reads=binder.command.reads, lean=binder.command.lean)
 
     async def anything(self):
         random = self.random

@@ -6,7 +6,7 @@ from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled
 from bot.voice.messages import Reply
-from rules.options import given
+from rules.options import Options
 from rules.state import Pace
 
 commands = Commands()
@@ -15,25 +15,13 @@ commands.group("fight", "Open, join, follow and end a fight")
 
 PACE = "brisk: everyone orders at once. book: one at a time"
 DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", completers.fixed("24h", "12h", "2d", "90m", "none"))
-SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
 
 
-@commands.slash(
-    "fight start",
-    "Open a fight for joining",
-    name="What to call it",
-    pace=PACE,
-    deadline=DEADLINE,
-    single_defence=SINGLE_DEFENCE,
-)
+@commands.slash("fight start", "Open a fight for joining", name="What to call it", pace=PACE, deadline=DEADLINE)
 async def start(
-    ctx: CommandContext,
-    name: str | None = None,
-    pace: Pace = "brisk",
-    deadline: str = "24h",
-    single_defence: bool | None = None,
+    ctx: CommandContext, name: str | None = None, pace: Pace = "brisk", deadline: str = "24h", *, game_options: Options
 ) -> Handled:
-    return await fights.start(ctx, name, pace, deadline, given(single_defence=single_defence))
+    return await fights.start(ctx, name, pace, deadline, game_options)
 
 
 @commands.slash("fight join", "Bring your character into the fight")

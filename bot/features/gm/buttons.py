@@ -73,7 +73,7 @@ def end_scene(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Ha
     require_gm(ctx)
     # A scene ends once, so this makes the button stale.
     ctx.latest.bookkeeping.epoch += 1
-    return gm.pass_time(ctx, "scene")
+    return gm.pass_time(ctx, "scene", None, {})
 
 
 @routes.on("undo")

@@ -1,4 +1,4 @@
-"""/gm, in any game. Each game takes the options that are its own, and refuses the rest."""
+"""/gm, in any game. Each game adds options of its own."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ import discord
 
 from bot.features.characters import characters
 from bot.features.fights import fights
-from bot.features.fights.commands import DEADLINE, PACE, SINGLE_DEFENCE
+from bot.features.fights.commands import DEADLINE, PACE
 from bot.features.gm import gm, undo, view
 from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
@@ -16,7 +16,7 @@ from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled
 from bot.voice.messages import Reply
-from rules.options import given
+from rules.options import Options, given
 from rules.state import Judgement, Pace, Span, Tactic
 
 commands = Commands()
@@ -29,65 +29,28 @@ _DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", completers.f
 @commands.slash(
     "gm set",
     "Correct a character",
-    wound="Clears slaps, and costs no WP",
-    slaps="0 to 2",
-    willpower="0 to 10",
-    energy="Magical Energy",
     down="Down, or up again",
     dead="Dead, or not after all",
-    lingering="Has a lingering slap",
-    care="How far Battered has been seen to; lasting is beyond doctoring",
-    fresh_tries="Every medic may try again",
     surprised="Is surprised",
     fleeing="Is running away",
     gone="Has left the fight, or is back",
     side=("Which side", completers.SIDE),
     tactic="For a player's character, any but manual is autopilot",
-    damage="SSKiller: the level of damage",
-    subdued="SSKiller: the level of subduing damage",
-    location=("SSKiller: where, for a Hero", completers.from_game("location")),
-    stunned="SSKiller: is stunned",
-    stuck="SSKiller: has a weapon stuck",
-    waiting="SSKiller: false ends a waiting action",
-    lives="SSKiller: charges in the ring, 0 to 9",
-    sips="SSKiller: sips of potion",
-    position="SSKiller: feet along the line",
-    protection="SSKiller: protected from this kind, or none",
 )
 def set_(
     ctx: CommandContext,
     character: str,
-    wound: Literal["none", "battered", "trashed"] | None = None,
-    slaps: int | None = None,
-    willpower: int | None = None,
-    energy: int | None = None,
     down: bool | None = None,
     dead: bool | None = None,
-    lingering: bool | None = None,
-    care: Literal["none", "bandaged", "treated", "lasting"] | None = None,
-    fresh_tries: bool | None = None,
     surprised: bool | None = None,
     fleeing: bool | None = None,
     gone: bool | None = None,
     side: str | None = None,
     tactic: Tactic | None = None,
-    damage: Literal["none", "W", "I", "K", "D"] | None = None,
-    subdued: Literal["none", "W", "I", "K"] | None = None,
-    location: str | None = None,
-    stunned: bool | None = None,
-    stuck: bool | None = None,
-    waiting: bool | None = None,
-    lives: int | None = None,
-    sips: int | None = None,
-    position: int | None = None,
-    protection: str | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    options = given(wound=wound, slaps=slaps, willpower=willpower, energy=energy, down=down, dead=dead)
-    if care:
-        options |= given(bandaged=care in ("bandaged", "treated"), treated=care == "treated", lasting=care == "lasting")
-    options |= given(lingering=lingering, fresh_tries=fresh_tries, surprised=surprised, fleeing=fleeing)
-    options |= given(damage=damage, subdued=subdued, location=location, stunned=stunned, stuck=stuck, waiting=waiting)
-    options |= given(lives=lives, sips=sips, position=position, protection=protection)
+    options = {**game_options, **given(down=down, dead=dead, surprised=surprised, fleeing=fleeing)}
     return gm.correct(ctx, character, options, side, tactic, gone)
 
 
@@ -95,11 +58,10 @@ def set_(
     "gm pass-time",
     "Let game time pass",
     span="Each includes the shorter ones",
-    matron="Matron treats everyone first",
     who=("Only these, with commas between", completers.CHARACTERS),
 )
-def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Handled:
-    return gm.pass_time(ctx, span, matron, who)
+def pass_time(ctx: CommandContext, span: Span, who: str | None = None, *, game_options: Options) -> Handled:
+    return gm.pass_time(ctx, span, who, game_options)
 
 
 @commands.slash("gm remove", "Take someone out of the fight", character=IN_THE_FIGHT)
@@ -148,16 +110,16 @@ def resume(ctx: CommandContext) -> Reply:
     pace=PACE,
     deadline=DEADLINE,
     hold_rounds="Each round waits until you release it",
-    single_defence=SINGLE_DEFENCE,
 )
 def change_pace(
     ctx: CommandContext,
     pace: Pace | None = None,
     deadline: str | None = None,
     hold_rounds: bool | None = None,
-    single_defence: bool | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    return fights.change_pace(ctx, pace, deadline, hold_rounds, given(single_defence=single_defence))
+    return fights.change_pace(ctx, pace, deadline, hold_rounds, game_options)
 
 
 @commands.slash(
@@ -165,11 +127,6 @@ def change_pace(
     "Rule on rolls: light, footing and the like",
     character=("For whom; by default, everyone", completers.COMBATANT),
     difficulty=_DIFFICULTY,
-    dice="St. Trinians: dice to add, or with a minus to remove",
-    skill=("St. Trinians: roll this skill instead", completers.from_game("skill")),
-    modifier="SSKiller: added to the skill",
-    multiplier="SSKiller: what the skill is multiplied by",
-    circumstance="SSKiller: each halves the skill",
     rolls="Which rolls; by default, any",
     once="For the next roll only",
     clear="Lift the earlier rulings",
@@ -178,18 +135,14 @@ def ruling(
     ctx: CommandContext,
     character: str | None = None,
     difficulty: str | None = None,
-    dice: int | None = None,
-    skill: str | None = None,
-    modifier: int | None = None,
-    multiplier: Literal["quarter", "half", "double", "four times"] | None = None,
-    circumstance: Literal["darkness", "underwater", "no gravity", "one-handed"] | None = None,
     rolls: Literal["any", "attack", "defence"] | None = None,
     once: bool | None = None,
     clear: bool | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    options = given(difficulty=difficulty_of(difficulty), dice=dice, skill=skill, rolls=rolls, once=once, clear=clear)
-    options |= given(modifier=modifier, multiplier=multiplier, circumstance=circumstance)
-    return gm.ruling(ctx, character, options)
+    options = given(difficulty=difficulty_of(difficulty), rolls=rolls, once=once, clear=clear)
+    return gm.ruling(ctx, character, {**options, **game_options})
 
 
 @commands.slash(
@@ -220,8 +173,6 @@ def stunt(
     "A wound from a fall, a fire or the like",
     result=("Left out, it is rolled", completers.from_game("result")),
     modifier="Added to the roll; in SSKiller, to the row",
-    row="SSKiller: the row of the damage table to roll on",
-    location=("SSKiller: where a Hero is hit; left out, it is rolled", completers.from_game("location")),
     text="What happened",
 )
 def hazard(
@@ -229,11 +180,11 @@ def hazard(
     character: str,
     result: str | None = None,
     modifier: int | None = None,
-    row: int | None = None,
-    location: str | None = None,
     text: Prose | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    return gm.hazard(ctx, character, text, given(result=result, modifier=modifier, row=row, location=location))
+    return gm.hazard(ctx, character, text, {**given(result=result, modifier=modifier), **game_options})
 
 
 @commands.slash("gm say", "Speak as the Headmistress", text="What she says")

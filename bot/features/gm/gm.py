@@ -114,10 +114,12 @@ def say(ctx: CommandContext, text: str) -> Reply:
     return Reply("Said.")
 
 
-def pass_time(ctx: CommandContext, span: Span, matron: bool = False, who: str | None = None) -> Handled:
+def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Options) -> Handled:
     require_gm(ctx)
     chosen = pick_several(who, ctx.scene.everyone(), lambda sheet: sheet.name, "character")
-    passed = downtime.pass_time(ctx.scene, span, matron=matron, who=chosen)
+    # They are the keywords of the rule set's `rest`.
+    flags = {name: bool(value) for name, value in game_options.items()}
+    passed = downtime.pass_time(ctx.scene, span, who=chosen, **flags)
     ctx.label = f"the passing of time ({span})"
     untreated = (
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."

@@ -8,7 +8,7 @@ from bot.interactions.slash import Commands, Prose, Willpower
 from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.options import given
+from rules.options import Options, given
 
 commands = Commands()
 
@@ -43,25 +43,20 @@ def declare_intent(
     )
 
 
-@commands.slash(
-    "attack",
-    "Attack someone",
-    lean=True,
-    subdue="SSKiller: strike to knock out",
-    move="SSKiller: feet to close by first, or with a minus to back away after",
-)
+@commands.slash("attack", "Attack someone", lean=True)
 def attack(
     ctx: CommandContext,
     target: str,
     weapon: str | None = None,
     willpower: Willpower | None = None,
     text: Prose | None = None,
-    subdue: bool | None = None,
-    move: int | None = None,
     as_: str | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    options = given(subdue=subdue, move=move)
-    return playing.order(ctx, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
+    return playing.order(
+        ctx, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=game_options
+    )
 
 
 @commands.slash(
@@ -69,7 +64,6 @@ def attack(
     "Heal someone: an order in a fight, and at once outside one",
     target=("Whom", completers.CHARACTER),
     method=_METHOD,
-    location=("SSKiller: which wound; by default the worst", completers.from_game("location")),
 )
 def heal(
     ctx: CommandContext,
@@ -77,10 +71,11 @@ def heal(
     method: Method | None = None,
     willpower: Willpower | None = None,
     text: Prose | None = None,
-    location: str | None = None,
     as_: str | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    return playing.heal(ctx, as_, target, willpower, text, given(method=method, location=location))
+    return playing.heal(ctx, as_, target, willpower, text, {**given(method=method), **game_options})
 
 
 @commands.slash("flee", "Run away", lean=True)
@@ -103,16 +98,16 @@ def difficulty_of(typed: str | None) -> int | str | None:
     "Roll a skill",
     skill=("Which skill", completers.from_game("skill")),
     difficulty=("If the GM has named one", completers.from_game("difficulty")),
-    modifier="SSKiller: added to the skill",
 )
 def roll(
     ctx: CommandContext,
     skill: str,
     difficulty: str | None = None,
     willpower: Willpower | None = None,
-    modifier: int | None = None,
     text: Prose | None = None,
     as_: str | None = None,
+    *,
+    game_options: Options,
 ) -> Reply:
-    options = given(difficulty=difficulty_of(difficulty), willpower=willpower, modifier=modifier)
-    return playing.roll(ctx, as_, skill, text, options)
+    options = given(difficulty=difficulty_of(difficulty), willpower=willpower)
+    return playing.roll(ctx, as_, skill, text, {**options, **game_options})

@@ -1,8 +1,9 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
 from bot.voice.markup import bold, counted, plain, prose, small
+from bot.voice.narration import time_passed
 from bot.voice.narrator import Narrations, Narrator, unchecked
-from rules.events import Event
+from rules.events import Event, TimePassed
 from rules.trinians import events
 from rules.trinians.events import Harm, Test
 
@@ -164,6 +165,11 @@ def _ritual_finished(event: events.RitualFinished, voice: Narrator) -> str:
     line = voice.line("ritual_works" if event.energy else "ritual_fails", who=event.who)
     sums = [small(f"{plain(witch)}: {sum_of(test)}{unchecked(test.roll)}") for witch, test in event.tests]
     return "\n".join([f"{line} {bold(f'{event.who}: +{event.energy} Magical Energy.')}", *sums])
+
+
+@narrations.of(TimePassed)
+def _time_passed(event: TimePassed, voice: Narrator) -> str:
+    return time_passed(event, voice, "matron" if event.matron else "time_passes")
 
 
 def shows_roll_again(first: Event, later: Event, field: str) -> bool:
