@@ -10,9 +10,7 @@ from typing import Any
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, bindparam, event, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.store import engines
 from bot.store.database import Database
-from bot.store.url import read_url
 
 ROWS = 1000
 _NOTE = "n" * 200
@@ -78,18 +76,6 @@ async def bare(path: Path, settings: list[str]) -> AsyncIterator[Bare]:
     def start(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
-    try:
-        await (ready := Bare(engine)).transact(0)
-        yield ready
-    finally:
-        await engine.dispose()
-
-
-@asynccontextmanager
-async def tuned(path: Path, settings: list[str]) -> AsyncIterator[Bare]:
-    """On the very engine that the bot writes with, which leaves only the cost of a command's own work."""
-    _create(path, settings).close()
-    engine = engines.for_writing(read_url(str(path)))
     try:
         await (ready := Bare(engine)).transact(0)
         yield ready

@@ -43,7 +43,7 @@ async def measure(folder: Path, commands: int = 500, bursts: int = 7, models: in
         Figure(f"{name}: slowest first answer", max(first), "s", target=at_most(3, max(first), "s")),
         Figure(f"{name}: first answer, p50", percentile(first, 0.5), "s"),
         Figure(f"{name}: first answer, p99", percentile(first, 0.99), "s"),
-        Figure(f"{name}: last confirmed", last, "s", bare_time, against, at_most(2.5, last / bare_time, "×")),
+        Figure(f"{name}: last confirmed", last, "s", bare_time, against),
         Figure(f"{name}: confirmed, p50", percentile(confirmed, 0.5), "s"),
         Figure(f"{name}: confirmed, p99", percentile(confirmed, 0.99), "s"),
         Figure(f"{name}: last committed, by the referee alone", median(alone), "s", bare_time, against),

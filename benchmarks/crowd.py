@@ -45,7 +45,7 @@ class Copy:
     to_come: list[Attack]
 
     async def give(self, referee: Referee, order: Attack) -> None:
-        await command(referee, self.place.call(self.place.players[order.seat]), attack_on(order.target), lean=True)
+        await command(referee, self.place.call(self.place.players[order.seat]), attack_on(order.target))
 
 
 async def _rows(party: Party) -> list[Rows]:
@@ -62,7 +62,7 @@ async def _rehearse(party: Party, chance: random.Random) -> list[Moment]:
         before.append(await _rows(party))
         player, target = chance.choice(party.sight.awaited), party.sight.any_foe(chance)
         orders.append(Attack(place.players.index(player), target))
-        await party.do(player, attack_on(target), lean=True)
+        await party.do(player, attack_on(target))
     moments = []
     for number, (*rows, log) in enumerate(before):
         rows[-1][0] |= {"board_id": place.board, "board_pinned": True, "board_shown": rows[-1][0]["board_wanted"]}

@@ -39,7 +39,7 @@ async def _play_round(party: Party, chance: random.Random) -> list[float]:
     seconds, number = [], party.sight.board.round
     while party.sight.board.round == number:
         player, target = chance.choice(party.sight.awaited), party.sight.any_foe(chance)
-        seconds.append(await party.do(player, attack_on(target), lean=True))
+        seconds.append(await party.do(player, attack_on(target)))
     for row in party.sight.board.rows:
         if row.severity or row.down or row.gone:
             mend = partial(commands.set_, character=row.name, gone=False, game_options=_UNHURT)

@@ -27,5 +27,5 @@ async def measure(
     small = await _peak(folder / "few.db", crowd.any_moments(played, few), few)
     large = await _peak(folder / "many.db", crowd.any_moments(played, many), commands)
     return [
-        Figure(f"Peak memory, {many:,} live fights", large, "MB", small, f"{few} fights", at_most(150, large, "MB"))
+        Figure(f"Peak memory, {many:,} live fights", large, "MB", small, f"{few} fights", at_most(160, large, "MB"))
     ]

@@ -88,7 +88,7 @@ class Game:
         moment, user = min((looks.after(clock.now), user) for user, looks in self.looks.items())
         if clock.due is not None and clock.due <= moment:
             clock.now = max(clock.now, clock.due)
-            await party.do(None, deadlines.fall_due, lean=True)
+            await party.do(None, deadlines.fall_due)
             return
         clock.now = moment
         # She leaves when a round ends, so that one look never serves two rounds. The limit assumes the same.

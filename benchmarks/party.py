@@ -106,9 +106,9 @@ async def referee_on(path: Path, clock: Callable[[], float] = time.time) -> Asyn
         await database.close()
 
 
-async def command(referee: Referee, call: Request, work: Work, *, lean: bool = False) -> None:
+async def command(referee: Referee, call: Request, work: Work) -> None:
     """A refusal is quick, so one that passed unnoticed would flatter the figures."""
-    if (reply := await referee.write(call, work, lean=lean)).refused:
+    if (reply := await referee.write(call, work)).refused:
         raise RuntimeError(f"The benchmark's command was refused: {reply.text}")
 
 
@@ -122,7 +122,7 @@ class Party:
     def __init__(self, referee: Referee, number: int) -> None:
         self.referee, self.place = referee, Place(number)
 
-    async def do(self, user: int | None, work: Work, *, lean: bool = False) -> float:
+    async def do(self, user: int | None, work: Work) -> float:
         """Returns the seconds that the referee took."""
         contexts: list[CommandContext] = []
 
@@ -131,7 +131,7 @@ class Party:
             return work(ctx)
 
         started = time.perf_counter()
-        await command(self.referee, self.place.call(user), watched, lean=lean)
+        await command(self.referee, self.place.call(user), watched)
         took = time.perf_counter() - started
         self.sight = Sight.of(contexts[-1])
         return took

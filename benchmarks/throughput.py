@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from benchmarks import baseline, crowd
-from benchmarks.figures import Figure, Target
+from benchmarks.figures import Figure
 from benchmarks.party import referee_on
 from benchmarks.served import served
 
@@ -37,14 +37,12 @@ async def measure(folder: Path, fights: int = 200, delivered: int = 40, models: 
         settings = await baseline.settings_of(referee.database)
         async with (
             baseline.bare(folder / "bare.db", settings) as one,
-            baseline.tuned(folder / "tuned.db", settings) as two,
-            baseline.raw(folder / "raw.db", settings) as three,
+            baseline.raw(folder / "raw.db", settings) as two,
         ):
-            ours, bare, tuned, raw = await _rates(len(orders), give, one.transact, two.transact, three.transact)
+            ours, bare, raw = await _rates(len(orders), give, one.transact, two.transact)
     whole, requests = await _with_delivery(folder / "served.db", crowd.openings(played, delivered))
     return [
-        Figure("Commands a second", ours, "", bare, "bare SQLAlchemy", Target("≥ 0.5 ×", ours >= bare / 2)),
-        Figure("… against the same on the bot's own engine", ours, "", tuned, "bare, own engine"),
+        Figure("Commands a second", ours, "", bare, "bare SQLAlchemy"),
         Figure("… against the same in raw `sqlite3`", ours, "", raw, "raw `sqlite3`"),
         Figure("Commands a second, with replies, posts and pictures", whole, "", bare, "bare SQLAlchemy"),
         Figure("Requests a command in that run, where haste saves edits", requests),

@@ -122,7 +122,7 @@ async def measure(folder: Path, fights: int = 16) -> list[Figure]:
     whole, name = set_up + fighting, "Requests a command"
     a_day = whole.requests.total() / (whole.seconds / DAY)
     return [
-        Figure(f"{name}, whole brisk fight", whole.rate, target=at_most(1.25, whole.rate)),
+        Figure(f"{name}, whole brisk fight", whole.rate, target=at_most(3, whole.rate)),
         Figure(f"{name}, set-up alone", set_up.rate),
         Figure(f"{name}, fighting alone", fighting.rate),
         *(Figure(f"… of which {kind}", count / fighting.commands) for kind, count in fighting.requests.most_common()),

@@ -4,16 +4,19 @@ import sqlite3
 import sys
 from contextlib import closing
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from benchmarks import __main__ as runner
-from benchmarks import baseline, burst, crowd, growth, memory, pace, throughput, traffic
+from benchmarks import baseline, burst, crowd, growth, memory, pace, party, throughput, traffic
 from benchmarks.figures import Figure, at_most, percentile
 from benchmarks.looks import Looks
 from benchmarks.party import referee_on
+from bot.delivery import sending
 from bot.durations import DAY, HOUR
+from bot.referee.referee import Referee
 
 
 def ask(path, query):
@@ -49,7 +52,7 @@ async def test_copies_of_a_fight_are_played_to_their_end_by_its_orders(tmp_path)
             await copies[0].give(referee, copies[0].to_come[0])
 
 
-@pytest.mark.parametrize("kind", [baseline.bare, baseline.tuned, baseline.raw])
+@pytest.mark.parametrize("kind", [baseline.bare, baseline.raw])
 async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path, kind):
     async with referee_on(tmp_path / "bot.db") as referee:
         settings = await baseline.settings_of(referee.database)
@@ -61,26 +64,56 @@ async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path, ki
         assert ask(path, "SELECT length(body), substr(body, 1, 3) FROM states WHERE id = 7") == (3000, "123")
 
 
-@pytest.mark.parametrize(
-    ("benchmark", "size", "targets"),
-    [
-        (throughput, {"fights": 1, "delivered": 1, "models": 1}, 1),
-        (growth, {"few": 2, "many": 4, "early": 2, "late": 6, "pairs": 1, "models": 1}, 2),
-        (burst, {"commands": 4, "bursts": 1, "models": 1}, 2),
-        (traffic, {"fights": 1}, 1),
-        pytest.param(
-            memory,
-            {"few": 1, "many": 2, "commands": 2, "models": 1},
-            1,
-            marks=pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc."),
-        ),
-    ],
-    ids=["throughput", "growth", "burst", "requests", "memory"],
-)
-async def test_a_load_benchmark_measures_its_figures(tmp_path, benchmark, size, targets):
-    figures = await benchmark.measure(tmp_path, **size)
-    assert all(figure.value > 0 for figure in figures)
-    assert sum(figure.target is not None for figure in figures) == targets
+def slow_referee(monkeypatch, seconds):
+    """The benchmarks' stopwatch runs only inside the referee, for as long as `seconds` says. No real time is judged."""
+    now, write = [0.0], Referee.write
+
+    async def timed(referee, request, work):
+        now[0] += seconds(referee)
+        return await write(referee, request, work)
+
+    monkeypatch.setattr(Referee, "write", timed)
+    for module in (growth, party):
+        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+
+
+@pytest.mark.parametrize(("slow", "met"), [("", [True, True]), ("many.db", [False, True]), ("late.db", [True, False])])
+async def test_the_growth_guard_catches_a_command_that_slows_down(tmp_path, monkeypatch, slow, met):
+    slow_referee(monkeypatch, lambda referee: 0.003 if referee.database.path.name == slow else 0.002)
+    figures = await growth.measure(tmp_path, few=2, many=4, early=2, late=4, pairs=1, models=1)
+    assert [figure.target.met for figure in figures] == met
+    assert sorted(figure.value for figure in figures) == pytest.approx([2, 3 if slow else 2])
+
+
+async def test_the_request_guard_catches_a_bot_that_posts_too_often(tmp_path, monkeypatch):
+    (tmp_path / "noisy").mkdir()
+    usual, send = (await traffic.measure(tmp_path, fights=1))[0], sending.send
+
+    async def noisy(channel, *rest):
+        for _ in range(6):
+            await channel.send("Ahem.")
+        return await send(channel, *rest)
+
+    monkeypatch.setattr(sending, "send", noisy)
+    assert (usual.target.met, (await traffic.measure(tmp_path / "noisy", fights=1))[0].target.met) == (True, False)
+
+
+async def test_a_burst_is_answered_then_confirmed_then_delivered(tmp_path):
+    figures = {one.name.partition(": ")[2]: one.value for one in await burst.measure(tmp_path, 4, 1, 1)}
+    assert figures["first answer, p50"] <= figures["slowest first answer"] <= figures["last confirmed"]
+    assert figures["last confirmed"] <= figures["last post and picture delivered"]
+
+
+async def test_the_throughput_run_stores_every_order(tmp_path):
+    await throughput.measure(tmp_path, fights=1, delivered=1, models=1)
+    assert [ask(tmp_path / name, "SELECT sum(live) FROM fights") for name in ("bot.db", "served.db")] == [(0,), (0,)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+async def test_the_memory_figure_is_of_a_process_that_has_drawn_a_picture(tmp_path):
+    """It raises if none was drawn. Python with discord.py and Pillow cannot fit in 50 MB."""
+    [figure] = await memory.measure(tmp_path, few=1, many=2, commands=2, models=1)
+    assert 50 < figure.baseline < 500 and 50 < figure.value < 500
 
 
 def test_percentiles_are_by_nearest_rank():

@@ -1,7 +1,6 @@
 """`headmistress run`."""
 
 import asyncio
-import gc
 import logging
 import re
 import signal
@@ -84,10 +83,6 @@ async def _serve(settings: "Settings", token: str) -> None:
             asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
     async with Headmistress(settings) as bot:
         await bot.open_database()
-        # What is loaded by now stays, and looking through it for garbage would stall a crowd of commands.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(10_000)
         attending, waiting = asyncio.create_task(_attend(bot, token)), asyncio.create_task(told_to_stop.wait())
         try:
             await asyncio.wait([attending, waiting], return_when=asyncio.FIRST_COMPLETED)

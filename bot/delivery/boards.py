@@ -79,7 +79,6 @@ class Boards:
         try:
             while self._editing[fight]:
                 async with self._room:
-                    await self.render_queue.lull()
                     self._editing[fight] = False
                     if (drawn := await self.drawn(fight)) and drawn.row.board_id:
                         await self._refresh(drawn, drawn.row.board_id)

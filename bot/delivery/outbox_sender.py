@@ -1,9 +1,7 @@
 """Each channel's posts, once and in order. A stuck channel holds up no other."""
 
-import asyncio
 import logging
 from collections import defaultdict
-from contextlib import suppress
 from functools import partial
 
 import discord
@@ -22,8 +20,6 @@ from bot.tasks import Tasks
 from bot.voice.messages import Post
 
 SLOWEST_RETRY = 900
-# Seconds for which posts wait while a crowd of commands is being answered.
-COURTESY = 10
 
 log = logging.getLogger(__name__)
 
@@ -96,17 +92,10 @@ class OutboxSender:
     async def _drain(self, channel: int) -> None:
         try:
             while self._draining[channel] and channel not in self._rationed:
-                await self._give_way()
                 self._draining[channel] = False
                 await self._take_batch(channel)
         finally:
             del self._draining[channel]
-
-    async def _give_way(self) -> None:
-        if self.boards.render_queue.crowded:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(COURTESY):
-                    await self.boards.render_queue.lull()
 
     async def _take_batch(self, channel: int) -> None:
         row = None

@@ -28,24 +28,17 @@ class Picture:
 
 class RenderQueue:
     def __init__(self) -> None:
-        # Set while a crowd of commands is waiting for its answers.
-        self.crowded = False
         self._turn = asyncio.Lock()
         # The patient queue here first, so that only one of them is ever ahead of a person.
         self._back_of_queue = asyncio.Lock()
         self._hurried = 0
 
-    async def lull(self) -> None:
-        while self.crowded:  # noqa: ASYNC110
-            await asyncio.sleep(0.5)
-
     async def draw(self, board: Board, *, patient: bool = False) -> Picture | None:
         """None if it would take too long, or fails: the text says all that the picture does."""
         if patient:
             async with self._back_of_queue:
-                await self.lull()
                 return await self._draw(board)
-        if self.crowded or self._hurried >= QUEUE:
+        if self._hurried >= QUEUE:
             return None
         self._hurried += 1
         try:

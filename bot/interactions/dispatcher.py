@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import discord
 
-from bot import logs
+from bot import logs, tasks
 from bot.delivery import access
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.render_queue import Picture
@@ -26,12 +26,6 @@ from rules.refusal import Refused
 
 # Discord allows three seconds for a first answer, and that includes the way there and back.
 PATIENCE = 1.0
-# Each command ahead takes this much off the wait. So a crowd's defers are spread over the gaps in which the disk is
-# being written, the back of the queue first, and those at the front need none.
-_FOR_EACH_AHEAD = 0.002
-# With this many commands in hand, posts and pictures give way until all but a few slow ones are answered.
-CROWD = 40
-_STRAGGLERS = 4
 _WORTH_RETURNING = 200
 
 _DONE = "What you asked for was done, so do not repeat it."
@@ -74,8 +68,6 @@ class Dispatcher:
         # By the identity of their calls, since a repeat has an equal one.
         self._pending: dict[int, _Pending] = {}
         self._closing = False
-        # How many of the latest crowd are still to be answered.
-        self._crowd = 0
         # First, in case another observer fails.
         referee.observers.insert(0, self._notice)
 
@@ -88,24 +80,17 @@ class Dispatcher:
         self._closing = True
         if self._open:
             _, late = await asyncio.wait(self._open, timeout=grace)
-            for task in late:
-                task.cancel()
-            await asyncio.gather(*late, return_exceptions=True)
+            await asyncio.gather(*map(tasks.cancel, late))
 
-    async def serve(
-        self, interaction: discord.Interaction, request: Request, job: Job, words: str = "", *, patient: bool = False
-    ) -> None:
-        """`words` is the caller's prose, handed back if the command fails. A crowd does not hurry the `patient`."""
+    async def serve(self, interaction: discord.Interaction, request: Request, job: Job, words: str = "") -> None:
+        """`words` is the caller's prose, handed back if the command fails."""
         task, pending = asyncio.current_task(), _Pending(interaction, request, words)
         assert task is not None
         self._open.add(task)
         self._pending[id(request)] = pending
-        self._count_crowd(self._crowd)
-        ahead = 0 if patient else len(self._open) - 1
         work = asyncio.create_task(self._work(pending, job))
         try:
-            # Even no wait at all is long enough for a flood to be refused.
-            await asyncio.wait([work], timeout=max(0, PATIENCE - ahead * _FOR_EACH_AHEAD))
+            await asyncio.wait([work], timeout=PATIENCE)
             if not work.done():
                 await self._defer(pending)
             await self._answer(pending, *await work)
@@ -116,11 +101,6 @@ class Dispatcher:
             work.cancel()
             self._open.discard(task)
             del self._pending[id(request)]
-            self._count_crowd(self._crowd - 1)
-
-    def _count_crowd(self, left: int) -> None:
-        self._crowd = len(self._open) if len(self._open) >= CROWD else max(0, left)
-        self._render_queue.crowded = self._crowd > _STRAGGLERS
 
     async def _work(self, pending: _Pending, job: Job) -> tuple[Reply, Picture | None]:
         interaction, request = pending.interaction, pending.request

@@ -39,15 +39,11 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
             return route.handler(ctx, pressed, answers)
 
         return await (
-            dispatcher.referee.read(request, work)
-            if route.reads
-            else dispatcher.referee.write(request, work, lean=route.lean)
+            dispatcher.referee.read(request, work) if route.reads else dispatcher.referee.write(request, work)
         )
 
     # A private button works once, so the two clicks of a double click share a key.
     once = is_on_private_message(interaction) and not is_form
     key = f"{interaction.message.id} {pressed.custom_id}" if once and interaction.message else None
     request = request_of(interaction, f"the {pressed.action} button", key)
-    # A form cannot follow a defer, and it is the buttons that only read that open one.
-    patient = route is not None and route.reads
-    await dispatcher.serve(interaction, request, job, answers.get("text", ""), patient=patient)
+    await dispatcher.serve(interaction, request, job, answers.get("text", ""))

@@ -18,15 +18,14 @@ H = TypeVar("H", bound=Handler)
 class Route:
     handler: Handler
     reads: bool
-    lean: bool
 
 
 class Routes(dict[str, Route]):
     """Handlers by action. Old posts keep their buttons, so a released action keeps its name and arguments."""
 
-    def on(self, action: str, *, reads: bool = False, lean: bool = False) -> Callable[[H], H]:
+    def on(self, action: str, *, reads: bool = False) -> Callable[[H], H]:
         def add(handler: H) -> H:
-            self.add(action, Route(handler, reads, lean))
+            self.add(action, Route(handler, reads))
             return handler
 
         return add

@@ -60,7 +60,6 @@ class Command:
     # For those that are not described as usual, by the parameter's name.
     options: Mapping[str, About]
     reads: bool = False
-    lean: bool = False
     # The handler takes an `Invocation`, and opens its own transactions.
     prepares: bool = False
 
@@ -90,7 +89,6 @@ class Commands(list[Group | Command | GameOptions]):
         /,
         *,
         reads: bool = False,
-        lean: bool = False,
         prepares: bool = False,
         **options: About,
     ) -> Callable[[F], F]:
@@ -100,7 +98,7 @@ class Commands(list[Group | Command | GameOptions]):
         """
 
         def add(handler: F) -> F:
-            self.append(Command(path, about, handler, options, reads, lean, prepares))
+            self.append(Command(path, about, handler, options, reads, prepares))
             return handler
 
         return add

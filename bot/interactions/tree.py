@@ -107,7 +107,7 @@ async def _run(
     referee, command, work = dispatcher_of(interaction).referee, options.command, options.bind(values)
     if command.prepares:
         return await cast(Awaitable[Reply], work(Invocation(referee, request, interaction)))
-    return await (referee.read(request, work) if command.reads else referee.write(request, work, lean=command.lean))
+    return await (referee.read(request, work) if command.reads else referee.write(request, work))
 
 
 def _autocomplete(

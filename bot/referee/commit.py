@@ -85,10 +85,7 @@ async def _store_campaign(ctx: CommandContext) -> list[Change]:
 
 async def _store_cast(ctx: CommandContext) -> list[Change]:
     scene = ctx.scene
-    if ctx.cast_rows is None and not scene.cast:
-        return []
-    await ctx.load_cast()
-    rows = ctx.cast_rows or {}
+    rows = ctx.cast_rows
     bodies = {key: encode(CharacterRecord(sheet=raw(sheet), retired=True)) for key, sheet in ctx.retired.items()}
     for key, sheet in scene.cast.items():
         place = scene.place_of(sheet)

@@ -36,21 +36,25 @@ class CommandContext:
         self.campaign_id = ""
         self.fight_record: FightRecord | None = None
         self._open: tuple[Campaign, CampaignPeople, Scene] | None = None
-        # Each character's row as it was loaded; None until the cast is needed.
-        self.cast_rows: dict[str, CharacterRow] | None = None
+        # Each character's row as it was loaded.
+        self.cast_rows: dict[str, CharacterRow] = {}
         self.retired: dict[str, Sheet] = {}
         self.checkpoints: list[Checkpoint] = []
         self._ids = 0
 
     async def load(self) -> None:
-        """Load the channel's campaign and latest fight, if it has them."""
+        """Load the channel's campaign, with its characters and its latest fight."""
         request = self.request
         self.rows = rows = await games.here(self.connection, request.guild, request.home, request.channel, request.key)
-        if rows is not None:
-            self.campaign_id, self.cast_rows = rows.campaign.id, None
-            self.set_campaign(decode(rows.campaign.body, Campaign), decode(rows.campaign.staff, CampaignPeople))
-            if rows.fight is not None:
-                self.set_fight(FightRecord.of(rows.fight, self.game))
+        if rows is None:
+            return
+        self.campaign_id = rows.campaign.id
+        self.set_campaign(decode(rows.campaign.body, Campaign), decode(rows.campaign.staff, CampaignPeople))
+        if rows.fight is not None:
+            self.set_fight(FightRecord.of(rows.fight, self.game))
+        self.cast_rows = {row.id: row for row in await games.cast(self.connection, self.campaign_id)}
+        for row in self.cast_rows.values():
+            self.set_character(row.id, row.body)
 
     def set_campaign(self, campaign: Campaign, people: CampaignPeople) -> None:
         scene = Scene(GAMES[campaign.ruleset], self.dice, self.new_id, before_action=self._checkpoint)
@@ -61,16 +65,6 @@ class CommandContext:
         self.fight_record, self.scene.fight = record, record.fight
         clock.allow_for_outage(record, self.campaign.calendar)
         self.dice.seed = next((seed for seed in record.bookkeeping.seeds if not seed.shown), None)
-
-    async def load_cast(self) -> None:
-        if self.cast_rows is not None or not self.has_campaign:
-            return
-        scene = self.scene
-        self.cast_rows = {row.id: row for row in await games.cast(self.connection, self.campaign_id)}
-        released, scene.cast = scene.cast, {}
-        for row in self.cast_rows.values():
-            self.set_character(row.id, row.body)
-        scene.cast.update(released)
 
     def set_character(self, character: str, body: str | None) -> None:
         """Put a character in the cast, or among the retired, as her row's `body` has her. None takes her out."""

@@ -8,7 +8,7 @@ from bot.voice import table_events
 from rules import downtime, events, rounds
 
 
-async def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) -> set[str]:
+def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) -> set[str]:
     """Play the round, seal or unseal the dice, and set the deadlines. Returns the keys of the asks to ping for."""
     scene = ctx.scene
     scene.gms_away = absence.gms_away(ctx)
@@ -17,7 +17,6 @@ async def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) ->
             record.fight.heard = True
         rounds.advance(scene)
     if not scene.has_live_fight:
-        await ctx.load_cast()
         downtime.call_sick_list(scene)
     _seal_or_unseal(ctx, record)
     _tell_of_desertion(ctx, record)

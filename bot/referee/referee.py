@@ -43,7 +43,7 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
     if not ctx.has_campaign:
         return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
-    pinged = await play_on(ctx, record, handled) if record else set()
+    pinged = play_on(ctx, record, handled) if record else set()
     told = posting.narrate(ctx, record, pinged, bool(handled.reminded), before.round)
     return handled.reply, await commit.commit(ctx, before, handled, told, changed_fight=changed_fight)
 
@@ -66,8 +66,8 @@ class Referee:
         # A timer may fire a hair early.
         return int(self.clock() + 0.002)
 
-    async def write(self, request: Request, work: Work, *, lean: bool = False) -> Reply:
-        """Do the work and commit it. `lean` work needs nobody outside a live fight, which saves a query."""
+    async def write(self, request: Request, work: Work) -> Reply:
+        """Do the work and commit it."""
         try:
             async with self.database.writing() as connection:
                 await games.lock(connection, request.guild, request.home)
@@ -75,8 +75,6 @@ class Referee:
                 await ctx.load()
                 if ctx.rows and ctx.rows.repeat is not None:
                     return Reply(ctx.rows.repeat)
-                if not (lean and ctx.has_campaign and ctx.scene.has_live_fight):
-                    await ctx.load_cast()
                 reply, outcome = await _carry_out(ctx, work)
         except Refused as refused:
             return self.refuse(request, refused)
@@ -88,7 +86,6 @@ class Referee:
         async with self.database.reading() as connection:
             ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
             await ctx.load()
-            await ctx.load_cast()
             return await work(ctx)
 
     async def read(self, request: Request, work: Work) -> Reply:
@@ -100,7 +97,7 @@ class Referee:
         try:
             marked, reply = await self.query(request, answer)
             if marked:
-                await self.write(request, absence.note_return, lean=True)
+                await self.write(request, absence.note_return)
                 # Her return may have changed whom the fight waits for.
                 return (await self.query(request, answer))[1]
         except Refused as refused:

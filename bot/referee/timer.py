@@ -163,7 +163,7 @@ class Timer:
                 if turns[row.id] > _MOST_TURNS:
                     raise RuntimeError("It is still due.")
                 request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
-                if (reply := await referee.write(request, deadlines.fall_due, lean=True)).refused:
+                if (reply := await referee.write(request, deadlines.fall_due)).refused:
                     raise RuntimeError(reply.text)
             except Exception as error:
                 logs.failed(log, f"The deadline of fight {row.id} failed, and will be tried again", error)

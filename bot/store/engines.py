@@ -7,7 +7,7 @@ from sqlalchemy import URL, Connection, Dialect, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import StoreError, Unavailable
-from bot.store import faults, inline
+from bot.store import faults
 from bot.store.maintenance import sqlite_upkeep
 
 _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
@@ -29,7 +29,7 @@ def for_reading(url: URL) -> AsyncEngine:
 
 def for_writing(url: URL) -> AsyncEngine:
     if url.get_backend_name() == "sqlite":
-        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=ON", async_creator_fn=inline.Writer)
+        return _sqlite(url, 1, "BEGIN IMMEDIATE", *_DURABLE, "foreign_keys=ON")
     # Having waited for a campaign's lock, a command must see what was committed meanwhile.
     return _postgres(url, 10, "READ COMMITTED")
 
@@ -41,8 +41,8 @@ def for_migrating(url: URL) -> AsyncEngine:
     return _postgres(url, 1, "READ COMMITTED")
 
 
-def _sqlite(url: URL, size: int, begin: str, *pragmas: str, **driver: Any) -> AsyncEngine:
-    engine = create_async_engine(url, pool_size=size, pool_reset_on_return=None, connect_args=driver, **_POOL)
+def _sqlite(url: URL, size: int, begin: str, *pragmas: str) -> AsyncEngine:
+    engine = create_async_engine(url, pool_size=size, pool_reset_on_return=None, **_POOL)
 
     @event.listens_for(engine.sync_engine, "connect")
     def prepare(connection: Any, _: object) -> None:

@@ -7,7 +7,6 @@ import pytest
 
 from bot.delivery import render_queue
 from bot.delivery.render_queue import QUEUE, RenderQueue
-from bot.interactions import dispatcher
 from bot.offline.steps import BotFault
 from tests.support.delivery import BEGIN
 
@@ -37,17 +36,6 @@ async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(
     assert pictures.count(None) == 10 - QUEUE
 
 
-async def test_nothing_is_drawn_while_a_crowd_waits(drawn):
-    stand = RenderQueue()
-    stand.crowded = True
-    edit = asyncio.create_task(stand.draw("edit", patient=True))
-    assert await stand.draw("person") is None
-    await asyncio.sleep(0.05)
-    assert drawn == []
-    stand.crowded = False
-    assert (await edit).png == b"png"
-
-
 async def test_a_board_posted_without_its_picture_gets_it_afterwards(table, monkeypatch):
     monkeypatch.setattr(render_queue, "QUEUE", 0)
     step = await table.play(BEGIN)
@@ -61,13 +49,3 @@ async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatc
         await table.play(BEGIN)
     assert fault.value.step.pings == ["alice", "bob"]
     assert "Morag" in table.pins()[0].text
-
-
-async def test_a_crowd_lasts_until_most_of_it_is_answered(fight, monkeypatch):
-    monkeypatch.setattr(dispatcher, "CROWD", 10)
-    stand, crowded = fight.bot.outbox_sender.boards.render_queue, []
-    fight.bot.referee.observers.append(lambda _: crowded.append(stand.crowded))
-    await fight.together(*(f"user{n}: /character create name:Girl{n}" for n in range(12)))
-    await fight.wait(2)
-    assert crowded[:8] == [True] * 8 and not stand.crowded
-    assert sum("Girl11" in message.text for message in fight.messages()) == 1

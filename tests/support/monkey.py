@@ -66,10 +66,10 @@ class Monkey:
         if self.random.random() < 0.9:
             await self.command(GM, "fight begin")
 
-    async def do(self, user, work, *, reads=False, lean=False):
+    async def do(self, user, work, *, reads=False):
         self.calls += 1
         call = Request(str(self.calls), GUILD, CHANNEL, CHANNEL, user) if user else own_request(GUILD, CHANNEL, CHANNEL)
-        reply = await (self.referee.read(call, work) if reads else self.referee.write(call, work, lean=lean))
+        reply = await (self.referee.read(call, work) if reads else self.referee.write(call, work))
         async with self.database.writing() as connection:
             bodies = await connection.scalars(select(tables.posts.c.body).order_by(tables.posts.c.id))
             self.posts = [decode(body, Post) for body in bodies]
@@ -81,7 +81,7 @@ class Monkey:
     async def command(self, user, command, /, **options):
         self.story.append((user, command, options))
         binder = COMMANDS[command].extras["options"]
-        return await self.do(user, binder.bind(options), reads=binder.command.reads, lean=binder.command.lean)
+        return await self.do(user, binder.bind(options), reads=binder.command.reads)
 
     async def anything(self):
         random = self.random
@@ -89,13 +89,13 @@ class Monkey:
         if chance < 0.08:
             self.now += random.choice([1800, 3600, 7200])
             self.story.append("time passes")
-            return await self.do(None, deadlines.fall_due, lean=True)
+            return await self.do(None, deadlines.fall_due)
         if chance < 0.35 and self.taps:
             owner, pressed = random.choice(self.taps)
             user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), APP.routes[pressed.action]
             self.story.append((user, pressed))
             work = partial(route.handler, pressed=pressed, answers={})
-            return await self.do(user, work, reads=route.reads, lean=route.lean)
+            return await self.do(user, work, reads=route.reads)
         name = random.choice(OFTEN if chance < 0.7 else [name for name in COMMANDS if name != "gm undo"])
         for_gm = name.split()[0] in ("gm", "npc", "monster", "campaign", "template") or name in (
             "fight start",

@@ -22,7 +22,7 @@ MOST_GMS = 10
 async def found(ctx: CommandContext, name: str, ruleset: str = DEFAULT) -> None:
     request = ctx.request
     campaign, people = Campaign(name=name, ruleset=ruleset), CampaignPeople(gms=[ctx.user])
-    ctx.campaign_id, ctx.cast_rows = ctx.new_id(), {}
+    ctx.campaign_id = ctx.new_id()
     await games.add_campaign(ctx.connection, ctx.campaign_id, request.guild, encode(campaign), encode(people))
     await games.link(ctx.connection, ctx.campaign_id, request.home)
     ctx.set_campaign(campaign, people)

@@ -146,7 +146,6 @@ async def move_here(ctx: CommandContext, typed: str) -> Handled:
     row = fights[names.pick_word(typed, fights, "fight elsewhere in this campaign")]
     await games.move_fight(ctx.connection, row, ctx.request.channel, ctx.request.home)
     await ctx.load()
-    await ctx.load_cast()
     record = ctx.latest
     for combatant in record.fight.present:
         ctx.scene.busy.pop(combatant.id, None)

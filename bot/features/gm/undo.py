@@ -57,7 +57,7 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
 
 
 def _rows(ctx: CommandContext) -> dict[str, str | None]:
-    return {key: row.body for key, row in (ctx.cast_rows or {}).items()}
+    return {key: row.body for key, row in ctx.cast_rows.items()}
 
 
 def _changed_elsewhere(what: str, channel: int | None = None) -> Refused:
@@ -134,12 +134,7 @@ async def _go_back(
             await log.amend(ctx.connection, record.id, struck_from=struck_from)
     # The command that led up to the action may itself have removed someone, and that stands.
     for combatant in fight.combatants:
-        if (
-            combatant.removed
-            and (kept := now.get(combatant.id))
-            and kept.removed
-            and combatant.id in (ctx.cast_rows or {})
-        ):
+        if combatant.removed and (kept := now.get(combatant.id)) and kept.removed and combatant.id in ctx.cast_rows:
             ctx.set_character(combatant.id, _rows(ctx)[combatant.id])
     _check_names(ctx)
     _keep_orders(ctx, fight, now, later)

@@ -20,7 +20,6 @@ _METHOD = "How to heal"
 @commands.slash(
     "declare-intent",
     "Give your order for the round",
-    lean=True,
     action="What to do; other is a stunt, for the GM to judge",
     target=("Whom", completers.COMBATANT),
     method=_METHOD,
@@ -43,7 +42,7 @@ def declare_intent(
     )
 
 
-@commands.slash("attack", "Attack someone", lean=True)
+@commands.slash("attack", "Attack someone")
 def attack(
     ctx: CommandContext,
     target: str,
@@ -78,12 +77,12 @@ def heal(
     return playing.heal(ctx, as_, target, willpower, text, {**given(method=method), **game_options})
 
 
-@commands.slash("flee", "Run away", lean=True)
+@commands.slash("flee", "Run away")
 def flee(ctx: CommandContext, text: Prose | None = None, as_: str | None = None) -> Reply:
     return playing.order(ctx, as_, "flee", text=text)
 
 
-@commands.slash("hang-back", "Hear the others first, and be pinged on your turn", lean=True)
+@commands.slash("hang-back", "Hear the others first, and be pinged on your turn")
 def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
     return playing.hang_back(ctx, naming.actor(ctx, as_))
 

@@ -128,7 +128,7 @@ def words(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     )
 
 
-@routes.on("strike", lean=True)
+@routes.on("strike")
 def strike(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     chosen = _Aim.read(ctx, pressed)
     order = chosen.order(answers.get("choice") or pressed.args[4])
@@ -140,7 +140,7 @@ def strike(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
     return reply
 
 
-@routes.on("again", lean=True)
+@routes.on("again")
 def same_again(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _actor(ctx, pressed)
     if actor.last_order is None:
@@ -152,9 +152,9 @@ def same_again(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
     return playing.give(ctx, actor, order)
 
 
-@routes.on("flee", lean=True)
-@routes.on("hold", lean=True)
-@routes.on("surrender", lean=True)
+@routes.on("flee")
+@routes.on("hold")
+@routes.on("surrender")
 def simply(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return playing.give(ctx, _actor(ctx, pressed), Order(action=cast(Action, pressed.action)))
 
@@ -185,7 +185,7 @@ def _ready_orders(ctx: CommandContext, actor: Combatant) -> dict[str, tuple[str,
     return dict(list(found.items())[:25])
 
 
-@routes.on("pick", lean=True)
+@routes.on("pick")
 def pick(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _actor(ctx, pressed)
     if (chosen := _ready_orders(ctx, actor).get(answers.get("choice", ""))) is None:
@@ -193,7 +193,7 @@ def pick(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return playing.give(ctx, actor, chosen[1])
 
 
-@routes.on("hang", lean=True)
+@routes.on("hang")
 def hang_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return playing.hang_back(ctx, _actor(ctx, pressed))
 
@@ -208,7 +208,7 @@ def describe_stunt(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
     )
 
 
-@routes.on("other", lean=True)
+@routes.on("other")
 def stunt(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return playing.give(ctx, _actor(ctx, pressed), Order(action="other", text=names.clean_prose(answers.get("text"))))
 
@@ -270,7 +270,7 @@ def treat(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return playing.treat(ctx, medic.id, _healing(*pressed.args[1:]))
 
 
-@routes.on("answer", lean=True)
+@routes.on("answer")
 def answer(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     require_live(ctx, pressed)
     return playing.answer(ctx, *pressed.args)

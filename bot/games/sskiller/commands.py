@@ -227,7 +227,6 @@ def spells(ctx: CommandContext) -> Reply:
 @commands.slash(
     "combo",
     "SSKiller: chain several steps in one turn, or run past a foe",
-    lean=True,
     first=_STEP,
     second=_STEP,
     third=_STEP,
@@ -253,7 +252,6 @@ def combo(
 @commands.slash(
     "wait-for",
     "SSKiller: hold an action until something happens",
-    lean=True,
     trigger=(
         "A foe attacks, moves or arrives; or your own words, for the GM to judge",
         completers.from_game("trigger"),
@@ -277,7 +275,6 @@ def wait_for(
 @commands.slash(
     "move",
     "SSKiller: spend the turn moving, up to 30 ft",
-    lean=True,
     target=("Whom to run to", completers.TARGET),
     feet="How far; with a minus, away from the target or down the line",
     to="A place on the line, in feet",
@@ -293,7 +290,7 @@ def move(
     return handlers.order(ctx, as_, "move", target, text, given(feet=feet, to=to))
 
 
-@commands.slash("watch", "SSKiller: spend the turn watching", lean=True)
+@commands.slash("watch", "SSKiller: spend the turn watching")
 def watch(ctx: CommandContext, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
     return handlers.order(ctx, as_, "watch", target, text, {})
 
