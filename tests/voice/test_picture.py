@@ -193,6 +193,7 @@ def test_accents_cyrillic_and_greek_need_no_system_font(name):
         ("김민지", "[gim min ji]"),
         ("שרה 2", "[shin resh he] 2"),
         ("मीरा", "[mii raa]"),
+        ("प्रिया", "[pa ri yaa]"),
         ("李", "[U+674E]"),
         ("𝓐𝓶𝔂", "Amy"),
     ],
@@ -231,8 +232,13 @@ def test_without_raqm_right_to_left_letters_are_turned_round_by_hand(system_font
 
 
 def test_an_emoji_or_an_accented_letter_is_never_cut_in_two():
-    whole = ["👩🏽\u200d🔬", "🇬🇧", "🇫🇷", "e\u0301", "❤\ufe0f"]
+    scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    whole = ["👩🏽\u200d🔬", "🇬🇧", "🇫🇷", scotland, "e\u0301", "❤\ufe0f", "မာ"]
     assert clusters("".join(whole)) == whole
+
+
+def test_an_absurdly_long_cluster_is_cut_short():
+    assert clusters("e" + "\u0301" * 500 + "x") == ["e" + "\u0301" * 11, "x"]
 
 
 def test_threads_draw_what_one_would_draw_alone():

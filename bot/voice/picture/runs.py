@@ -4,9 +4,15 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
+import regex
+
 from bot.voice.picture import fonts
 from bot.voice.picture.fonts import Face
 
+# \X alone parts a few vowel signs from their letters, as in Burmese.
+_CLUSTER = regex.compile(r"\X\p{M}*")
+# One cluster can hold several letters, as an Indic conjunct does.
+_LETTER = regex.compile(r".\P{L}*", regex.DOTALL)
 _LONGEST_CLUSTER = 12
 
 
@@ -22,24 +28,8 @@ class Run(NamedTuple):
 
 
 def clusters(text: str) -> list[str]:
-    """Letters with their accents, and whole emoji: what must not be cut in two."""
-    found: list[str] = []
-    for letter in text:
-        if found and _continues(found[-1], letter):
-            found[-1] = (found[-1] + letter)[:_LONGEST_CLUSTER]
-        else:
-            found.append(letter)
-    return found
-
-
-def _continues(cluster: str, letter: str) -> bool:
-    return (
-        unicodedata.category(letter).startswith("M")
-        or fonts.is_glue(letter)
-        or "\U0001f3fb" <= letter <= "\U0001f3ff"  # Skin tones.
-        or (cluster[-1] == "\u200d" and unicodedata.category(letter) == "So")
-        or (len(cluster) == 1 and all("\U0001f1e6" <= half <= "\U0001f1ff" for half in cluster + letter))  # Flags.
-    )
+    """Split into graphemes, such as a letter with its accents or a whole emoji. An absurdly long one is cut short."""
+    return [cluster[:_LONGEST_CLUSTER] for cluster in _CLUSTER.findall(text)]
 
 
 def legible(text: str) -> str:
@@ -47,7 +37,7 @@ def legible(text: str) -> str:
     pieces = [(cluster, _drawable(cluster)) for cluster in clusters(unicodedata.normalize("NFC", text))]
     shown = []
     for missing, group in groupby(pieces, key=lambda piece: piece[1] is None):
-        parts = [plain or _spelt(cluster) for cluster, plain in group]
+        parts = [plain or " ".join(map(_spelt, _LETTER.findall(cluster))) for cluster, plain in group]
         shown.append(f"[{' '.join(parts)}]" if missing else "".join(parts))
     return "".join(shown)
 
