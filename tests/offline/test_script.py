@@ -117,11 +117,12 @@ async def test_a_second_run_finds_the_thread_its_buttons_and_its_pins(tmp_path):
 
 
 async def test_a_database_carries_on_without_the_file_of_messages(tmp_path):
-    async with Table(tmp_path / "school.db") as table:
+    async with Table(tmp_path / "school.db", seed=1) as table:
         await table.play(OPENING)
     (tmp_path / "school.db.discord.json").write_text("{")
-    async with Table(tmp_path / "school.db") as table:
-        assert (await table.step("alice: /attack target:Thug")).fight["round"] == 2
+    async with Table(tmp_path / "school.db", seed=1) as table:
+        # A miss, so that the fight cannot end in round 1.
+        assert (await table.play("! dice 1 | 1\nalice: /attack target:Thug")).fight["round"] == 2
 
 
 async def test_days_pass_and_their_deadlines_fire(table):
