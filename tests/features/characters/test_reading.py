@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bot.features.characters.files import reading, single, spreadsheet
+from bot.features.characters.files import decoding, reading, single, spreadsheet
 from rules.games import GAMES
 from rules.names import clean_name
 from rules.refusal import Refused
@@ -68,12 +68,43 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
     assert sheets_in(SAVED[form]) == [ZOE]
 
 
+SHORT_FILES = ["Name\n{}", "Name,CDT\n{},1\n", "Name;CDT\r\n{};1\r\n", '{{"name":"{}"}}', "Name,Notes\n{0},{0}{0}{0}\n"]
+
+
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [
+        ("western", "Zoë"),
+        ("western", "ÀÉÎÕÜ"),
+        ("mac", "Søren"),
+        ("central-european", "Łucja"),
+        ("cyrillic", "Ольга"),
+        ("greek", "Ελένη"),
+        ("turkish", "Ayşe"),
+        ("hebrew", "שרה"),
+        ("arabic", "فاطمة"),
+        ("japanese", "さくら"),
+        ("chinese", "王小明"),
+        ("chinese-traditional", "陳美麗"),
+        ("korean", "김민지"),
+    ],
+)
+def test_a_short_file_is_decoded_rightly_and_unicode_overrules_the_option(option, name):
+    for text in (shape.format(name) for shape in SHORT_FILES):
+        assert decoding.decode(text.encode(decoding.LEGACY[option]), option) == (text, False)
+        for form in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"):
+            assert decoding.decode(text.encode(form)) == decoding.decode(text.encode(form), option) == (text, False)
+        if option == "western":
+            assert decoding.decode(text.encode("cp1252")) == (text, True)
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         ("", "empty"),
         (b"PK\x03\x04...", "workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+        (b"Name,CDT\nAda\x81,1\n", "name its language"),
         ("Ada,3\n", "no row of headings"),
         ("Name,CDT\n", "nobody under"),
         ("Name,CDT\n" + "Ada,1\n" * 5000, "over 400 rows"),

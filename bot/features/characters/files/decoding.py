@@ -1,6 +1,6 @@
-"""From an attachment's bytes to text."""
+"""Decodes an uploaded file to text."""
 
-import codecs
+import math
 
 from rules.refusal import Refused
 
@@ -19,14 +19,8 @@ LEGACY = {
     "chinese-traditional": "cp950",
     "korean": "cp949",
 }
-# UTF-32's mark starts with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+_UNICODE_WITHOUT_BOM = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ADVICE = "Save it as CSV UTF-8, and attach that."
 GUESSED = (
@@ -35,33 +29,35 @@ GUESSED = (
 )
 
 
+def to_text(data: bytes, *code_pages: str) -> tuple[str, str] | None:
+    """The text and its encoding, which is a form of Unicode or else one of the code pages. None if none fits."""
+    # Imported here, so that a bot that is never sent a file does not hold it in memory.
+    from charset_normalizer import from_bytes
+
+    # The library prefers the reading that looks most like prose, which a short table of names does not: left to itself
+    # it takes a row with one Russian name in UTF-8 for UTF-16. So the wide forms are offered only for a file
+    # with zero bytes. Of any other it samples one letter, so that the first encoding that fits every byte wins.
+    wide = b"\0" in data
+    match = from_bytes(
+        data,
+        cp_isolation=[*_UNICODE, *code_pages, *(_UNICODE_WITHOUT_BOM if wide else ())],
+        steps=1,
+        chunk_size=512 if wide else 1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else (str(match).lstrip("\ufeff"), match.encoding)
+
+
 def decode(data: bytes, legacy: str | None = None) -> tuple[str, bool]:
-    """The text, and whether its encoding was a guess."""
+    """The text, and whether its encoding was a guess. `legacy` is a key of LEGACY, for a file that is not Unicode."""
     if data.startswith(_WORKBOOKS):
         raise Refused(f"That is a workbook or an archive. {_ADVICE}")
-    encoding, guessed = _unicode_form(data), False
-    if encoding is None:
-        encoding, guessed = LEGACY[legacy or "western"], legacy is None
-    try:
-        text = data.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        raise Refused(f"I cannot read that file as text. {_ADVICE} Or name its language in encoding.") from None
+    if (decoded := to_text(data, LEGACY[legacy or "western"])) is None:
+        raise Refused(f"I cannot read that file as text. {_ADVICE} Or name its language in encoding.")
+    text, encoding = decoded
     if "\0" in text:
         raise Refused(f"Line {text[: text.index(chr(0))].count(chr(10)) + 1} is not text. {_ADVICE}")
     if not text.strip():
         raise Refused("That file is empty. /character export gives one to start from.")
-    return text, guessed
-
-
-def _unicode_form(data: bytes) -> str | None:
-    if marked := next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None):
-        return marked
-    # Without its mark, UTF-16 shows by the empty half of each plain letter.
-    for empty, encoding in ((data[1::2], "utf-16-le"), (data[::2], "utf-16-be")):
-        if empty.count(0) * 2 > len(empty):
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return None
-    return "utf-8"
+    return text, legacy is None and encoding == LEGACY["western"]

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 import msgspec
 
 from bot.event_types import EventTypes
+from bot.features.characters.files.decoding import to_text
 from bot.features.history.transcript.model import FORMAT, VERSION, Transcript
 from bot.features.history.transcript.page import RECORD
 
@@ -20,7 +21,7 @@ class Unreadable(Exception):
 
 
 class Page(HTMLParser):
-    """What a page carries, what it says, and the faces in its list of dice."""
+    """Collects an exported page's embedded record, its text, and the faces in its list of dice."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,12 +45,10 @@ class Page(HTMLParser):
 
 
 def read(data: bytes, event_types: EventTypes) -> tuple[Transcript, Page | None]:
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        # Saved again by an old editor. At worst this spoils a name, never a roll.
-        text = data.decode("cp1252", "replace")
-    text = text.strip().removesuffix("\x1a")
+    # An old editor may have saved it in any code page. Latin-1 fits them all: at worst it spoils a name, never a roll.
+    if (decoded := to_text(data, "cp1252", "latin_1")) is None:
+        raise Unreadable(f"It is neither JSON nor HTML. {_AGAIN}")
+    text = decoded[0].strip().removesuffix("\x1a")
     if text.startswith("```"):
         # Copied out of a chat message.
         text = text.partition("\n")[2].removesuffix("```").strip()
