@@ -1,4 +1,4 @@
-"""simcord's Discord, corrected where it is kinder than the real one."""
+"""simcord's fake Discord, with the limits and errors of the real one that it lacks."""
 
 import copy
 import fnmatch

@@ -17,16 +17,16 @@ from bot.offline.backend import Discord
 T = TypeVar("T")
 
 # A pause of up to this many seconds, such as a quick retry, belongs to the step that began it.
-MOMENT = 5.0
+SHORT_PAUSE = 5.0
 # Real seconds that the bot may work without coming to rest.
-PATIENCE = 120.0
+SETTLE_TIMEOUT = 120.0
 
 
 class BotRunner(Env):
     backend: Discord
 
     def __init__(self, bot: discord.Client, start: datetime | None) -> None:
-        super().__init__(bot, settle_timeout=PATIENCE)
+        super().__init__(bot, settle_timeout=SETTLE_TIMEOUT)
         self.backend = Discord()
         if start is not None:
             self.backend.clock._epoch = start
@@ -63,13 +63,13 @@ class BotRunner(Env):
         await self.rest()
         if not task.done():
             task.cancel()
-            raise TimeoutError(f"The bot is still waiting for something after {MOMENT:g} seconds of its time.")
+            raise TimeoutError(f"The bot is still waiting for something after {SHORT_PAUSE:g} seconds of its time.")
         return task.result()
 
     async def rest(self) -> None:
         """Run the bot until it has finished what it is doing, short pauses included."""
         await self._settle_internal()
-        horizon = self._virtual_time + MOMENT
+        horizon = self._virtual_time + SHORT_PAUSE
         while True:
             self._pauses = [
                 pause
@@ -111,7 +111,7 @@ class BotRunner(Env):
         schedule_context: contextvars.Context | None,
     ) -> None:
         # simcord also fires timers by the wall clock, which would make a slow machine play differently.
-        if (record.when or 0) - self._virtual_time > MOMENT:
+        if (record.when or 0) - self._virtual_time > SHORT_PAUSE:
             return
         if self._logging_in:
             super()._schedule_timer(record, callback, args, schedule_context)

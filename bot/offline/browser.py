@@ -97,7 +97,7 @@ async def open_page(table: Table, port: int | None = None) -> AsyncIterator["Pag
 
 
 class Page:
-    """Keeps simcord's page in step with the bot, which by itself it is only after a click."""
+    """Refreshes simcord's page when the bot posts. By itself the page refreshes only after a click."""
 
     def __init__(self, table: Table, preview: Preview) -> None:
         self.table = table

@@ -72,7 +72,7 @@ _COMMAND = re.compile(r"/([\w-]+(?:\s+[\w-]+(?=\s|$))*)(?:\s+|$)")
 
 
 def numbered(script: str) -> list[tuple[int, str]]:
-    """The lines as an editor counts them; `splitlines` would also break prose at rarer separators."""
+    """Number the lines as an editor does; `splitlines` would also break prose at rarer separators."""
     return list(enumerate((line.strip() for line in re.split(r"\r\n|\r|\n", script)), 1))
 
 

@@ -19,7 +19,7 @@ _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
+    """Make users' text safe to print, so that its control characters cannot steer the terminal."""
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 

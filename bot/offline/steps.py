@@ -1,4 +1,4 @@
-"""What one step at the table gave, and the two ways in which a step can fail."""
+"""The result of one step at the table, and the exceptions that a step can raise."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

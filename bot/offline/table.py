@@ -40,7 +40,10 @@ class ErrorLog(logging.Handler):
 
 
 class Table(FaultInjection):
-    """`db` is a SQLite file, a database URL, or None for a temporary database. `settings` go to the bot."""
+    """Runs the bot on an offline Discord, and acts as its users.
+
+    `db` is a SQLite file, a database URL, or None for a temporary database. `settings` go to the bot.
+    """
 
     def __init__(
         self,

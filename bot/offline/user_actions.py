@@ -104,7 +104,7 @@ class UserActions:
             raise AppRefusal(self.who, f"Discord would not send this. {error}.") from None
 
     def _controls(self, on: Message | None) -> Iterator[tuple[models.Message, Payload]]:
-        """Newest first. A message given as `on` is taken as it was then, like a phone that has not caught up."""
+        """The buttons or menus on offer, newest first. A message given as `on` is used as it was, even if stale."""
         if on is not None:
             message = self.backend.messages.get(on.channel_id, {}).get(on.id)
             if message is None or not message.visible_to(self.actor.id):

@@ -80,7 +80,7 @@ class World:
         return self.people[name]
 
     def member(self, name: str, server: str) -> MemberActor:
-        """She joins the server, or joins it again, if she is not in it."""
+        """The named person as a member of the server, who is added to it if need be."""
         guild, person = self.server(server), self.person(name)
         if (name, server) not in self.members:
             roles = ["Members", "Admins"] if name == "admin" else ["Members"]
@@ -162,7 +162,7 @@ class World:
         return next((name for name, person in self.people.items() if person.dm_channel.id == message.channel_id), None)
 
     def _pings(self, message: models.Message) -> list[str]:
-        """Those mentioned whom the request's `allowed_mentions` let through and who are there to hear."""
+        """Who is notified: members of the server who are mentioned, if `allowed_mentions` permits it."""
         if message.is_ephemeral or message.flags & SILENT:
             return []
         if reader := self._reader(message):

@@ -40,7 +40,7 @@ class Note(NamedTuple):
 
 
 def write_entry(page: Page, number: int, row: Row, badge: Badge, *, crowded: bool) -> None:
-    """In a crowded register the type is smaller, and the notes start on the name's own line."""
+    """Draw one combatant. In a crowded register the type is smaller, and the notes start on the name's own line."""
     top, out = page.y, row.down or row.gone
     pen, padding = (Pen(26, bold=True), 6) if crowded else (Pen(31, bold=True), 13)
     first = middle = top + padding + _LINE // 2
@@ -84,7 +84,7 @@ def _notes(row: Row) -> list[Note]:
 
 
 def _write_notes(page: Page, notes: list[Note], x: int, middle: int, right: int) -> int:
-    """Returns the middle of the last line."""
+    """Write the notes, and return the y of the middle of their last line."""
     after_words = False
     for note in notes:
         for text in fit(note.text, note.pen, right - _NAME_X, lines=2):
@@ -103,7 +103,7 @@ def _write_notes(page: Page, notes: list[Note], x: int, middle: int, right: int)
 
 
 def _write_gauge(page: Page, label: str, amount: int, right: int, middle: int) -> tuple[int, int]:
-    """A number, over pips in fives. Returns its left edge and its bottom."""
+    """Draw a gauge as a number over pips in fives. Returns its left edge and its bottom."""
     [text] = fit(f"{label} {amount}", Pen(26, bold=True), _GAUGE_WIDTH)
     page.write(text, right, middle, Pen(26, bold=True), NAVY, 1)
     pips = amount if 0 < amount <= _MOST_PIPS else 0

@@ -40,11 +40,11 @@ class Face:
     emoji_size: int | None
 
     def has(self, letters: str) -> bool:
-        return all(bisect_right(self.edges, ord(letter)) % 2 or is_glue(letter) for letter in letters)
+        return all(bisect_right(self.edges, ord(letter)) % 2 or is_invisible_modifier(letter) for letter in letters)
 
 
-def is_glue(letter: str) -> bool:
-    """Joiners and variation selectors need no glyph of their own."""
+def is_invisible_modifier(letter: str) -> bool:
+    """Whether this is a joiner or a variation selector, which needs no glyph of its own."""
     return letter in "\u200c\u200d" or "\ufe00" <= letter <= "\ufe0f" or "\U000e0100" <= letter <= "\U000e01ef"
 
 

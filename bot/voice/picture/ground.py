@@ -15,7 +15,7 @@ _TOKEN, _PITCH, _GAP, _LEADER = 40, 43, 24, 32
 
 @dataclass
 class Huddle:
-    """Those who stand at one spot, or too near for the line to have room for each."""
+    """Combatants drawn as one group, because they stand at one spot or too close to draw apart."""
 
     low: int
     high: int

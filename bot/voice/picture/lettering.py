@@ -21,7 +21,7 @@ class Pen(NamedTuple):
 
 
 class Stroke(NamedTuple):
-    """A mask, or an emoji in its own colours, and where it goes from the start of the baseline."""
+    """One rendered run (a mask, or a colour emoji), and its offset from the start of the baseline."""
 
     image: Image.Image
     x: int
@@ -34,7 +34,7 @@ def width(text: str, pen: Pen) -> int:
 
 
 def fit(text: str, pen: Pen, room: int, lines: int = 1) -> list[str]:
-    """Any text as drawable lines. The last loses its middle if need be, since "Thug 12" differs at its end."""
+    """Wrap text into drawable lines. The last is elided in the middle, since "Thug 12" differs at its end."""
     rest = legible(visible(text))
     done: list[str] = []
     while width(rest, pen) > room and len(done) < lines - 1:

@@ -1,4 +1,4 @@
-"""A page that grows downwards. Marks are kept until its height is known."""
+"""A canvas that grows downwards. Drawing is put off until its final height is known."""
 
 from io import BytesIO
 from typing import NamedTuple
@@ -36,18 +36,18 @@ class Page:
         self._shapes: list[tuple[Image.Image, int, int, str]] = []
 
     def fill(self, box: Box, colour: str) -> None:
-        """Fills go beneath shapes, and shapes beneath text, whatever the order of the calls."""
+        """Fill a rectangle. Fills go beneath shapes, and shapes beneath text, whatever the order of the calls."""
         self._grounds.append((box, colour))
 
     def band(self, top: int, bottom: int, colour: str) -> None:
         self.fill((0, top, WIDTH, bottom), colour)
 
     def put(self, shape: Image.Image, x: int, y: int, colour: str = INK) -> None:
-        """A mask in the colour, or an RGBA image as it is."""
+        """Paste a mask in the given colour, or an RGBA image as it is."""
         self._shapes.append((shape, x, y, colour))
 
     def write(self, text: str, x: int, middle: int, pen: Pen, colour: str = INK, align: float = 0) -> int:
-        """Returns where the text ends. `align` is 0.5 to centre it on x, and 1 to end it there."""
+        """Write text, and return the x at which it ends. `align` is 0.5 to centre it on x, and 1 to end it there."""
         x -= round(width(text, pen) * align)
         self.written.append(Written(text, x, middle, pen, colour))
         return x + width(text, pen)

@@ -1,4 +1,4 @@
-"""The whole page, from the top down."""
+"""Lays out the whole picture, from the top down."""
 
 from bot.voice.picture import body, sides, words
 from bot.voice.picture.entry import write_entry

@@ -37,7 +37,7 @@ def legible(text: str) -> str:
     pieces = [(cluster, _drawable(cluster)) for cluster in clusters(unicodedata.normalize("NFC", text))]
     shown = []
     for missing, group in groupby(pieces, key=lambda piece: piece[1] is None):
-        parts = [plain or " ".join(map(_spelt, _LETTER.findall(cluster))) for cluster, plain in group]
+        parts = [plain or " ".join(map(_spelt_out, _LETTER.findall(cluster))) for cluster, plain in group]
         shown.append(f"[{' '.join(parts)}]" if missing else "".join(parts))
     return "".join(shown)
 
@@ -47,7 +47,7 @@ def _drawable(cluster: str) -> str | None:
     return next((form for form in forms if all(map(fonts.face_for, clusters(form)))), None)
 
 
-def _spelt(cluster: str) -> str:
+def _spelt_out(cluster: str) -> str:
     name = unicodedata.name(cluster[0], "").lower()
     if not name or name.startswith("cjk"):
         return f"U+{ord(cluster[0]):04X}"
@@ -61,7 +61,7 @@ def _spelt(cluster: str) -> str:
 
 
 def runs(text: str) -> list[Run]:
-    """The text must be `legible`. Raqm shapes and orders within a run, but knows only one font at a time."""
+    """Split `legible` text into runs, from left to right. Raqm shapes text, but in only one font at a time."""
     if text.isascii():
         return [Run(text, fonts.bundled(), 0)]
     letters = clusters(text)

@@ -19,7 +19,7 @@ class Badge(NamedTuple):
     colour: str
 
     def pin(self, page: Page, x: int, middle: int, *, text: str = "", size: int = BADGE, out: bool = False) -> None:
-        """It is hollow for somebody who is out of the fight."""
+        """Draw the badge. It is hollow for somebody who is out of the fight."""
         page.put(shape(self.shape, size, size, 2 if out else 0), x, middle - size // 2, self.colour)
         text = text or self.letter
         pens = [Pen(points, bold=True) for points in (24, 22, 19, 16)]
@@ -28,7 +28,7 @@ class Badge(NamedTuple):
 
 
 def badges(rows: list[Row]) -> dict[str, Badge]:
-    """The players' sides first, then by name, so that a new order of turns changes no badge."""
+    """A badge for each side: the players' first, then by name, so that a new order of turns changes none."""
     played = {row.side for row in rows if row.player is not None}
     sides = sorted({row.side for row in rows}, key=lambda side: (side not in played, side))
     letters = [side.upper().removeprefix("THE ")[:1] for side in sides]

@@ -29,7 +29,7 @@ def feet(position: int) -> str:
 
 
 def alt_text(board: Board) -> str:
-    """As much as fits: every detail, or else the names and who is out, or else the first of those."""
+    """Describe the board as fully as fits: every detail, or names and who is out, or only the first few names."""
     awaited = [row.name for row in board.rows if row.awaited]
     opening = [f"Register of {board.title}: {', '.join(progress(board))}", news(board)]
     opening.append(f"Waiting for {listed(awaited, most=5)}" if awaited else None)

@@ -1,4 +1,4 @@
-"""One value, as people type it and as it is written out."""
+"""Parses and formats the value of one cell or JSON field."""
 
 import re
 import unicodedata
@@ -22,20 +22,20 @@ _LEVEL = re.compile(
 _LONGEST = 10_000
 # A spreadsheet set to another separator starts a new cell after any of these.
 _FORMULA = r"""(?=[\s"']{0,60}[=+\-@＝＋－＠])"""
-_UNSAFE, _GUARDED = re.compile(rf"(^|[;,|\t]){_FORMULA}"), re.compile(rf"(^|[;,|\t])'{_FORMULA}")
+_UNSAFE, _ESCAPED = re.compile(rf"(^|[;,|\t]){_FORMULA}"), re.compile(rf"(^|[;,|\t])'{_FORMULA}")
 
 
-def guard(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from running it."""
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return _UNSAFE.sub(r"\1'", cell)
 
 
-def unguard(cell: str) -> str:
-    return _GUARDED.sub(r"\1", cell) if len(cell) <= _LONGEST else cell
+def unescape_formula(cell: str) -> str:
+    return _ESCAPED.sub(r"\1", cell) if len(cell) <= _LONGEST else cell
 
 
 def read(column: Column, value: Any, heading: str) -> Any:
-    """None for a blank."""
+    """Parse a value as the column's kind. Returns None for a blank."""
     if isinstance(value, str):
         if len(value) > _LONGEST:
             raise Refused(f"{heading} is far too long. Shorten it.")

@@ -1,4 +1,4 @@
-"""Reading whatever was attached."""
+"""Reads an uploaded file of characters, whether JSON or CSV."""
 
 import re
 from typing import Any
@@ -22,6 +22,6 @@ def read(name: str, data: bytes, game: RuleSet[Any, Any], encoding: str | None =
 
 
 def file_name(name: str, fallback: str, extension: str) -> str:
-    """Discord keeps only plain letters in a file's name."""
+    """A file name of ASCII letters and digits, since Discord drops other characters."""
     words = [word for word in (re.sub("[^a-z0-9]", "", fold(word)) for word in name.split()) if word]
     return f"{'-'.join(words) or fallback}.{extension}"

@@ -1,4 +1,4 @@
-"""From headings and values, be they a row or a JSON object, to one character's fields."""
+"""Turns the headings and values of a CSV row or JSON object into one character's fields."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,11 @@ NPC = "NPC"
 
 NAME = Column("name", "Name", also=("Character", "Character name", "Names", "Full name", "Girl", "Pupil", "Hero name"))
 PLAYER = Column("player", "Player", also=("Player name", "Player id", "Played by", "Owner", "Discord", "Discord name"))
-STAMPS = (Column("format", "Format"), Column("game", "Game"), Column("version", "Version", "number", low=1, high=9999))
+METADATA = (
+    Column("format", "Format"),
+    Column("game", "Game"),
+    Column("version", "Version", "number", low=1, high=9999),
+)
 _NUMBERED = re.compile(r"(\D+)(\d{1,2})(\D*)")
 
 
@@ -45,7 +49,7 @@ class Reading:
 
 
 class Faults:
-    """Gathers what is wrong with a file, so that it can all be mended at one go."""
+    """Gathers what is wrong with a file, so that one refusal can report it all."""
 
     MOST = 5
 
@@ -92,12 +96,12 @@ def _keys(column: Column) -> list[str]:
 
 
 class Headings:
-    """A game's columns, by every name that they go by."""
+    """Looks up a game's columns by key, heading or alias."""
 
     def __init__(self, game: RuleSet[Any, Any]) -> None:
         self.game, columns = game, game.layout.columns
         self._slots = {key: Slot(c, part) for c in columns for part in c.parts for key in _keys(part)}
-        self._slots |= {key: Slot(c) for c in (*STAMPS, NAME, PLAYER, *columns) for key in _keys(c)}
+        self._slots |= {key: Slot(c) for c in (*METADATA, NAME, PLAYER, *columns) for key in _keys(c)}
         self._levels = {key_of(column.each): column for column in columns if column.each}
 
     def find(self, heading: str) -> Slot | None:
@@ -114,8 +118,8 @@ class Headings:
                     return replace(slot, number=int(numbered[2]))
         return None
 
-    def settle(self, headings: Sequence[str]) -> list[Slot | None]:
-        """None for a heading that is none of ours. One that looks like a slip of the pen is refused."""
+    def resolve(self, headings: Sequence[str]) -> list[Slot | None]:
+        """Each heading's slot, or None if it is unknown. A duplicate or a likely misspelling is refused."""
         slots = [self.find(heading) for heading in headings]
         seen: dict[tuple[str, str, int, str], str] = {}
         for heading, slot in zip(headings, slots, strict=True):
@@ -125,7 +129,7 @@ class Headings:
                 seen[slot.identity] = heading
         unknown = [heading for heading, slot in zip(headings, slots, strict=True) if slot is None]
         self._require_this_game(unknown, len(seen))
-        lacking = {k: s for k, s in self._slots.items() if s.identity not in seen and s.column not in STAMPS}
+        lacking = {k: s for k, s in self._slots.items() if s.identity not in seen and s.column not in METADATA}
         for heading in unknown:
             if near := get_close_matches(key_of(heading), lacking, 1, 0.82):
                 meant = (lacking[near[0]].part or lacking[near[0]].column).heading
@@ -141,8 +145,8 @@ class Headings:
     def _wrong_game(self, title: str) -> Refused:
         return Refused(f"This is a sheet for {title}, and the campaign plays {self.game.title}. Use another file.")
 
-    def check_stamps(self, fields: Fields) -> None:
-        kind, game, version = (fields.pop(stamp.key, None) for stamp in STAMPS)
+    def check_metadata(self, fields: Fields) -> None:
+        kind, game, version = (fields.pop(column.key, None) for column in METADATA)
         if kind and key_of(kind) != key_of(FORMAT):
             raise Refused(f"This is {quoted(kind)}, not a character. /character export makes a file that I can read.")
         if version and version > VERSION:
@@ -156,7 +160,7 @@ class Headings:
         groups: dict[str, dict[int, Fields]] = {}
         found = [(slot, heading.strip(), v) for slot, heading, v in zip(slots, headings, values, strict=True) if slot]
         # A file of another game or version says so before its values puzzle anyone.
-        self.check_stamps({s.column.key: cells.read(s.column, v, h) for s, h, v in found if s.column in STAMPS})
+        self.check_metadata({s.column.key: cells.read(s.column, v, h) for s, h, v in found if s.column in METADATA})
         for slot, heading, value in sorted(found, key=lambda one: bool(one[0].name)):
             column = slot.column
             if column.kind == "group":
@@ -169,7 +173,7 @@ class Headings:
             elif slot.name:
                 fields[column.key] = fields.get(column.key) or {}
                 cells.add_level(fields[column.key], column, slot.name, value)
-            elif column not in STAMPS:
+            elif column not in METADATA:
                 fields[column.key] = cells.read(column, value, heading)
         for key, things in groups.items():
             # A spreadsheet's unticked boxes fill the columns of things that she does not have.

@@ -1,4 +1,4 @@
-"""One character as JSON."""
+"""Reads and writes a character as JSON."""
 
 import json
 import re
@@ -7,8 +7,8 @@ from typing import Any
 from bot.features.characters.files import cells
 from bot.features.characters.files.records import (
     FORMAT,
+    METADATA,
     NPC,
-    STAMPS,
     VERSION,
     Faults,
     Headings,
@@ -27,7 +27,7 @@ def looks_like(name: str, text: str) -> bool:
     return name.lower().endswith(".json") or bool(re.match(r'\s*(\[\s*)?\{\s*["}]', text))
 
 
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
@@ -38,7 +38,7 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text.replace("\u00a0", " "), object_pairs_hook=_once, strict=False)
+        return json.loads(text.replace("\u00a0", " "), object_pairs_hook=_without_duplicates, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         raise Refused(
@@ -50,7 +50,7 @@ def _parse(text: str) -> Any:
 
 
 def read(text: str, game: RuleSet[Any, Any]) -> Reading:
-    """A list of characters does as well as one."""
+    """Read one character, or a list of them."""
     parsed = _parse(text)
     things = parsed if isinstance(parsed, list) else [parsed]
     if not 0 < len(things) <= limits.CAST:
@@ -62,9 +62,9 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
         with faults.at(place):
             if not isinstance(thing, dict) or len(thing) > 200:
                 raise Refused('A character looks like {"name": "Morag"}. /character export gives a file to copy.')
-            stamps = {c.key: cells.read(c, v, k) for k, v in thing.items() for c in STAMPS if key_of(k) == c.key}
-            headings.check_stamps(stamps)
-            slots = headings.settle(list(thing))
+            metadata = {c.key: cells.read(c, v, k) for k, v in thing.items() for c in METADATA if key_of(k) == c.key}
+            headings.check_metadata(metadata)
+            slots = headings.resolve(list(thing))
             reading.entries.append(headings.entry(place, slots, list(thing), list(thing.values())))
             unused += [key for key, slot in zip(thing, slots, strict=True) if slot is None]
     faults.check()
@@ -73,7 +73,7 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
 
 
 def write(sheet: Sheet, game: RuleSet[Any, Any]) -> bytes:
-    """It names no player, so that she belongs to whoever imports her."""
+    """The sheet as a JSON file. It names no player, so the character belongs to whoever imports it."""
     head = {"format": FORMAT, "version": VERSION, "game": game.key, "name": sheet.name}
     whole = head | ({"player": NPC} if sheet.is_npc else {}) | game.layout.write(sheet)
     return (json.dumps(whole, ensure_ascii=False, indent=2) + "\n").encode()

@@ -1,4 +1,4 @@
-"""A cast as CSV."""
+"""Reads and writes a list of characters as CSV."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ Row = tuple[int, list[str]]
 
 
 def _rows(text: str, separator: str) -> list[Row]:
-    """Those that hold anything, numbered as a spreadsheet would. A quotation mark left open swallows the end."""
+    """The rows that are not blank, with their numbers. If a quotation mark is left open, the last holds `_END`."""
     lines = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     found: list[Row] = []
     number = 0
@@ -42,7 +42,7 @@ def _rows(text: str, separator: str) -> list[Row]:
 
 
 def _table(text: str, headings: Headings) -> list[Row]:
-    """From the headings on. They are the row, under whichever separator, that has Name and the most else of ours."""
+    """The rows from the header on. The header is the row, under any separator, with Name and most known headings."""
     best: tuple[int, list[Row]] = 0, []
     for separator in _SEPARATORS:
         rows = _rows(text, separator)
@@ -62,19 +62,19 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
         if len(header) > _WIDEST and "".join(header[_WIDEST:]).strip():
             raise Refused(f"There are over {_WIDEST} columns. Take out those that are not part of a sheet.")
         header = header[:_WIDEST]
-        slots = headings.settle(header)
+        slots = headings.resolve(header)
     faults.check()
     if len(rows) > _LONGEST:
         raise Refused(f"That file has over {_LONGEST} rows, and a campaign holds {limits.CAST} characters at most.")
     named = next(index for index, slot in enumerate(slots) if slot and slot.column is NAME)
-    stamped = any(slot and slot.column.key == "version" for slot in slots)
+    has_version = any(slot and slot.column.key == "version" for slot in slots)
     unused, passed = [], []
     for number, row in rows:
-        values = [cells.unguard(cell.strip()) for cell in row] + [""] * (len(header) - len(row))
+        values = [cells.unescape_formula(cell.strip()) for cell in row] + [""] * (len(header) - len(row))
         filled = [index for index, value in enumerate(values) if value]
         if [key_of(cell) for cell in row[:_WIDEST]] == [key_of(cell) for cell in header]:
             continue
-        if not stamped and (values[0].startswith("#") or key_of(values[named]) in ("total", "totals", "average")):
+        if not has_version and (values[0].startswith("#") or key_of(values[named]) in ("total", "totals", "average")):
             passed.append(str(number))
             continue
         with faults.at(f"Row {number}", visible(values[named][: limits.NAME]).strip()):
@@ -99,7 +99,7 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
 
 
 def write(sheets: Sequence[Sheet], game: RuleSet[Any, Any]) -> bytes:
-    """With no sheets, it is the headings alone."""
+    """The sheets as a CSV file. With no sheets, it has only the headings."""
 
     written = [game.layout.write(sheet) for sheet in sheets]
     # A bare id is a number to a spreadsheet, which rounds it.
@@ -118,7 +118,7 @@ def write(sheets: Sequence[Sheet], game: RuleSet[Any, Any]) -> bytes:
                 table[heading] = [things[index][part.key] if index < len(things) else None for things in values]
     table |= {"Game": [game.key] * len(sheets), "Version": [VERSION] * len(sheets)}
     out = io.StringIO()
-    rows = ([cells.guard(cells.write(value)) for value in row] for row in zip(*table.values(), strict=True))
+    rows = ([cells.escape_formula(cells.write(value)) for value in row] for row in zip(*table.values(), strict=True))
     csv.writer(out).writerows([list(table), *rows])
     # Without the mark, Excel does not take it for UTF-8.
     return out.getvalue().encode("utf-8-sig")

@@ -1,1 +1,1 @@
-"""A whole fight, written out to be kept."""
+"""Exports a whole fight as HTML, BBCode or JSON, and reads an export back."""

@@ -23,7 +23,7 @@ class Seal(Struct, kw_only=True):
 
 
 class Part(Struct, kw_only=True):
-    """One of the cast."""
+    """One combatant in the fight."""
 
     name: str
     side: str
@@ -47,7 +47,7 @@ class Entry(Struct, kw_only=True):
 
     @property
     def speaker(self) -> str:
-        """Whose prose it quotes."""
+        """The name of whoever wrote the prose that this entry quotes."""
         return str(self.event.get("who") or "The GM")
 
 
@@ -76,7 +76,7 @@ def _portable(value: Any) -> Any:
 
 
 def as_json(transcript: Transcript) -> bytes:
-    """An entry to a line, which is small and still easy to search."""
+    """The transcript as JSON, with one entry on each line, which is compact and easy to search."""
     document = _portable(msgspec.to_builtins(transcript))
     entries = b",\n".join(b"    " + msgspec.json.encode(entry) for entry in document.pop("entries"))
     head = msgspec.json.format(msgspec.json.encode(document)).removesuffix(b"\n}")

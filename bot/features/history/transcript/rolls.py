@@ -10,13 +10,13 @@ from rules.dice import Roll
 from rules.events import Event
 
 # Fields whose names say nothing of what a roll was for.
-_DULL = ("roll", "rolls", "test", "tests", "check")
+_GENERIC_FIELDS = ("roll", "rolls", "test", "tests", "check")
 _CLEARER = {"harm": "damage", "injury": "damage"}
 
 
 @dataclass(frozen=True)
 class Showing:
-    """A roll where an event shows it. One roll may be shown again later."""
+    """One appearance of a roll in an event. The same roll may appear in a later event too."""
 
     roll: Roll
     event: Event
@@ -30,7 +30,7 @@ class Showing:
 
 
 def showings(event: Event) -> list[Showing]:
-    """In the order of the event's fields, which is the order in which they were rolled."""
+    """The event's rolls, in the order of its fields, which is the order in which they were rolled."""
     return [Showing(roll, event, path[0], _about(event, path, owner)) for roll, path, owner in _within(event, (), "")]
 
 
@@ -49,7 +49,7 @@ def _within(thing: object, path: tuple[str, ...], owner: str) -> Iterator[tuple[
 def _about(event: Event, path: Sequence[str], owner: str) -> str:
     names = [getattr(event, field, None) for field in ("attacker", "who", "medic", "target", "patient")]
     kind = re.sub(r"(?<=.)(?=[A-Z])", " ", type(event).__name__).lower().removesuffix(" rolled")
-    telling = [field.removesuffix("_roll") for field in path if field not in _DULL]
+    specific = [field.removesuffix("_roll") for field in path if field not in _GENERIC_FIELDS]
     skill = "attack" if hasattr(event, "attacker") else getattr(getattr(event, path[0]), "skill", kind)
-    purpose = _CLEARER.get(telling[-1], telling[-1]) if telling else skill
+    purpose = _CLEARER.get(specific[-1], specific[-1]) if specific else skill
     return f"{owner or ' on '.join(filter(None, names))}: {purpose}"

@@ -1,4 +1,4 @@
-"""Reading a posted passage back: its lines, its emphasis, and words for what only Discord can show."""
+"""Parses posted Markdown into lines and emphasis, and puts mentions and timestamps into words."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -37,7 +37,7 @@ def lines_of(markdown: str) -> list[Line]:
 
 
 def inline(markdown: str, escape: Callable[[str], str], tag: Callable[[str, bool], str]) -> str:
-    """`tag` is given "strong" or "em", and whether it opens. Everything else goes through `escape`."""
+    """Convert one line. `tag` is given "strong" or "em", and whether it opens; all other text goes to `escape`."""
     tokens = _INLINE.parseInline(markdown)[0].children or []
     return "".join(tag(token.tag, token.nesting > 0) if token.nesting else escape(token.content) for token in tokens)
 
@@ -47,7 +47,7 @@ def unmarked(markdown: str) -> str:
 
 
 def readable(markdown: str, people: Mapping[int, str], stranger: str = "a player") -> str:
-    """Without mentions or timestamps."""
+    """Replace Discord's mentions and timestamps with names and dates."""
 
     def name(mention: re.Match[str]) -> str:
         called = plain(people.get(int(mention[1]), stranger))
