@@ -124,7 +124,7 @@ async def test_a_flood_is_refused_without_the_database_and_stops_nobody_else(dat
         for _ in range(5):
             await table.play("alice: /fight status")
         with monkeypatch.context() as patch:
-            for way in ("run", "read"):
+            for way in ("write", "read"):
                 patch.setattr(table.bot.referee, way, broken)
             assert "One thing at a time" in (await table.step("alice: /roll skill:team-sports")).private
         await table.play(f"bob: /roll skill:team-sports\n! wait {WINDOW}s\nalice: /roll skill:team-sports")

@@ -70,7 +70,7 @@ async def test_campaigns_founded_at_once_on_one_server_get_different_names(race,
     async def name(ctx):
         return ctx.campaign.name
 
-    assert len({await referee_of(database).look(call(channel=channel), name) for channel in range(1, 7)}) == 6
+    assert len({await referee_of(database).query(call(channel=channel), name) for channel in range(1, 7)}) == 6
 
 
 async def test_a_repeated_key_is_applied_once_and_answered_alike(race, database, database_url):

@@ -25,9 +25,9 @@ _DESCRIBED = 9
 def _topics_here(ctx: CommandContext) -> tuple[list[Topic], list[Topic]]:
     """The topics that apply here, and the other games' rules. With no campaign, they all apply."""
     game = ctx.game.key if ctx.has_campaign else DEFAULT
-    topics = {key: topics.topics(key, ctx.catalogue.topics[key]) for key in GAMES}
-    own = topics.pop(game)
-    others = [topic for found in topics.values() for topic in found if topic.of]
+    by_game = {key: topics.topics(key, ctx.catalogue.topics[key]) for key in GAMES}
+    own = by_game.pop(game)
+    others = [topic for found in by_game.values() for topic in found if topic.of]
     return (own, others) if ctx.has_campaign else (own + others, [])
 
 

@@ -72,7 +72,7 @@ async def test_a_command_refused_after_it_has_rolled_uses_no_counter(table, tmp_
     before, rolled = (await document(table))["seals"], []
 
     def refuse(ctx, record):
-        rolled.extend(ctx.cup.faces)
+        rolled.extend(ctx.dice.faces)
         raise Refused("Not today.")
 
     assert (await table.step("bob: /attack target:Nobody")).refused

@@ -102,7 +102,7 @@ async def test_secrets_are_only_for_a_gm_who_asks_and_a_live_seed_is_for_nobody(
         async with table.bot.database.reading() as connection:
             return await games.fight(connection, fight["id"])
 
-    seed = json.loads((await table.call(stored())).office)["seeds"][0]["secret"]
+    seed = json.loads((await table.call(stored())).fight.office)["seeds"][0]["secret"]
     if format == "html":
         *usual, full = (text + repr(reading.read(text.encode(), APP.catalogue.events)[0]) for text in (*usual, full))
     assert "cosh" in full and not any("cosh" in text for text in usual)

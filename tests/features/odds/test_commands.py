@@ -121,9 +121,9 @@ async def test_a_rehearsal_is_private_and_leaves_no_worker(table, workers, set_u
 
 async def test_a_rehearsal_takes_nothing_from_the_real_dice(table, workers):
     await table.play(LOBBY)
-    luck = table.bot.referee.luck.random.getstate()
+    luck = table.bot.referee.random_source.random.getstate()
     await table.play("gm: /fight fair\nalice: /odds")
-    assert table.bot.referee.luck.random.getstate() == luck
+    assert table.bot.referee.random_source.random.getstate() == luck
 
 
 async def test_the_lobby_offers_it_until_the_fight_begins(table, workers):
