@@ -13,6 +13,8 @@ T = TypeVar("T")
 _APOSTROPHES = "'’‘ʼ`´′"
 _HYPHENS = "-‐‑–—"
 _JOINERS = "\u200c\u200d"
+# The flags of Scotland and the like are spelt in tag characters, which are invisible anywhere else.
+_FLAG_OR_LETTER = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f|.", re.DOTALL)
 # Letters that Unicode does not decompose into a base and an accent.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", **dict.fromkeys(_APOSTROPHES + _HYPHENS, "")}
@@ -36,7 +38,8 @@ def visible(text: str) -> str:
     """The text on one line, without control characters. Joiners stay, for emoji and the scripts that need them."""
     if text.isprintable():
         return " ".join(text.split())
-    return " ".join("".join(c for c in text if c.isspace() or c in _JOINERS or not _is_invisible(c)).split())
+    letters = _FLAG_OR_LETTER.findall(text)
+    return " ".join("".join(c for c in letters if c.isspace() or c in _JOINERS or not _is_invisible(c[0])).split())
 
 
 def clean_name(typed: str, what: str = "A name") -> str:

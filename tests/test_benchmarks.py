@@ -18,6 +18,8 @@ from bot.delivery import sending
 from bot.durations import DAY, HOUR
 from bot.referee.referee import Referee
 
+pytestmark = pytest.mark.slow
+
 
 def ask(path, query):
     with closing(sqlite3.connect(path)) as connection:

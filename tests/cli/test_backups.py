@@ -22,6 +22,8 @@ from tests.support.stores import (
     with_a_fight,
 )
 
+pytestmark = pytest.mark.slow
+
 A_ROUND = """
 alice: /attack target:Thug
 gm: /attack as:Thug target:Morag

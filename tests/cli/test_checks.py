@@ -15,6 +15,8 @@ from tests.support.standin.process import BotProcess
 from tests.support.standin.server import TOKEN, StandIn
 from tests.support.stores import CHANNEL, GUILD, ROOT, add_migration, shut_port, spoil, sql, with_a_fight
 
+pytestmark = pytest.mark.slow
+
 LATE = OVERDUE + 60
 
 

@@ -12,6 +12,8 @@ from bot.referee import commit
 from bot.store.queries import outbox
 from tests.support.delivery import BEGIN, HOUR, MINUTE, everything, remarks, sql
 
+pytestmark = pytest.mark.slow
+
 
 def broken(*_, **__):
     raise ZeroDivisionError("The inkwell is empty.")

@@ -6,6 +6,8 @@ from simcord import BackendError
 
 from tests.support.delivery import BEGIN, HOUR, IN_A_THREAD, MINUTE, MISSED, SEND, refuse, remarks, sql, told
 
+pytestmark = pytest.mark.slow
+
 
 async def test_a_deleted_board_is_posted_and_pinned_again(fight):
     [board] = fight.pins()

@@ -6,6 +6,8 @@ from bot.referee import deadlines
 from bot.voice.messages import Reply
 from tests.support.delivery import HOUR, MINUTE, MISSED
 
+pytestmark = pytest.mark.slow
+
 
 async def has_minutes_left(table, minutes, slack=1):
     early = await table.wait((minutes - 1) * MINUTE)

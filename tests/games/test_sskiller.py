@@ -7,6 +7,8 @@ import pytest
 from bot.app import APP
 from bot.voice.narrator import Narrator
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 COMPANY = """
 gm: /campaign create name:Outing ruleset:sskiller

@@ -6,6 +6,8 @@ from bot.offline.script import play_script
 from bot.offline.steps import UnexpectedRefusal
 from bot.offline.table import Table
 
+pytestmark = pytest.mark.slow
+
 OPENING = """\
 gm: /fight start
 alice: /character create name:Morag

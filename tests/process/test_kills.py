@@ -4,6 +4,8 @@ import pytest
 
 from tests.process.soak import soak
 
+pytestmark = pytest.mark.slow
+
 
 async def test_nothing_is_lost_doubled_or_reordered_by_sigkill(tmp_path):
     report = await soak(tmp_path, kills=5)

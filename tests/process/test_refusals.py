@@ -8,6 +8,8 @@ import pytest
 from bot.logs import Discreet
 from tests.support.school import School, bot_for
 
+pytestmark = pytest.mark.slow
+
 
 async def last_words(bot):
     async with bot:

@@ -9,6 +9,8 @@ import pytest
 from tests.support.school import School, bot_for, sql
 from tests.support.standin.records import until
 
+pytestmark = pytest.mark.slow
+
 MISSED = "Deadline missed"
 
 

@@ -17,6 +17,8 @@ from bot.voice.markup import MESSAGE, length
 from rules.games import GAMES
 from tests.support.monkey import Monkey
 
+pytestmark = pytest.mark.slow
+
 STEPS = 45
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 several = settings(max_examples=max(1, settings().max_examples // 7))

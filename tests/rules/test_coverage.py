@@ -13,6 +13,8 @@ import pytest
 from rules.games import GAMES
 from rules.scene import Scene
 
+pytestmark = pytest.mark.slow
+
 RULE_NUMBERS = [(key, rule) for key in GAMES for rule in import_module(f"tests.rules.{key}.moves").RULES]
 HOUSE_RULES = [(key, name) for key in GAMES for name in GAMES[key].house_rules]
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rules import names
 from rules.house import HouseRule
+from rules.names import clean_name
 from rules.refusal import Refused
 
 REGISTER = ["Thug", "Thug 1", "Thug 10", "Zoë O’Hara", "Big Bertha", "Morag", "Moira", "Smith, Minor", "Søren"]
@@ -98,3 +99,8 @@ def test_a_house_rule_reads_its_own_values_and_no_others(rule, good, value, bad)
     assert rule.read(good) == value
     with pytest.raises(Refused):
         rule.read(bad)
+
+
+def test_a_flag_keeps_its_tags_and_stray_ones_go():
+    scotland = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    assert clean_name(f"Morag\U000e0067 {scotland}") == f"Morag {scotland}"

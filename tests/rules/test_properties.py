@@ -33,6 +33,8 @@ from rules.ruleset import Opening
 from tests.rules import moves as shared
 from tests.support.rules_table import SeededDice, Table
 
+pytestmark = pytest.mark.slow
+
 SEEDS = st.integers(0, 2**32)
 SEEDED = settings(
     max_examples=int(os.environ.get("EXAMPLES", 40)),

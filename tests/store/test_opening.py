@@ -13,6 +13,8 @@ from bot.store.queries import games, metadata
 from tests.support.store_worker import Worker
 from tests.support.stores import add_enemy, contents, enemies, needs_postgres, referee_of, shut_port, sql, with_a_fight
 
+pytestmark = pytest.mark.slow
+
 
 async def refusal(url):
     with pytest.raises(StoreError) as raised:

@@ -22,6 +22,8 @@ from rules import limits
 from rules.sskiller import damage, sheets
 from rules.view import Board, Row
 
+pytestmark = pytest.mark.slow
+
 PARTS = ("head", "torso", "left_arm", "right_arm", "left_leg", "right_leg")
 LEVELS = ("none", "W", "I", "K", "D")
 WELL = dict.fromkeys(PARTS, "none")

@@ -9,6 +9,8 @@ from bot.app import APP
 from bot.features.help import topics
 from rules.games import GAMES
 
+pytestmark = pytest.mark.slow
+
 LOBBY = "gm: /fight start\nalice: /character create name:Morag team-sports:2\nalice: /fight join\n"
 TWO = LOBBY + "bob: /character create name:Bea\nbob: /fight join\ngm: /npc add name:Thug\n"
 BEGUN = TWO + "gm: /fight begin order:Bea,Morag\n"

@@ -22,6 +22,8 @@ from tests.rules import test_properties as any_commands
 from tests.support import rules_table
 from tests.support.exports import LOBBIES, ROUND, begin, document, play_at_random, rolls_in, verify
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (Path(__file__).parents[3] / "docs" / "dice.md").read_text(encoding="utf-8")
 
 

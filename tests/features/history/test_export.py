@@ -11,6 +11,8 @@ from bot.features.history.transcript import reading
 from bot.store.queries import games
 from tests.support.exports import LOBBIES, ROUND, begin, document, export
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ["html", "bbcode", "json"]
 NAME = '<i>"Mo"</i> [b]&amp; *x* _y_'
 PROSE = [

@@ -5,6 +5,8 @@ import pytest
 from bot.voice.markup import MESSAGE, length
 from tests.support.exports import LOBBIES, ROUND, begin, document
 
+pytestmark = pytest.mark.slow
+
 
 def labels(step):
     return step.messages[-1].buttons

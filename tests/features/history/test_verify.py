@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 from bot.cli import app
 from tests.support.exports import LOBBIES, ROUND, begin, document, export, rolls_in, verify
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def ended(table):

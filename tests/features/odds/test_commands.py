@@ -13,6 +13,8 @@ from rules.rehearsal import Start
 from tests.features.odds.test_rehearsal import pair
 from tests.support.standin.records import until
 
+pytestmark = pytest.mark.slow
+
 LOBBY = """
     gm: /fight start pace:book
     alice: /character create name:Morag team-sports:3 biology:1 weapon:"hockey stick"

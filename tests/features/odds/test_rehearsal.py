@@ -17,6 +17,8 @@ from tests.rules.test_properties import SEEDS, played
 from tests.support.odds import odds
 from tests.support.rules_table import Table
 
+pytestmark = pytest.mark.slow
+
 
 def rehearsed(table, times, start=None, **more):
     table.scene.dice = PracticeDice(1)

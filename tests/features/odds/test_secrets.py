@@ -20,6 +20,8 @@ from rules.trinians import state as trinians
 from tests.rules.parties import party
 from tests.rules.test_properties import SEEDS, played
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = {
     "trinians": [{"their-dice": 3}, {"weapon": "unarmed"}, {"weapon": "magic"}, {"method": "magic"}, {"skill": "cdt"}],
     "sskiller": [

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.openings import HOLD, fight
 
+pytestmark = pytest.mark.slow
+
 ALICE_GOES_MISSING = f"bob: {HOLD}\n! wait 24h\nbob: {HOLD}\n! wait 24h\n"
 GM_PLAYS = """
     gm: /fight start

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.openings import BOTH_HOLD, HOLD, fight
 
+pytestmark = pytest.mark.slow
+
 SHORT = "deadline:1h"
 BOTH_KEEP = "gm: /gm ruling difficulty:6 dice:-9 rolls:attack\n"
 BOTH_KEEP += 'gm: /gm ruling character:"Thug 1" difficulty:2 dice:20 rolls:defence\n'
