@@ -11,9 +11,10 @@ import discord
 from bot import logs
 from bot.delivery import access
 from bot.delivery.render_queue import Picture, RenderQueue
-from bot.referee import clock, posting
+from bot.referee import clock
 from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
+from bot.referee.posting.compose import footer
 from bot.referee.referee import Referee
 from bot.store.queries import deliveries, games, outbox
 from bot.store.rows import FightRow
@@ -56,8 +57,8 @@ class Boards:
         clock.allow_for_outage(record, campaign.calendar)
         game = GAMES[campaign.ruleset]
         board = board_of(game, record.fight)
-        footer = pages(posting.footer(game, people, record), "\n", room=900)
-        return Drawn(row.fight, board, text_board(board, footer[0] if footer else ""))
+        beneath = pages(footer(game, people, record), "\n", room=900)
+        return Drawn(row.fight, board, text_board(board, beneath[0] if beneath else ""))
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)

@@ -6,7 +6,7 @@ from bot.referee import absence, clock
 from bot.referee.context import CommandContext
 from bot.referee.documents import Change, CharacterRecord, Presence, Undo, digest, encode, raw
 from bot.referee.fight_record import FightRecord
-from bot.referee.posting import Posting
+from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
 from bot.store.queries import games, log, outbox
 from bot.store.tables import FORMAT

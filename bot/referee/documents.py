@@ -9,6 +9,8 @@ from msgspec import Raw, Struct, field
 
 from bot.referee.calendar import Calendar
 from bot.referee.dice import Seed
+from bot.voice.passage import Style
+from bot.voice.story.memory import CampaignMemory, FightMemory
 from rules.options import Value
 from rules.state import Combatant, Data, Fight, Tactic
 
@@ -28,6 +30,7 @@ class Campaign(Data, kw_only=True):
     lore: dict[str, Any] = {}
     templates: dict[str, Template] = {}
     calendar: Calendar = field(default_factory=Calendar)
+    style: Style = "story"
 
 
 class Presence(Data, kw_only=True):
@@ -44,6 +47,7 @@ class CampaignPeople(Data, kw_only=True):
 
     gms: list[int]
     presence: dict[int, Presence] = {}
+    memory: CampaignMemory = field(default_factory=CampaignMemory)
     lines_dealt: dict[str, int] = {}
 
     def absent(self, now: int) -> frozenset[int]:
@@ -87,6 +91,7 @@ class FightState(Data, kw_only=True):
 
     fight: Raw
     deadline: int | None = None
+    memory: FightMemory = field(default_factory=FightMemory)
 
 
 class Change(Struct, array_like=True):

@@ -1,12 +1,13 @@
 """A fight as it is kept: the rules' state, with its id, deadline and bookkeeping."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.referee.documents import AnyFight, Campaign, CampaignPeople, FightBookkeeping, FightState, decode, encode, raw
 from bot.store.rows import FightInCampaign, FightRow
 from bot.voice.messages import ComponentId
 from bot.voice.prompts import Wanted
+from bot.voice.story.memory import FightMemory
 from rules.games import GAMES
 from rules.ruleset import RuleSet
 
@@ -19,6 +20,7 @@ class FightRecord:
     bookkeeping: FightBookkeeping
     # Seconds of outage that the deadlines in `bookkeeping` have yet to be extended by.
     slip: int = 0
+    memory: FightMemory = field(default_factory=FightMemory)
 
     @classmethod
     def of(cls, row: FightRow, game: RuleSet[Any, Any]) -> "FightRecord":
@@ -29,12 +31,13 @@ class FightRecord:
             stored.deadline,
             decode(row.office, FightBookkeeping),
             row.slip,
+            stored.memory,
         )
 
     @property
     def state(self) -> str:
         """The JSON of the part that undo restores."""
-        return encode(FightState(fight=raw(self.fight), deadline=self.deadline))
+        return encode(FightState(fight=raw(self.fight), deadline=self.deadline, memory=self.memory))
 
     @property
     def at(self) -> ComponentId:

@@ -1,8 +1,9 @@
 """After a command's own change, the fight goes as far as it can without asking anybody."""
 
-from bot.referee import absence, clock, posting
+from bot.referee import absence, clock
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
+from bot.referee.posting.compose import is_deserted
 from bot.referee.request import Handled
 from bot.voice import table_events
 from rules import downtime, events, rounds
@@ -27,7 +28,7 @@ def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) -> set[s
 
 def _tell_of_desertion(ctx: CommandContext, record: FightRecord) -> None:
     """A fight that paused itself while every GM was away says so again when the first is back."""
-    scene, just_now = ctx.scene, posting.is_deserted(ctx.scene.events)
+    scene, just_now = ctx.scene, is_deserted(ctx.scene.events)
     untold = (just_now or record.bookkeeping.gms_untold) and record.fight.paused
     if untold and not (scene.gms_away or just_now):
         scene.tell(events.Paused(deserted=True))

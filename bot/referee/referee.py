@@ -5,11 +5,12 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, commit, posting
+from bot.referee import absence, commit
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
 from bot.referee.play_on import play_on
+from bot.referee.posting.compose import compose
 from bot.referee.request import Handled, Observer, Outcome, Request, Result
 from bot.store.database import Database
 from bot.store.queries import games
@@ -44,7 +45,7 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
         return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
     pinged = play_on(ctx, record, handled) if record else set()
-    told = posting.narrate(ctx, record, pinged, bool(handled.reminded), before.round)
+    told = compose(ctx, record, pinged, bool(handled.reminded), before.round)
     return handled.reply, await commit.commit(ctx, before, handled, told, changed_fight=changed_fight)
 
 

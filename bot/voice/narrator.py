@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from bot.voice.markup import plain
+from bot.voice.passage import Passage
 from rules.dice import Roll
 from rules.events import Event
 
 E = TypeVar("E", bound=Event)
-Narration = Callable[[E, "Narrator"], str]
+Narration = Callable[[E, "Narrator"], str | Passage]
 
 
 class Narrations(dict[type[Event], Narration[Any]]):
@@ -65,8 +66,9 @@ class Narrator:
         stride = next(step for step in range(shuffle % 97 + 1, 999) if gcd(step, len(lines)) == 1)
         return lines[(shuffle + count * stride) % len(lines)].format(**{k: plain(v) for k, v in names.items()})
 
-    def tell(self, event: Event) -> str:
-        return self._narrations[type(event)](event, self)
+    def tell(self, event: Event) -> Passage:
+        told = self._narrations[type(event)](event, self)
+        return Passage(told) if isinstance(told, str) else told
 
 
 def unchecked(*rolls: Roll | None) -> str:

@@ -11,12 +11,14 @@ from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.markup import bold, mention, plain, small, when
 from bot.voice.messages import Button, ComponentId, Reply
+from bot.voice.passage import Style
 from rules import names
 from rules.games import DEFAULT
 from rules.options import Value
 from rules.refusal import Refused
 
 MOST_GMS = 10
+_STYLES = {"story": "in the story style, with my remarks", "plain": "in the plain style: no jokes, and every die"}
 
 
 async def found(ctx: CommandContext, name: str, ruleset: str = DEFAULT) -> None:
@@ -153,6 +155,14 @@ def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
     return _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
 
 
+def set_style(ctx: CommandContext, style: Style) -> Reply:
+    require_gm(ctx)
+    if ctx.campaign.style == style:
+        raise Refused(f"This campaign has the {style} style already.")
+    ctx.campaign.style = style
+    return _announce(ctx, f"Results are now told {_STYLES[style]}.")
+
+
 async def show(ctx: CommandContext) -> Reply:
     campaign, people = ctx.campaign, ctx.people
     channels = await games.channels_of(ctx.connection, ctx.campaign_id)
@@ -163,6 +173,7 @@ async def show(ctx: CommandContext) -> Reply:
     lines = [
         f"### {plain(campaign.name)}",
         f"**Game:** {plain(ctx.game.title)}",
+        f"**Results are told** {_STYLES[campaign.style]}",
         f"**GMs:** {', '.join(map(mention, people.gms))}",
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in channels)}",
         f"**Away:** {', '.join(away) or 'nobody'}",

@@ -11,6 +11,7 @@ from bot.referee.calendar import zones
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled
 from bot.voice.messages import Reply
+from bot.voice.passage import Style
 from rules.games import DEFAULT, GAMES
 
 commands = Commands()
@@ -88,3 +89,10 @@ def delete(ctx: CommandContext) -> Reply:
 @commands.slash("campaign export", "GM: the whole campaign as a file", reads=True)
 async def export_campaign(ctx: CommandContext) -> Reply:
     return await export.export(ctx)
+
+
+@commands.slash(
+    "campaign style", "GM: choose how results are told", style="story: with her remarks. plain: no jokes, and every die"
+)
+def set_style(ctx: CommandContext, style: Style) -> Reply:
+    return campaigns.set_style(ctx, style)

@@ -77,6 +77,7 @@ def _settings(ctx: CommandContext, channels: list[int]) -> Json:
         "time-zone": campaign.calendar.zone,
         "skip-weekends": campaign.calendar.skip_weekends,
         "house-rules": {name: campaign.house_rules.get(name, rule.default) for name, rule in game.house_rules.items()},
+        "style": campaign.style,
         "lore": campaign.lore,
         "templates": [{"name": s.name, "tactic": tactic, "sheet": game.layout.write(s)} for s, tactic in saved],
     }

@@ -2,7 +2,7 @@
 
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.posting import footer
+from bot.referee.posting.compose import footer
 from bot.voice import boards, prompts
 from bot.voice.markup import plain, prose
 from bot.voice.messages import Reply

@@ -37,7 +37,7 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
             _restore_campaign(ctx, change)
         else:
             stored = decode(change.before or "", FightState)
-            ctx.latest.deadline = stored.deadline
+            ctx.latest.deadline, ctx.latest.memory = stored.deadline, stored.memory
             _restore_fight(ctx, decode(stored.fight, ctx.game.fight_type))
     _check_names(ctx)
     for player, (before, after) in steps.presence.items():

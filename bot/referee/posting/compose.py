@@ -7,6 +7,7 @@ from bot.referee import absence
 from bot.referee.context import CommandContext
 from bot.referee.documents import CampaignPeople
 from bot.referee.fight_record import FightRecord
+from bot.referee.posting.narrating import narrate
 from bot.voice import boards, prompts, table_events
 from bot.voice.markup import bold, mention, pages, plain, small
 from bot.voice.messages import Button, Post
@@ -30,24 +31,17 @@ class Posting:
     pinged: set[str]
 
 
-def narrate(
+def compose(
     ctx: CommandContext, record: FightRecord | None, pinged: set[str], reminded: bool, first_round: int
 ) -> Posting:
     """`record` is the fight that the command touched, if any."""
-    voice = _narrator(ctx, record)
-    told = [voice.tell(event) for event in ctx.scene.events]
+    said, voice = narrate(ctx, record)
+    told = [passage.in_full for passage in said]
     posts = _compose(ctx, record, voice, told, pinged, reminded, first_round)
     if record and record.fight.round and not record.bookkeeping.board_posted:
         record.bookkeeping.board_posted = True
         posts.insert(0, Post(ctx.new_id(), board_of=record.id))
     return Posting(told, posts, pinged)
-
-
-def _narrator(ctx: CommandContext, record: FightRecord | None) -> Narrator:
-    voice = ctx.catalogue.voices[ctx.game.key]
-    if record:
-        return Narrator(voice, f"{ctx.request.channel} {record.bookkeeping.number}", record.bookkeeping.lines_dealt)
-    return Narrator(voice, str(ctx.request.home), ctx.people.lines_dealt)
 
 
 def _compose(

@@ -1,0 +1,1 @@
+"""What one command says in the channel."""

@@ -1,0 +1,1 @@
+"""What the Headmistress remembers, and what she notices because of it."""
