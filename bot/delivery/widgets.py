@@ -39,12 +39,16 @@ def view_of(rows: list[list[Button]], menu: Menu | None = None, mark: str = "") 
 
 def _field(form_field: FormField) -> ui.Item[ui.Modal]:
     if form_field.choices:
-        return ui.Select(custom_id=form_field.id, options=_options(form_field.choices), required=form_field.required)
+        options = _options(form_field.choices)
+        for option in options:
+            option.default = option.default or option.value == form_field.value
+        return ui.Select(custom_id=form_field.id, options=options, required=form_field.required)
     style = discord.TextStyle.paragraph if form_field.most > 100 else discord.TextStyle.short
     return ui.TextInput(
         custom_id=form_field.id,
         style=style,
         placeholder=form_field.example or None,
+        default=form_field.value[: form_field.most] or None,
         required=form_field.required,
         max_length=form_field.most,
     )
@@ -53,6 +57,7 @@ def _field(form_field: FormField) -> ui.Item[ui.Modal]:
 def modal_of(form: Form) -> ui.Modal:
     modal = ui.Modal(title=clipped(form.title, 45), custom_id=form.id.custom_id)
     for form_field in form.fields:
-        modal.add_item(ui.Label(text=clipped(form_field.label, 45), component=_field(form_field)))
+        label, description = clipped(form_field.label, 45), clipped(form_field.description, 100)
+        modal.add_item(ui.Label(text=label, description=description or None, component=_field(form_field)))
     modal.stop()
     return modal

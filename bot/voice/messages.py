@@ -72,6 +72,10 @@ class FormField:
     required: bool = False
     most: int = 100
     choices: dict[str, str] = field(default_factory=dict)
+    # What it holds when the form opens: text, or a key of `choices`.
+    value: str = ""
+    # A line of help under the label.
+    description: str = ""
 
 
 @dataclass
