@@ -4,6 +4,7 @@ from bot import durations
 from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, names, plain, prose, small, when
 from bot.voice.narrator import Narrations, Narrator
+from bot.voice.passage import Passage
 from rules import events
 from rules.events import Need
 from rules.names import listed
@@ -40,7 +41,7 @@ def need_in_words(need: Need) -> str:
 @narrations.of(table_events.Founded)
 def _founded(event: table_events.Founded, voice: Narrator) -> str:
     facts = f"A campaign of {plain(event.game)} for this channel and its threads · GM {mention(event.gm)}"
-    return f"{voice.line('campaign', name=event.name)}\n{small(facts)}"
+    return f"{voice.line('campaign', name=event.name) or bold(event.name)}\n{small(facts)}"
 
 
 @narrations.of(table_events.Opened)
@@ -61,7 +62,8 @@ def _unsealed(event: table_events.Unsealed, voice: Narrator) -> str:
 
 @narrations.of(table_events.Enrolled)
 def _enrolled(event: table_events.Enrolled, voice: Narrator) -> str:
-    return f"{voice.line('created', who=event.who)}\n{small(f'{mention(event.player)} · {plain(event.summary)}')}"
+    line = voice.line("created", who=event.who) or f"{bold(event.who)} is enrolled."
+    return f"{line}\n{small(f'{mention(event.player)} · {plain(event.summary)}')}"
 
 
 @narrations.of(table_events.Retired)
@@ -71,7 +73,7 @@ def _retired(event: table_events.Retired, voice: Narrator) -> str:
 
 @narrations.of(table_events.HandedOver)
 def _handed_over(event: table_events.HandedOver, voice: Narrator) -> str:
-    return f"{bold(event.who)} is now in the care of {mention(event.player)}. Do bring everything back in one piece."
+    return f"{bold(event.who)} is now in the care of {mention(event.player)}."
 
 
 @narrations.of(table_events.Announced)
@@ -86,14 +88,14 @@ def _said(event: table_events.Said, voice: Narrator) -> str:
 
 @narrations.of(table_events.Undone)
 def _undone(event: table_events.Undone, voice: Narrator) -> str:
-    return f"{voice.line('undone')}\n**Taken back:** {plain(event.label)}."
+    return f"**Taken back:** {plain(event.label)}."
 
 
 @narrations.of(table_events.Rewound)
 def _rewound(event: table_events.Rewound, voice: Narrator) -> str:
     where = f"round {event.round}, just before the turn of {plain(event.who)}"
     kept = "Earlier results and everybody's orders stand; the rest is taken back."
-    return f"{voice.line('undone')}\n**Back to {where}.** {kept}"
+    return f"**Back to {where}.** {kept}"
 
 
 @narrations.of(table_events.Reminded)
@@ -105,12 +107,12 @@ def _reminded(event: table_events.Reminded, voice: Narrator) -> str:
 def _went_away(event: table_events.WentAway, voice: Narrator) -> str:
     until = f"until {when(event.until)}" if event.until else "until their next command"
     why = {"missed": "has missed two deadlines running, and ", "left": "has left the server, and "}.get(event.cause, "")
-    return f"{mention(event.player)} {why}is **away** {until}. {voice.line('away')}"
+    return f"{mention(event.player)} {why}is **away** {until}."
 
 
 @narrations.of(table_events.CameBack)
 def _came_back(event: table_events.CameBack, voice: Narrator) -> str:
-    return f"{mention(event.player)} is **back**. {voice.line('back')}"
+    return f"{mention(event.player)} is **back**."
 
 
 def _latecomer(event: events.Joined | events.Arrived) -> str:
@@ -119,22 +121,24 @@ def _latecomer(event: events.Joined | events.Arrived) -> str:
 
 @narrations.of(events.Joined)
 def _joined(event: events.Joined, voice: Narrator) -> str:
-    return voice.line("joined", who=event.who) + _latecomer(event)
+    return (voice.line("joined", who=event.who) or f"{bold(event.who)} joins.") + _latecomer(event)
 
 
 @narrations.of(events.Arrived)
 def _arrived(event: events.Arrived, voice: Narrator) -> str:
-    return voice.line("arrives", who=listed(event.names, most=6)) + _latecomer(event)
+    who = listed(event.names, most=6)
+    return (voice.line("arrives", who=who) or f"Enter {bold(who)}.") + _latecomer(event)
 
 
 @narrations.of(events.Removed)
 def _removed(event: events.Removed, voice: Narrator) -> str:
-    return f"{voice.line('removed', who=event.who)} {bold(f'{event.who}: removed.')}"
+    return bold(f"{event.who}: removed.")
 
 
 @narrations.of(events.Began)
 def _began(event: events.Began, voice: Narrator) -> str:
     line = voice.line("begin_by", who=event.started_by) if event.started_by else voice.line("begin_enemy")
+    line = line or f"{plain(event.started_by or 'The enemy')} started it."
     paid = f"{plain(event.started_by or '')} pays {event.willpower_paid} WP · " if event.willpower_paid else ""
     return f"{line}\n{small(f'{paid}Order: ' + names(event.order, 'then', most=20))}"
 
@@ -158,22 +162,27 @@ def _declared(event: events.Declared, voice: Narrator) -> str:
 
 @narrations.of(events.Spoke)
 def _spoke(event: events.Spoke, voice: Narrator) -> str:
-    return prose(event.text)
+    return quotation(event.who, event.text)
+
+
+def quotation(who: str, text: str) -> str:
+    return f"> {bold(f'{who}:')} {prose(text).removeprefix('> ')}"
 
 
 @narrations.of(events.Held)
-def _held(event: events.Held, voice: Narrator) -> str:
-    return small(f"{plain(event.who)}: holding.") if event.npc else voice.line("hold", who=event.who)
+def _held(event: events.Held, voice: Narrator) -> Passage:
+    held = f"{plain(event.who)} held"
+    return Passage(f"{held}.", compact=held)
 
 
 @narrations.of(events.Redirected)
 def _redirected(event: events.Redirected, voice: Narrator) -> str:
-    return small(f"With {plain(event.was)} out of it, {plain(event.who)} turned on {plain(event.now)}.")
+    return small(f"{plain(event.was)} is out of it, so {plain(event.who)} turns on {plain(event.now)}.")
 
 
 @narrations.of(events.Thwarted)
 def _thwarted(event: events.Thwarted, voice: Narrator) -> str:
-    return f"Hard luck, {plain(event.who)}: {plain(event.reason)}."
+    return f"{plain(event.who)} loses the turn: {plain(event.reason)}."
 
 
 @narrations.of(events.Fled)
@@ -201,20 +210,17 @@ def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
 def _lapsed(event: events.Lapsed, voice: Narrator) -> str:
     who = listed(event.names, most=6) or "the GM"
     cause = "Skipped by the GM" if event.skipped else "On leave" if event.excused else "Deadline missed"
-    note = small(f"{cause}: I am acting for {plain(who)}.")
-    if event.skipped or not event.names:
-        return note
-    return f"{voice.line('missed', who=who)}\n{note}"
+    return small(f"{cause}: I am acting for {plain(who)}.")
 
 
 @narrations.of(events.Paused)
 def _paused(event: events.Paused, voice: Narrator) -> str:
-    return voice.line("deserted" if event.deserted else "paused")
+    return "**Paused:** nobody is answering." if event.deserted else "**Paused.**"
 
 
 @narrations.of(events.Resumed)
 def _resumed(event: events.Resumed, voice: Narrator) -> str:
-    return f"{voice.line('resumed')} **Play resumes.**"
+    return "**Play resumes.**"
 
 
 @narrations.of(events.Ended)
@@ -228,19 +234,19 @@ def _ended(event: events.Ended, voice: Narrator) -> str:
 
 @narrations.of(events.Amended)
 def _amended(event: events.Amended, voice: Narrator) -> str:
-    return f"{voice.line('corrected')}\n{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}."
+    return f"{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}."
 
 
 @narrations.of(events.Ruled)
 def _ruled(event: events.Ruled, voice: Narrator) -> str:
     ruled = bold(f"Ruling for {event.who or 'everyone'}:")
-    return f"{voice.line('ruling')}\n{ruled} {plain(', '.join(event.terms))}."
+    return f"{ruled} {plain(', '.join(event.terms))}."
 
 
 @narrations.of(events.SickList)
 def _sick_list(event: events.SickList, voice: Narrator) -> str:
     needs = [f"- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
-    return "\n".join([voice.line("sick_list"), *needs])
+    return "\n".join([voice.line("sick_list") or "**The sick list**", *needs])
 
 
 @narrations.of(events.TimePassed)

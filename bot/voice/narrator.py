@@ -51,12 +51,15 @@ class Voice:
 class Narrator:
     """Deals each deck right through before any line comes again. `dealt` counts the lines used, and is stored."""
 
-    def __init__(self, voice: Voice, salt: str, dealt: dict[str, int]) -> None:
+    def __init__(self, voice: Voice, salt: str, dealt: dict[str, int], *, jokes: bool = True) -> None:
+        self._jokes, self._remarked = jokes, False
         self._narrations, self._decks = voice.narrations, voice.decks
         self._salt, self._dealt = salt, dealt
 
     def line(self, deck: str, flavour: str = "", **names: str) -> str:
         """Every other line comes from the deck's flavour, such as a weapon, for as long as that has fresh ones."""
+        if not self._jokes:
+            return ""
         special, dealt = f"{deck}.{flavour}", self._dealt
         if dealt.get(special, 0) < min(len(self._decks.get(special, ())), dealt.get(deck, 0) + 1):
             deck = special
@@ -68,10 +71,17 @@ class Narrator:
 
     def tell(self, event: Event) -> Passage:
         told = self._narrations[type(event)](event, self)
-        return Passage(told) if isinstance(told, str) else told
+        passage = Passage(told) if isinstance(told, str) else told
+        # Where she has no line, the space or line break after it is left over.
+        passage.text = "\n".join(filter(None, map(str.strip, passage.text.split("\n"))))
+        return passage
+
+    def remark(self, deck: str, flavour: str = "", **names: str) -> str:
+        """A line for the first turn that came to nothing."""
+        remarked, self._remarked = self._remarked, True
+        return "" if remarked else self.line(deck, flavour, **names)
 
 
-def unchecked(*rolls: Roll | None) -> str:
+def scripted(*rolls: Roll | None) -> str:
     """A note for the end of a sum."""
-    made = [roll for roll in rolls if roll and roll.seed is None]
-    return "" if not made else " · scripted dice" if any(roll.scripted for roll in made) else " · not checkable"
+    return " · scripted dice" if any(roll and roll.scripted for roll in rolls) else ""

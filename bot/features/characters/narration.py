@@ -33,7 +33,7 @@ class Imported(Event):
 def _imported(event: Imported, voice: Narrator) -> str:
     arrivals = event.arrivals
     what = [counted(n, noun) for n, noun in ((len(arrivals), "character"), (event.templates, "NPC template")) if n]
-    lines = [f"The papers are in order. {mention(event.by)} has imported {listed(what)}."]
+    lines = [f"{mention(event.by)} has imported {listed(what)}."]
     for one in arrivals:
         news = f"changed {plain(listed(one.changed))}" if one.changed else "new"
         lines.append(f"- {bold(one.who)} ({mention(one.player)}): {news}")

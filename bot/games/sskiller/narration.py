@@ -1,7 +1,8 @@
 """How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
 
 from bot.voice.markup import bold, plain, small
-from bot.voice.narrator import Narrations, Narrator, unchecked
+from bot.voice.narrator import Narrations, Narrator, scripted
+from bot.voice.passage import Passage
 from rules.dice import Roll
 from rules.sskiller import damage, events, kit, mishaps
 from rules.sskiller.events import Check, Injury, Mending
@@ -60,10 +61,14 @@ def _damage(injury: Injury | None) -> list[str]:
     return parts
 
 
-def _footnote(*parts: str, check: Check | None = None, injury: Injury | None = None) -> str:
+def _footnote(whose: str, *parts: str, check: Check | None = None, injury: Injury | None = None) -> str:
     rolls = [check.roll if check else None, *((injury.roll, injury.location_roll) if injury else ())]
     sums = [*parts, sum_of(check) if check else "", *_damage(injury)]
-    return small(" · ".join(filter(None, sums)) + unchecked(*rolls))
+    return f"{whose}: " + " · ".join(filter(None, sums)) + scripted(*rolls)
+
+
+def _rolled(check: Check) -> str:
+    return f"rolled {check.roll.total}" + ("" if check.needed is None else f" against {check.needed}")
 
 
 def _state(injury: Injury) -> str:
@@ -99,11 +104,20 @@ def _result(who: str, injury: Injury, voice: Narrator) -> str:
     return bold(f"{who}: {_state(injury)}.") + unmasked
 
 
-def _blow(attacker: str, target: str, check: Check, injury: Injury | None, occasion: str, voice: Narrator) -> str:
-    # Her lines are for two people, and a mishap has had its own.
-    line = "" if attacker == target else voice.line(*_deck(injury), attacker=attacker, target=target) + " "
+def _blow(attacker: str, target: str, check: Check, injury: Injury | None, occasion: str, voice: Narrator) -> Passage:
+    pair = f"{plain(attacker)} at {plain(target)}"
+    dice = _footnote(pair, _OCCASIONS.get(occasion, ""), check=check, injury=injury)
+    damaged = f"damage {injury.roll.total}" if injury and injury.roll else ""
+    brief = " · ".join(filter(None, [_OCCASIONS.get(occasion), _rolled(check), damaged]))
+    deck, flavour = _deck(injury)
     result = _result(target, injury, voice) if injury else bold("A miss.")
-    return f"{line}{result}\n{_footnote(_OCCASIONS.get(occasion, ''), check=check, injury=injury)}"
+    if deck == "unhurt" and not (injury and injury.unmasked):
+        remark = "" if attacker == target else voice.remark(deck, flavour, attacker=attacker, target=target)
+        return Passage(
+            f"{pair}. {result}", brief, dice, f"{pair}, {'bounced off' if injury else _rolled(check)}", remark
+        )
+    line = "" if attacker == target else voice.line(deck, flavour, attacker=attacker, target=target)
+    return Passage(f"{line or f'{pair}.'} {result}", brief, dice)
 
 
 def _mended(patient: str, mending: Mending) -> str:
@@ -113,12 +127,12 @@ def _mended(patient: str, mending: Mending) -> str:
 
 
 @narrations.of(events.Struck)
-def _struck(event: events.Struck, voice: Narrator) -> str:
+def _struck(event: events.Struck, voice: Narrator) -> Passage:
     return _blow(event.attacker, event.target, event.check, event.injury, event.occasion, voice)
 
 
 @narrations.of(events.PowerUsed)
-def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
+def _power_used(event: events.PowerUsed, voice: Narrator) -> Passage:
     if event.injury and event.target:
         return _blow(event.who, event.target, event.check, event.injury, event.occasion, voice)
     if event.mending and event.target:
@@ -131,18 +145,25 @@ def _power_used(event: events.PowerUsed, voice: Narrator) -> str:
         said = f"{voice.line('power_works' if event.check.succeeded else 'power_fails', who=event.who)} {bold(result)}"
         if event.check.succeeded and event.effect == "narrated":
             said += " The GM will say how."
-    return f"{said}\n{_footnote(_OCCASIONS.get(event.occasion, ''), check=event.check)}"
+    return Passage(
+        said, _rolled(event.check), _footnote(plain(event.who), _OCCASIONS.get(event.occasion, ""), check=event.check)
+    )
 
 
 @narrations.of(events.KnackTried)
-def _knack_tried(event: events.KnackTried, voice: Narrator) -> str:
-    result = _KNACKS[event.purpose][not event.check.succeeded]
-    return f"{plain(event.who)} tried {plain(event.check.skill)}: {bold(f'{result}.')}\n{_footnote(check=event.check)}"
+def _knack_tried(event: events.KnackTried, voice: Narrator) -> Passage:
+    result, tried = (
+        _KNACKS[event.purpose][not event.check.succeeded],
+        f"{plain(event.who)} tried {plain(event.check.skill)}",
+    )
+    dice = _footnote(plain(event.who), check=event.check)
+    compact = "" if event.check.succeeded else f"{tried}, {result}"
+    return Passage(f"{tried}: {bold(f'{result}.')}", _rolled(event.check), dice, compact)
 
 
 @narrations.of(events.MishapRolled)
 def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> str:
-    return small(f"Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}{unchecked(event.roll)}")
+    return small(f"Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}{scripted(event.roll)}")
 
 
 @narrations.of(events.Mishapped)
@@ -154,7 +175,7 @@ def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
         "nothing": ("reprieve", "nothing comes of it"),
     }[event.mishap]
     if event.roll:
-        source = f"Mishap die: {event.roll.total}{unchecked(event.roll)} · a GM can replace it with /gm sskiller mishap"
+        source = f"Mishap die: {event.roll.total}{scripted(event.roll)} · a GM can replace it with /gm sskiller mishap"
     else:
         source = "The GM's choice" + (", in place of the last mishap, which is taken back" if event.replaces else "")
     line = voice.line(deck, who=event.who, victim=event.victim or "")
@@ -171,8 +192,9 @@ def _moved(event: events.Moved, voice: Narrator) -> str:
 
 
 @narrations.of(events.FellShort)
-def _fell_short(event: events.FellShort, voice: Narrator) -> str:
-    return small(f"{plain(event.who)}: still {event.feet} ft from {plain(event.target)}, and out of reach.")
+def _fell_short(event: events.FellShort, voice: Narrator) -> Passage:
+    short = f"{plain(event.who)} {event.feet} ft short of {plain(event.target)}"
+    return Passage(f"{short}, and out of reach.", compact=short)
 
 
 @narrations.of(events.Reeled)
@@ -235,12 +257,14 @@ def _sipped(event: events.Sipped, voice: Narrator) -> str:
 
 
 @narrations.of(events.Checked)
-def _checked(event: events.Checked, voice: Narrator) -> str:
+def _checked(event: events.Checked, voice: Narrator) -> Passage:
     line = voice.line("check_works" if event.check.succeeded else "check_fails", who=event.who)
-    return f"{line} {bold(_OUTCOMES[event.check.outcome].capitalize() + '.')}\n{_footnote(check=event.check)}"
+    result = bold(f"{event.who}: {_OUTCOMES[event.check.outcome]}.")
+    return Passage(f"{line} {result}", _rolled(event.check), _footnote(plain(event.who), check=event.check))
 
 
 @narrations.of(events.Imperilled)
-def _imperilled(event: events.Imperilled, voice: Narrator) -> str:
+def _imperilled(event: events.Imperilled, voice: Narrator) -> Passage:
     result = _result(event.who, event.injury, voice)
-    return f"{voice.line('peril', who=event.who)} {result}\n{_footnote('A hazard', injury=event.injury)}"
+    dice = _footnote(plain(event.who), "A hazard", injury=event.injury)
+    return Passage(f"{voice.line('peril', who=event.who)} {result}", "A hazard", dice)

@@ -1,8 +1,9 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
-from bot.voice.markup import bold, counted, plain, prose, small
-from bot.voice.narration import time_passed
-from bot.voice.narrator import Narrations, Narrator, unchecked
+from bot.voice.markup import bold, counted, plain, small
+from bot.voice.narration import quotation, time_passed
+from bot.voice.narrator import Narrations, Narrator, scripted
+from bot.voice.passage import Passage
 from rules.events import Event, TimePassed
 from rules.trinians import events
 from rules.trinians.events import Harm, Test
@@ -10,6 +11,7 @@ from rules.trinians.events import Harm, Test
 narrations = Narrations()
 
 _CAUSES = {"slaps": "Slapped"}
+_DEFENDED = {"parry": "parried", "dodge": "dodged", "resist": "resisted"}
 _AIDED = {"wake": "awake", "bandage": "bandaged", "attention": "properly treated", "lingering": "rid of that slap"}
 
 
@@ -51,48 +53,54 @@ def _damage(harm: Harm) -> list[str]:
     return parts
 
 
-def _with_sum(line: str, result: str, test: Test, more: str = "") -> str:
-    return f"{line} {bold(result)}\n{small(sum_of(test) + more + unchecked(test.roll))}"
+def _with_sum(who: str, line: str, result: str, test: Test, more: str = "") -> Passage:
+    brief = f"{test.successes} of {len(test.roll.faces)} dice{more}"
+    return Passage(f"{line} {bold(result)}", brief, f"{plain(who)}: {sum_of(test)}{more}{scripted(test.roll)}")
 
 
 @narrations.of(events.Attacked)
-def _attacked(event: events.Attacked, voice: Narrator) -> str:
-    harm = event.harm
-    if harm is None:
-        deck, result = ("floored", f"{event.target}: down again.") if event.hit else ("miss", "No hit.")
-        result = bold(result)
-    else:
-        deck = "slapped" if harm.slaps else harm.wound
-        result = _wound(event.target, harm)
-    line = voice.line(deck, event.kind, attacker=event.attacker, target=event.target, weapon=event.weapon)
-    defence = sum_of(event.defence) if event.defence else "no defence"
-    if event.defence_stands:
-        defence += " (stands)"
-    sums = " · ".join([f"{sum_of(event.attack)} against {defence}", *(_damage(harm) if harm else [])])
-    return (
-        f"{line} {result}\n{small(sums + unchecked(event.attack.roll, event.defence.roll if event.defence else None))}"
-    )
+def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
+    harm, attack, defence = event.harm, event.attack, event.defence
+    pair = f"{plain(event.attacker)} at {plain(event.target)}"
+    against = (sum_of(defence) if defence else "no defence") + (" (stands)" if event.defence_stands else "")
+    dice = " · ".join([f"{pair}: {sum_of(attack)} against {against}", *(_damage(harm) if harm else [])])
+    dice += scripted(attack.roll, defence.roll if defence else None, harm.roll if harm else None)
+    names = {"attacker": event.attacker, "target": event.target, "weapon": event.weapon}
+    if not event.hit:
+        how = "missed"
+        if defence and attack.successes:
+            how = f"{_DEFENDED[defence.how]} {defence.successes} to {attack.successes}"
+        return Passage(f"{pair}: **no hit.**", how, dice, f"{pair}, {how}", voice.remark("miss", event.kind, **names))
+    brief = f"{attack.successes} to {defence.successes if defence else 0}"
+    if harm and harm.roll:
+        brief += f" · damage {harm.roll.total + sum(harm.modifiers.values())}"
+    deck = "floored" if harm is None else "slapped" if harm.slaps else harm.wound
+    result = _wound(event.target, harm) if harm else bold(f"{event.target}: down again.")
+    return Passage(f"{voice.line(deck, event.kind, **names) or f'{pair}.'} {result}", brief, dice)
 
 
 @narrations.of(events.Swung)
-def _swung(event: events.Swung, voice: Narrator) -> str:
+def _swung(event: events.Swung, voice: Narrator) -> Passage:
     line = voice.line("incoming", attacker=event.attacker, target=event.target)
     count = event.attack.successes
     result = f"{event.attacker}: {counted(count, 'success', 'successes')}."
-    return _with_sum(line, result, event.attack, f" · {event.kind}")
+    return _with_sum(event.attacker, line, result, event.attack, f" at {plain(event.target)} · {event.kind}")
 
 
 @narrations.of(events.InitiativeRolled)
-def _initiative(event: events.InitiativeRolled, voice: Narrator) -> str:
-    rolls = ", ".join(f"{plain(who)} {roll.total}" for who, roll in event.rolls)
-    return f"{voice.line('initiative')}\n" + small(
-        f"Initiative: {rolls}{unchecked(*(roll for _, roll in event.rolls))}"
-    )
+def _initiative(event: events.InitiativeRolled, voice: Narrator) -> Passage:
+    thrown: dict[str, list[str]] = {}
+    for who, roll in event.rolls:
+        thrown.setdefault(who, []).append(str(roll.total))
+    ranked = sorted(thrown, key=thrown.__getitem__, reverse=True)
+    ties = {who: f" (tie-break {', '.join(faces[1:])})" if faces[1:] else "" for who, faces in thrown.items()}
+    rolls = "Initiative: " + ", ".join(f"{plain(who)} {thrown[who][0]}{ties[who]}" for who in ranked)
+    return Passage("", rolls, rolls + scripted(*(roll for _, roll in event.rolls)))
 
 
 @narrations.of(events.Goaded)
 def _goaded(event: events.Goaded, voice: Narrator) -> str:
-    return f"{prose(event.text)}\n{voice.line('goad', who=event.who, target=event.target)}"
+    return f"{quotation(event.who, event.text)}\n{voice.line('goad', who=event.who, target=event.target)}"
 
 
 @narrations.of(events.GoadAnswered)
@@ -102,14 +110,15 @@ def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> str:
 
 
 @narrations.of(events.Hazarded)
-def _hazarded(event: events.Hazarded, voice: Narrator) -> str:
+def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
     if event.fatal:
-        return f"I shall have to write to the family. {bold(f'{event.who}: killed by a hazard.')}"
+        return Passage(bold(f"{event.who}: killed by a hazard."))
     line = voice.line("hazard", who=event.who)
     if event.harm is None:
-        return f"{line} {bold(f'{event.who}: down again.')}"
-    sums = " · ".join(["A hazard", *_damage(event.harm)]) + unchecked(event.harm.roll)
-    return f"{line} {_wound(event.who, event.harm)}\n{small(sums)}"
+        return Passage(f"{line} {bold(f'{event.who}: down again.')}", "A hazard")
+    sums = " · ".join(["A hazard", *_damage(event.harm)])
+    dice = f"{plain(event.who)}: {sums}{scripted(event.harm.roll)}" if event.harm.roll else ""
+    return Passage(f"{line} {_wound(event.who, event.harm)}", sums, dice)
 
 
 @narrations.of(events.Broken)
@@ -128,25 +137,25 @@ def _heartened(event: events.Heartened, voice: Narrator) -> str:
 
 
 @narrations.of(events.Rolled)
-def _rolled(event: events.Rolled, voice: Narrator) -> str:
+def _rolled(event: events.Rolled, voice: Narrator) -> Passage:
     count = event.test.successes
     line = voice.line("roll_works" if count else "roll_fails", who=event.who)
-    return _with_sum(line, f"{counted(count, 'success', 'successes')}." if count else "No successes.", event.test)
+    return _with_sum(event.who, line, f"{event.who}: {counted(count, 'success', 'successes')}.", event.test)
 
 
 @narrations.of(events.Aided)
-def _aided(event: events.Aided, voice: Narrator) -> str:
+def _aided(event: events.Aided, voice: Narrator) -> Passage:
     worked = event.test.successes > 0
     line = voice.line("aid_works" if worked else "aid_fails", medic=event.medic, patient=event.patient)
-    return _with_sum(line, f"{event.patient}: {_AIDED[event.aid] if worked else 'no better'}.", event.test)
+    return _with_sum(event.medic, line, f"{event.patient}: {_AIDED[event.aid] if worked else 'no better'}.", event.test)
 
 
 @narrations.of(events.Charmed)
-def _charmed(event: events.Charmed, voice: Narrator) -> str:
+def _charmed(event: events.Charmed, voice: Narrator) -> Passage:
     worked = event.test.successes > 0
     line = voice.line("magic_works" if worked else "magic_fails", medic=event.medic, patient=event.patient)
     result = f"{event.patient}: {'every wound healed' if worked else 'no better'}."
-    return _with_sum(line, result, event.test, f" · {event.energy} ME spent")
+    return _with_sum(event.medic, line, result, event.test, f" · {event.energy} ME spent")
 
 
 @narrations.of(events.RitualStarted)
@@ -161,10 +170,11 @@ def _ritual_joined(event: events.RitualJoined, voice: Narrator) -> str:
 
 
 @narrations.of(events.RitualFinished)
-def _ritual_finished(event: events.RitualFinished, voice: Narrator) -> str:
+def _ritual_finished(event: events.RitualFinished, voice: Narrator) -> Passage:
     line = voice.line("ritual_works" if event.energy else "ritual_fails", who=event.who)
-    sums = [small(f"{plain(witch)}: {sum_of(test)}{unchecked(test.roll)}") for witch, test in event.tests]
-    return "\n".join([f"{line} {bold(f'{event.who}: +{event.energy} Magical Energy.')}", *sums])
+    brief = ", ".join(f"{plain(witch)} {test.successes}" for witch, test in event.tests)
+    dice = "\n".join(f"{plain(witch)}: {sum_of(test)}{scripted(test.roll)}" for witch, test in event.tests)
+    return Passage(f"{line} {bold(f'{event.who}: +{event.energy} Magical Energy.')}", f"Successes: {brief}", dice)
 
 
 @narrations.of(TimePassed)

@@ -7,10 +7,8 @@ from bot.voice.passage import Passage
 
 
 def _narrator(ctx: CommandContext, record: FightRecord | None) -> Narrator:
-    voice = ctx.catalogue.voices[ctx.game.key]
-    if record:
-        return Narrator(voice, f"{ctx.request.channel} {record.bookkeeping.number}", record.bookkeeping.lines_dealt)
-    return Narrator(voice, str(ctx.request.home), ctx.people.lines_dealt)
+    voice, jokes = ctx.catalogue.voices[ctx.game.key], ctx.campaign.style == "story"
+    return Narrator(voice, str(ctx.request.home), ctx.people.lines_dealt, jokes=jokes)
 
 
 def narrate(ctx: CommandContext, record: FightRecord | None) -> tuple[list[Passage], Narrator]:
