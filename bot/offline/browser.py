@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import re
 import signal
@@ -18,6 +19,7 @@ from simcord import SetupError
 from simcord.preview import Preview, _markdown
 
 from bot.errors import StoreError
+from bot.offline.steps import BotFault
 from bot.offline.table import Table
 
 SEATS = ("gm", "alice", "bob", "cat", "admin")
@@ -62,25 +64,43 @@ _markdown._discord_multiline_quotes = _end_quotes
 
 
 def serve(*, db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:
-    """Serve the table until Ctrl+C. A table that cannot open exits with the reason."""
+    """Serve the table until Ctrl+C, or until its terminal closes. A table that cannot open exits with the reason."""
+    logging.getLogger("aiohttp.server").addFilter(_is_not_a_lost_connection)
     try:
         asyncio.run(_serve(db, seed, port, open_browser))
     except (KeyboardInterrupt, asyncio.CancelledError):
         pass
+    except BotFault as fault:
+        sys.exit(f"The bot failed.\n{fault}")
     except StoreError as error:
         sys.exit(str(error))
     except SetupError as error:
         sys.exit(f"The table cannot open: {error}." + (" Try another --port." if port else ""))
 
 
+def _is_not_a_lost_connection(record: logging.LogRecord) -> bool:
+    """A tab that closes in mid-request, or is cut off as the table stops, is no fault."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ConnectionError))
+
+
+def _stop_on_signals() -> asyncio.Event:
+    """A signal only asks the table to stop. Raising or cancelling would break off whichever click was being served."""
+    stop = asyncio.Event()
+    if sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # Under nohup the table is meant to outlive its terminal.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
 async def _serve(db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:
+    stop = _stop_on_signals()
     async with Table(db, seed, start=datetime.now(UTC)) as table, open_page(table, port) as page:
-        if (task := asyncio.current_task()) and sys.platform != "win32":
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         print(f"The table is laid at {page.url}\n{TOPIC} Ctrl+C stops it.", flush=True)
-        if open_browser:
+        if open_browser and not stop.is_set():
             await asyncio.to_thread(webbrowser.open, page.url)
-        await page.keep_time()
+        await page.keep_time(stop)
 
 
 @contextlib.asynccontextmanager
@@ -93,7 +113,10 @@ async def open_page(table: Table, port: int | None = None) -> AsyncIterator["Pag
     )
     page = Page(table, preview)
     async with preview:
-        yield page
+        try:
+            yield page
+        finally:
+            await page.stop_taking_clicks()
 
 
 class Page:
@@ -104,6 +127,7 @@ class Page:
         self.preview = preview
         # simcord raises if a click and a tick of the clock overlap.
         self._turn = asyncio.Lock()
+        self._stopped = False
         self._plain_action = preview._action
         preview._action = self._action  # type: ignore[method-assign]
         self._plain_static = preview._server._static
@@ -113,9 +137,14 @@ class Page:
     def url(self) -> str:
         return self.preview.url
 
-    async def keep_time(self) -> None:
+    async def stop_taking_clicks(self) -> None:
+        """Let the click that is being served finish, and turn later ones away."""
+        async with self._turn:
+            self._stopped = True
+
+    async def keep_time(self, stop: asyncio.Event) -> None:
         last = time.time()
-        while not self.preview._closed:
+        while not (stop.is_set() or self.preview._closed):
             await asyncio.sleep(TICK)
             now = time.time()
             await self.tick(max(0.0, now - last))
@@ -130,6 +159,8 @@ class Page:
 
     async def _action(self, *args: Any, **kwargs: Any) -> Any:
         async with self._turn:
+            if self._stopped:
+                raise SetupError("the table is closing")
             result = await self._plain_action(*args, **kwargs)
             # The clicking page has just been redrawn, and drawing it again would void its next click.
             # simcord keeps one page of its own, so only a third is another tab that needs the news.
@@ -151,11 +182,8 @@ class Page:
     def _take_news(self) -> bool:
         for fault in self.table.take_faults():
             print(fault, file=sys.stderr)
-        backend = self.table.runner.backend
-        news = bool(backend.changes)
-        backend.changes.clear()
-        backend.http_requests.clear()
-        return news
+        self.table.runner.backend.http_requests.clear()
+        return bool(self.table.take_changes())
 
 
 def _time_zone() -> str:

@@ -1,21 +1,34 @@
-"""What Discord would remember between two runs on one database: its people, channels, messages and time."""
+"""What Discord would remember between two runs on one database: its people, channels, messages and time.
 
+The file's first line holds everything. While a table runs, each change adds a line, so a kill loses nothing earlier.
+"""
+
+import contextlib
+import logging
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from simcord.backend import models
 from sqlalchemy import make_url
 
+from bot.offline.backend import Change
 from bot.offline.world import Place, World
 
+log = logging.getLogger(__name__)
 
-class Memory(msgspec.Struct):
+
+class Memory(msgspec.Struct, omit_defaults=True):
+    """One line of the file. After the first, `messages` and `files` hold only what is new or changed."""
+
     now: float
     people: list[str]
     members: list[tuple[str, str]]
     places: list[Place]
     messages: list[models.Message]
     files: dict[str, bytes]
+    deleted: list[int] = []
 
 
 def memory_path(database_url: str) -> Path | None:
@@ -27,15 +40,24 @@ def memory_path(database_url: str) -> Path | None:
 
 def load(path: Path) -> Memory | None:
     """None if the file is missing or damaged: the game is in the database, and goes on in an empty channel."""
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Memory)
-    except (OSError, msgspec.DecodeError):
+    latest = None
+    messages: dict[int, models.Message] = {}
+    files: dict[str, bytes] = {}
+    # A kill may have cut the last line short, and the lines before it still stand.
+    with contextlib.suppress(OSError, msgspec.DecodeError), path.open("rb") as file:
+        for line in file:
+            latest = msgspec.json.decode(line, type=Memory)
+            messages |= {message.id: message for message in latest.messages}
+            files |= latest.files
+            for deleted in latest.deleted:
+                messages.pop(deleted, None)
+    if latest is None:
         return None
+    return msgspec.structs.replace(latest, messages=list(messages.values()), files=files, deleted=[])
 
 
-def save(path: Path, world: World) -> None:
+def _line(world: World, messages: list[models.Message], deleted: Iterable[int] = ()) -> bytes:
     backend = world.backend
-    messages = [message for channel in backend.messages.values() for message in channel.values()]
     memory = Memory(
         now=backend.clock.now().timestamp(),
         people=list(world.people),
@@ -43,10 +65,56 @@ def save(path: Path, world: World) -> None:
         places=[place for place, channel in world.places.items() if channel.id in backend.channels],
         messages=messages,
         files={file["url"]: backend.cdn.get(file["url"]) or b"" for each in messages for file in each.attachments},
+        deleted=list(deleted),
     )
+    return msgspec.json.encode(memory) + b"\n"
+
+
+def save(path: Path, world: World) -> None:
+    """Write everything afresh, as one line."""
+    messages = [message for channel in world.backend.messages.values() for message in channel.values()]
     draft = path.with_suffix(".tmp")
-    draft.write_bytes(msgspec.json.encode(memory))
+    draft.write_bytes(_line(world, messages))
     draft.replace(path)
+
+
+class Recorder:
+    """Adds to the file as things happen. A public message is there before the bot learns that it was sent."""
+
+    def __init__(self, path: Path, world: World) -> None:
+        self.path, self.world = path, world
+        save(path, world)
+        self._pinned = {m.id for channel in world.backend.messages.values() for m in channel.values() if m.pinned}
+        world.backend.subscribers.append(self._hear)
+
+    def note_private(self, changes: Iterable[Change]) -> None:
+        """Record the private replies among these, of which the gateway says nothing."""
+        if private := [change.message for change in changes if change.message.is_ephemeral]:
+            held = self.world.backend.messages
+            self._add(private, [each.id for each in private if each.id not in held.get(each.channel_id, {})])
+
+    def close(self) -> None:
+        self.world.backend.subscribers.remove(self._hear)
+        save(self.path, self.world)
+
+    def _hear(self, event: str, payload: Mapping[str, Any]) -> None:
+        held = self.world.backend.messages
+        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE"):
+            self._add([held[int(payload["channel_id"])][int(payload["id"])]])
+        elif event == "MESSAGE_DELETE":
+            self._add([], [int(payload["id"])])
+        elif event == "CHANNEL_PINS_UPDATE":
+            changed = [m for m in held[int(payload["channel_id"])].values() if m.pinned != (m.id in self._pinned)]
+            self._pinned ^= {message.id for message in changed}
+            self._add(changed)
+
+    def _add(self, messages: list[models.Message], deleted: Iterable[int] = ()) -> None:
+        try:
+            with self.path.open("ab") as file:
+                file.write(_line(self.world, messages, deleted))
+        except OSError as error:
+            # The bot must not take a full disk for a fault of Discord's.
+            log.error("Cannot write %s: %s.", self.path, error.strerror)
 
 
 def restore(memory: Memory, world: World) -> None:

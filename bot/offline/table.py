@@ -15,6 +15,7 @@ from sqlalchemy import URL
 
 from bot.client import Headmistress
 from bot.offline import lines, memory
+from bot.offline.backend import Change
 from bot.offline.bot_runner import BotRunner
 from bot.offline.faults import FaultInjection
 from bot.offline.glance import glance
@@ -69,6 +70,7 @@ class Table(FaultInjection):
         self._outcomes: list[Outcome] = []
         self._forms: dict[str, InteractionResult] = {}
         self._log = ErrorLog()
+        self._recorder: memory.Recorder | None = None
 
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:
@@ -79,9 +81,10 @@ class Table(FaultInjection):
             kept = memory.memory_path(self.database_url) if self._db else None
             await self._prepare_runner(kept)
             stack.push_async_callback(self.runner.shutdown)
-            await self.runner.open(self.bot)
             if kept:
-                stack.callback(memory.save, kept, self.world)
+                self._recorder = memory.Recorder(kept, self.world)
+                stack.callback(self._recorder.close)
+            await self.runner.open(self.bot)
             stack.push_async_callback(self.runner.close)
             self._stack = stack.pop_all()
         return self
@@ -248,6 +251,13 @@ class Table(FaultInjection):
         logged, self._log.entries = self._log.entries, []
         return logged + ["".join(traceback.format_exception(error)) for error in self.runner.take_errors()]
 
+    def take_changes(self) -> list[Change]:
+        """The messages sent or edited since this was last asked."""
+        changes, self.runner.backend.changes = self.runner.backend.changes, []
+        if self._recorder:
+            self._recorder.note_private(changes)
+        return changes
+
     def _go(self, kind: str, name: str) -> None:
         self.in_dm = kind == "dm"
         server, channel = self.place.server, self.place.channel
@@ -286,7 +296,7 @@ class Table(FaultInjection):
         await self.runner.rest()
         self.random_source.script(None)
         backend = self.runner.backend
-        changes, backend.changes = backend.changes, []
+        changes = self.take_changes()
         outcomes = self._outcomes.copy()
         self._outcomes.clear()
         form = None

@@ -1,0 +1,97 @@
+"""However the table stops, the channel is there next time."""
+
+import asyncio
+import json
+import shutil
+import signal
+import sys
+from urllib.parse import urldefrag
+
+import aiohttp
+import pytest
+
+from bot.offline import memory
+from bot.offline.browser import open_page
+from bot.offline.table import Table
+
+pytestmark = pytest.mark.slow
+
+OPENING = """\
+gm: /fight start
+alice: /character create name:Morag
+alice: /fight join
+gm: /npc add name:Thug tactic:passive
+gm: /fight begin order:Morag,Thug
+"""
+
+
+async def launch(*arguments):
+    command = [sys.executable, "-c", "from bot.cli import app; app()", "play", *map(str, arguments)]
+    return await asyncio.create_subprocess_exec(
+        *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
+    )
+
+
+async def test_the_file_of_a_running_table_holds_what_a_clean_exit_would(tmp_path):
+    file, copy = tmp_path / "school.db.discord.json", tmp_path / "copy.json"
+    async with Table(tmp_path / "school.db", seed=1) as table:
+        await table.play(OPENING + "alice: [Attack]\ngm: /fight end\n! thread Gym\ngm: /fight start")
+        shutil.copy(file, copy)
+    with copy.open("ab") as cut_short:
+        cut_short.write(b'{"now":17')
+    running, clean = memory.load(copy), memory.load(file)
+    assert {each.id: each for each in running.messages} == {each.id: each for each in clean.messages}
+    assert (running.people, running.places) == (clean.people, clean.places)
+    assert clean.files.items() <= running.files.items()
+    assert json.loads(file.read_bytes())["messages"]
+
+
+async def test_an_idle_tick_writes_nothing_and_a_post_is_only_added(tmp_path):
+    file = tmp_path / "school.db.discord.json"
+    async with Table(tmp_path / "school.db", seed=1) as table:
+        await table.play(OPENING)
+        async with open_page(table) as page:
+            before = file.read_bytes()
+            await page.tick(0.25)
+            assert file.read_bytes() == before
+            await page.tick(13 * 3600)
+            assert file.read_bytes().startswith(before)
+            assert table.messages()[-1].id in [each.id for each in memory.load(file).messages]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGKILL"])
+async def test_a_script_that_is_killed_leaves_its_buttons_and_pins(tmp_path, name):
+    script = tmp_path / "fight.play"
+    script.write_text(OPENING + "alice: /fight status\n" * 2000)
+    process = await launch("--script", script, "--json", "--db", tmp_path / "school.db")
+    try:
+        for _ in OPENING.splitlines():
+            await process.stdout.readline()
+    finally:
+        process.send_signal(getattr(signal, name))
+        await process.communicate()
+    async with Table(tmp_path / "school.db", seed=1) as table:
+        assert len(table.pins()) == 1
+        assert not (await table.press("alice", "Attack")).refused
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+async def test_the_browser_table_stops_quietly_even_when_a_request_breaks_off(tmp_path, name):
+    process = await launch("--no-browser", "--db", tmp_path / "school.db")
+    try:
+        address, key = urldefrag((await process.stdout.readline()).split()[-1].decode())
+
+        async def half_a_request():
+            yield b"{"
+            await asyncio.Event().wait()
+
+        async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": key}) as browser:
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(browser.post("/api/pages", data=half_a_request()), 0.3)
+    finally:
+        process.send_signal(getattr(signal, name))
+        _, errors = await process.communicate()
+    assert (process.returncode, errors.decode()) == (0, "")
+    assert "alice" in json.loads((tmp_path / "school.db.discord.json").read_bytes())["people"]
