@@ -11,14 +11,44 @@ _UNITS = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), HOUR),
     **dict.fromkeys(("d", "day", "days"), DAY),
     **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), WEEK),
+    **dict.fromkeys(("fortnight", "fortnights"), 2 * WEEK),
+    **dict.fromkeys(("mo", "mos", "mth", "mths", "month", "months"), 30 * DAY),
+    **dict.fromkeys(("y", "yr", "yrs", "year", "years"), 365 * DAY),
+}
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {
+    **{word: n for n, word in enumerate(_SMALL.split(), 1)},
+    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+}
+_IN_WORDS = re.compile(
+    rf"\b(?:({'|'.join(_TENS.split())})[ -]({'|'.join(_SMALL.split()[:9])})|({'|'.join(_NUMBERS)}))\b"
+)
+_PHRASES = {
+    r"^for ": "",
+    r"\b(a )?couple( of)?\b": "2",
+    r"\b(\d+|an?) ([a-z]+) and a half$": r"\1 \2 0.5 \2",
+    r"\b(\d+) and a half\b": r"\1.5",
+    r"\b(half an?|a half)\b": "0.5",
 }
 _PART = re.compile(r"(\d{1,9}(?:\.\d{1,6})?|an?(?=\s))\s*([a-z]+)\.?(?:\s*,)?\s*(?:and\s+)?")
 _EXAMPLE = "Write it with a unit, such as 24h, 90 minutes or 1d 12h."
 
 
+def _in_figures(text: str) -> str:
+    text = " ".join(text.lower().split())
+    text = _IN_WORDS.sub(lambda found: str(sum(_NUMBERS[word] for word in found.groups() if word)), text)
+    for phrase, figures in _PHRASES.items():
+        text = re.sub(phrase, figures, text)
+    return text
+
+
 def parse_duration(text: str) -> int:
-    """In seconds."""
-    rest, seconds = text.strip().lower(), 0.0
+    """In seconds. A month is 30 days."""
+    rest, seconds = _in_figures(text), 0.0
     while True:
         part = _PART.match(rest)
         if part is None or part[2] not in _UNITS:

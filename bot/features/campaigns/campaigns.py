@@ -50,8 +50,9 @@ async def unused_name(ctx: CommandContext, wanted: str) -> str:
 
 async def _free_name(ctx: CommandContext, typed: str) -> str:
     name = names.clean_name(typed)
-    if await unused_name(ctx, name) != name:
-        raise Refused(f"This server already has a campaign called {name}. Choose another name.")
+    for key, (other, _) in (await on_server(ctx)).items():
+        if key != ctx.campaign_id and names.fold(other.name) == names.fold(name):
+            raise Refused(f"This server already has a campaign called {other.name}. Choose another name.")
     return name
 
 
@@ -70,7 +71,9 @@ async def create(ctx: CommandContext, typed: str, ruleset: str) -> Handled:
 
 async def rename(ctx: CommandContext, typed: str) -> Reply:
     require_gm(ctx)
-    ctx.campaign.name = await _free_name(ctx, typed)
+    if (name := await _free_name(ctx, typed)) == ctx.campaign.name:
+        raise Refused(f"This campaign is called {name} already.")
+    ctx.campaign.name = name
     return _announce(ctx, f"This campaign is now called {ctx.campaign.name}.")
 
 
@@ -145,14 +148,20 @@ def house_rule(ctx: CommandContext, typed: str | None, value: str | None) -> Rep
 
 def _calendar_in_words(campaign: Campaign) -> str:
     count = "do not count" if campaign.calendar.skip_weekends else "count"
-    return f"Weekends {count} towards deadlines ({campaign.calendar.zone} time)."
+    return f"Weekends {count} towards deadlines ({campaign.calendar.zone_name} time)."
+
+
+def _local_time(ctx: CommandContext) -> str:
+    calendar = ctx.campaign.calendar
+    return f"It is now {calendar.local_time(ctx.now)}, {calendar.zone_name} time."
 
 
 def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
     require_gm(ctx)
     calendar = ctx.campaign.calendar
     calendar.skip_weekends, calendar.zone = skip, find_zone(zone) if zone else calendar.zone
-    return _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
+    _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
+    return Reply(f"Done, and announced. {plain(_local_time(ctx))}")
 
 
 def set_style(ctx: CommandContext, style: Style) -> Reply:
@@ -177,7 +186,7 @@ async def show(ctx: CommandContext) -> Reply:
         f"**GMs:** {', '.join(map(mention, people.gms))}",
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in channels)}",
         f"**Away:** {', '.join(away) or 'nobody'}",
-        plain(_calendar_in_words(campaign)),
+        plain(f"{_calendar_in_words(campaign)} {_local_time(ctx)}"),
         small("/character list names the cast, and /campaign house-rule lists the rules."),
     ]
     return Reply("\n".join(lines))
