@@ -118,6 +118,8 @@ def rest(scene: Scene, girl: Girl, span: Span, *, matron: bool) -> bool:
     if "scene" in passed:
         girl.out = girl.surrendered = False
         girl.willpower = max(girl.willpower, 1)
+        if girl.slaps == 1:
+            girl.slaps = 0
         if girl.ritual is not None:
             girl.ritual = None
             scene.tell(Amended(girl.name, ["the unfinished ritual has lapsed"]))
@@ -155,7 +157,7 @@ def _rest_needed(girl: Girl) -> str | None:
     if girl.wound == "battered":
         return "magic, or the end of the adventure" if girl.lasting else "a day's rest"
     if girl.slaps:
-        return "an hour's rest"
+        return "the end of the scene" if girl.slaps == 1 else "an hour's rest"
     return "the end of the scene" if girl.willpower == 0 else None
 
 
