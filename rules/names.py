@@ -15,6 +15,7 @@ _HYPHENS = "-‐‑–—"
 _JOINERS = "\u200c\u200d"
 # The flags of Scotland and the like are spelt in tag characters, which are invisible anywhere else.
 _FLAG_OR_LETTER = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f|.", re.DOTALL)
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 # Letters that Unicode does not decompose into a base and an accent.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", **dict.fromkeys(_APOSTROPHES + _HYPHENS, "")}
@@ -22,12 +23,28 @@ _PLAIN = str.maketrans(
 
 
 def fold(name: str) -> str:
-    """The name without case, accents, spacing, hyphens or apostrophes, for comparing."""
+    """The name without case, accents, spacing, hyphens or apostrophes, for comparing.
+
+    Stored keys are made with it, and stored names are distinct by it, so it must not change.
+    """
     if name.isascii() and name.isprintable():
         return "".join(name.lower().translate(_PLAIN).split())
     # Twice, because decomposing destroys some of these letters and uncovers others.
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN)).casefold().translate(_PLAIN)
     return "".join(c for c in letters if not (c.isspace() or "\u0300" <= c <= "\u036f" or _is_invisible(c)))
+
+
+def bare(name: str) -> str:
+    """The folded name without punctuation or emoji variation selectors, unless it has nothing else."""
+    folded = fold(name)
+    if folded.isalnum():
+        return folded
+    return "".join(c for c in folded if unicodedata.category(c)[0] != "P" and not "\ufe00" <= c <= "\ufe0f") or folded
+
+
+def mentioned(typed: str) -> int | None:
+    """The member's id, if what was typed is a mention."""
+    return int(found[1]) if (found := _MENTION.fullmatch(typed.strip())) else None
 
 
 def _is_invisible(letter: str) -> bool:
@@ -66,17 +83,37 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
+def exact_matches(typed: str, things: Sequence[T], name: Callable[[T], str]) -> list[T]:
+    """The things whose whole name was typed. Punctuation counts only where it tells them apart."""
+    for key in (fold, bare):
+        if (wanted := key(typed)) and (found := [thing for thing in things if key(name(thing)) == wanted]):
+            return found
+    return []
+
+
 def matches(typed: str, things: Iterable[T], name: Callable[[T], str]) -> list[T]:
-    """The things whose name is what was typed; failing that, starts with it; failing that, has a word that does."""
-    wanted = fold(typed)
-    if not wanted:
+    """The things whose name is what was typed; failing that, starts with it; failing that, does from a later word."""
+    if not (wanted := bare(typed)):
         return []
-    folded = [(fold(name(thing)), thing) for thing in things]
+    among = list(things)
     return (
-        [thing for key, thing in folded if key == wanted]
-        or [thing for key, thing in folded if key.startswith(wanted)]
-        or [thing for _, thing in folded if any(fold(word).startswith(wanted) for word in name(thing).split())]
+        exact_matches(typed, among, name)
+        or [thing for thing in among if _starts(name(thing).split(), wanted)]
+        or [thing for thing in among if _has_inside(name(thing).split(), wanted)]
     )
+
+
+def _starts(words: list[str], wanted: str) -> bool:
+    key = bare("".join(words))
+    if not key.startswith(wanted):
+        return False
+    # Half a number is another number: Guard 1 is not short for Guard 10, though it is for Guard 1 2.
+    cuts_number = wanted[-1].isdigit() and key[len(wanted) :][:1].isdigit()
+    return not cuts_number or any(bare("".join(words[:end])) == wanted for end in range(1, len(words)))
+
+
+def _has_inside(words: list[str], wanted: str) -> bool:
+    return any(_starts(words[start:], wanted) for start in range(1, len(words)))
 
 
 def pick(typed: str, things: Sequence[T], name: Callable[[T], str], what: str) -> T:
@@ -96,12 +133,17 @@ def pick_word(typed: str, words: Iterable[str], what: str) -> str:
 
 def pick_several(typed: str | None, things: Sequence[T], name: Callable[[T], str], what: str) -> list[T]:
     """Pick a thing for each of the comma-separated names. A name that holds a comma itself is recognised whole."""
-    parts = [part for part in (typed or "").split(",") if part.strip()]
-    known = {fold(name(thing)) for thing in things}
+    return pick_each(typed, map(name, things), lambda part: pick(part, things, name, what), name)
+
+
+def pick_each(typed: str | None, known: Iterable[str], find: Callable[[str], T], name: Callable[[T], str]) -> list[T]:
+    """Call `find` for each name in a list. The `known` names may hold commas, and mentions need none between them."""
+    parts = [part for part in _MENTION.sub(r",\g<0>,", typed or "").split(",") if part.strip()]
+    whole = {tuple(map(bare, each.split(","))) for each in known if "," in each}
     picked: list[T] = []
     while parts:
-        size = next((n for n in range(min(len(parts), 8), 1, -1) if fold(",".join(parts[:n])) in known), 1)
-        thing = pick(",".join(parts[:size]), things, name, what)
+        size = next((n for n in range(min(len(parts), 8), 1, -1) if tuple(map(bare, parts[:n])) in whole), 1)
+        thing = find(",".join(parts[:size]))
         if any(thing is other for other in picked):
             raise Refused(f"{name(thing)} is in that list twice. Give each name once.")
         picked.append(thing)

@@ -3,7 +3,7 @@
 from itertools import count as counting
 
 from rules import events, limits
-from rules.names import clean_name, fold, matches
+from rules.names import clean_name, exact_matches, fold, matches, mentioned
 from rules.refusal import Refused, within
 from rules.scene import Scene
 from rules.state import Combatant, Sheet, Tactic, copied
@@ -15,7 +15,7 @@ def sides_standing(scene: Scene) -> list[str]:
 
 def side_named(scene: Scene, typed: str) -> str:
     sides = [c.side for c in scene.live.present] + [scene.game.player_side, scene.game.npc_side]
-    return next((side for side in sides if fold(side) == fold(typed)), None) or clean_name(typed, "A side's name")
+    return next(iter(exact_matches(typed, sides, str)), None) or clean_name(typed, "A side's name")
 
 
 def free_name(scene: Scene, typed: str, *, of: Sheet | None = None) -> str:
@@ -104,6 +104,10 @@ def winner_named(scene: Scene, typed: str | None) -> str | None:
     sides = list(dict.fromkeys(c.side for c in scene.live.present))
     if typed is None or (fold(typed) in ("none", "nobody") and not matches(typed, sides, str)):
         return None
+    if mentioned(typed) is not None:
+        return scene.find_combatant(typed).side
+    if not exact_matches(typed, sides, str):
+        scene.refuse_if_gone(typed, [c.sheet for c in scene.live.present])
     known = {**{c.name: c.side for c in scene.live.present}, **{side: side for side in sides}}
     found = {known[name] for name in matches(typed, known, str)}
     if len(found) != 1:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,10 @@ from rules.state import Combatant, Fight, Sheet
 if TYPE_CHECKING:
     # A scene holds its game, and a game's methods take a scene, so one of the two imports must be for types alone.
     from rules.ruleset import RuleSet
+
+
+def _name(sheet: Sheet) -> str:
+    return sheet.name
 
 
 @dataclass
@@ -41,6 +45,8 @@ class Scene:
     events: list[Event] = field(default_factory=list)
     # Called just before each action, so that the GM can go back to it.
     before_action: Callable[[Combatant], None] = lambda actor: None
+    # The campaign's retired characters by id, whose names must not pass to others.
+    retired: dict[str, Sheet] = field(default_factory=dict)
 
     def tell(self, event: Event) -> None:
         self.events.append(event)
@@ -97,13 +103,64 @@ class Scene:
         return next((sheet for sheet in self.everyone() if sheet.id == sheet_id), None)
 
     def find(self, typed: str) -> Sheet:
-        return names.pick(typed, self.everyone(), lambda sheet: sheet.name, "character")
+        return self.pick(typed, self._fighters_first(), "character")
+
+    def find_several(self, typed: str | None) -> list[Sheet]:
+        return self._pick_several(typed, self._fighters_first(), "character")
 
     def find_combatant(self, typed: str) -> Combatant:
-        return names.pick(typed, self.live.present, lambda c: c.name, "combatant")
+        return self.live[self.pick(typed, [c.sheet for c in self.live.present], "combatant").id]
 
     def find_combatants(self, typed: str | None) -> list[Combatant]:
-        return names.pick_several(typed, self.live.present, lambda c: c.name, "combatant")
+        fight = self.live
+        return [fight[sheet.id] for sheet in self._pick_several(typed, [c.sheet for c in fight.present], "combatant")]
+
+    def pick(self, typed: str, among: Sequence[Sheet], what: str) -> Sheet:
+        """The one that a name or a mention means. Of namesakes, it is the first."""
+        if (member := names.mentioned(typed)) is not None:
+            return self._played_by(member, among, what)
+        self.refuse_if_gone(typed, among)
+        distinct: dict[str, Sheet] = {}
+        for sheet in among:
+            distinct.setdefault(names.fold(sheet.name), sheet)
+        return names.pick(typed, list(distinct.values()), _name, what)
+
+    def refuse_if_gone(self, typed: str, among: Sequence[Sheet]) -> None:
+        """Refuse the whole name of someone who is not among these, so that it is not taken as short for another's."""
+        found = names.exact_matches(typed, [*among, *self._known()], _name)
+        ids = {sheet.id for sheet in among}
+        if not found or any(sheet.id in ids for sheet in found):
+            return
+        sheet = found[0]
+        if sheet.id in self.retired:
+            reason = "has been retired"
+        elif self.fight and self.fight.get(sheet.id):
+            reason = "was removed from the fight"
+        else:
+            reason = "is not in this fight"
+        raise Refused(f"{sheet.name} {reason}. If you mean someone else, type more of the name.")
+
+    def _played_by(self, member: int, among: Sequence[Sheet], what: str) -> Sheet:
+        own = [sheet for sheet in among if sheet.player == member]
+        own = [sheet for sheet in own if self.place_of(sheet)] or own
+        if not own:
+            raise Refused(f"That member plays no {what} here. Give a name instead.")
+        if len(own) > 1:
+            raise Refused(f"That member plays {names.listed(map(_name, own))}. Give the name of one.")
+        return own[0]
+
+    def _known(self) -> list[Sheet]:
+        """Everyone, with the removed and the retired."""
+        removed = [c.sheet for c in self.fight.combatants if c.removed and c.sheet.is_npc] if self.fight else []
+        return [*self.everyone(), *removed, *self.retired.values()]
+
+    def _fighters_first(self) -> list[Sheet]:
+        """Everyone: those in the live fight, then other players' characters, then the last fight's NPCs."""
+        fighting = {c.id for c in self.live.present} if self.has_live_fight else set()
+        return sorted(self.everyone(), key=lambda sheet: sheet.id not in fighting)
+
+    def _pick_several(self, typed: str | None, among: Sequence[Sheet], what: str) -> list[Sheet]:
+        return names.pick_each(typed, map(_name, self._known()), lambda part: self.pick(part, among, what), _name)
 
     def at_hand(self, sheet: Sheet) -> Sheet:
         """Return the sheet, or refuse if she is in another channel's fight, which alone may change it."""

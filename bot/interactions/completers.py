@@ -7,7 +7,7 @@ from inspect import isawaitable
 from bot.referee import naming
 from bot.referee.authority import may_act_for
 from bot.referee.context import CommandContext
-from rules.names import fold
+from rules.names import bare, fold, mentioned
 from rules.refusal import Refused
 from rules.state import Sheet
 
@@ -23,7 +23,7 @@ def one_of(source: Source) -> Completer:
     """Offers those of the source's choices that hold what was typed."""
 
     async def complete(ctx: CommandContext, typed: str, filled: Filled) -> list[str]:
-        return _fitting(_matching(await _choices(source, ctx, filled), typed))
+        return _fitting(_matching(ctx, await _choices(source, ctx, filled), typed))
 
     return complete
 
@@ -34,7 +34,7 @@ def several_of(source: Source) -> Completer:
     async def complete(ctx: CommandContext, typed: str, filled: Filled) -> list[str]:
         head, comma, last = typed.rpartition(",")
         lead, already = f"{head}, " if comma else "", set(map(fold, head.split(",")))
-        found = _matching(await _choices(source, ctx, filled), last)
+        found = _matching(ctx, await _choices(source, ctx, filled), last)
         return _fitting(lead + choice for choice in found if fold(choice) not in already)
 
     return complete
@@ -57,11 +57,14 @@ async def _choices(source: Source, ctx: CommandContext, filled: Filled) -> list[
         return []
 
 
-def _matching(choices: list[str], typed: str) -> list[str]:
-    wanted = fold(typed)
-    return sorted(
-        (choice for choice in choices if wanted in fold(choice)), key=lambda c: not fold(c).startswith(wanted)
-    )
+def _matching(ctx: CommandContext, choices: list[str], typed: str) -> list[str]:
+    if (member := mentioned(typed)) is not None and ctx.has_campaign:
+        own = {sheet.name for sheet in ctx.scene.everyone() if sheet.player == member}
+        return [choice for choice in choices if choice in own]
+    # An opening quotation mark, with nothing after it yet, rules nobody out.
+    wanted = bare(typed) if typed.strip(' "“”„«»') else ""
+    found = (choice for choice in choices if wanted in bare(choice) or wanted in fold(choice))
+    return sorted(found, key=lambda choice: not bare(choice).startswith(wanted))
 
 
 def _fitting(choices: Iterable[str]) -> list[str]:
@@ -111,4 +114,4 @@ COMBATANT, COMBATANTS = one_of(_combatants), several_of(_combatants)
 OWN_CHARACTER = one_of(_own_characters)
 TARGET = one_of(_targets)
 SIDE = one_of(_sides)
-TIME_AWAY = fixed("1d", "3d", "1w", "2w", "back")
+TIME_AWAY = fixed("1d", "3d", "1w", "2w", "1 month", "back")

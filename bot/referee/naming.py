@@ -4,13 +4,28 @@ from bot.referee.authority import STALE, is_gm, may_act_for
 from bot.referee.context import CommandContext
 from rules import names
 from rules.refusal import Refused
+from rules.scene import Scene
 from rules.state import Combatant, Sheet
 
 
+def scene_of(ctx: CommandContext) -> Scene:
+    """The scene, told who has retired, so that it refuses their names."""
+    ctx.scene.retired = ctx.retired
+    return ctx.scene
+
+
 def find(ctx: CommandContext, typed: str) -> Sheet:
-    """Anyone in the campaign, by name. Someone in this fight beats a namesake from another channel."""
-    here = ctx.scene.live.present if ctx.scene.has_live_fight else []
-    return next((c.sheet for c in here if names.fold(c.name) == names.fold(typed)), None) or ctx.scene.find(typed)
+    """Anyone in the campaign, by name or by a mention. Someone in this fight beats a namesake from another channel."""
+    return scene_of(ctx).find(typed)
+
+
+def ever_in_fight(ctx: CommandContext, typed: str) -> list[Combatant]:
+    """All who have borne this name in the latest fight, removed or not. Any who is still in it comes first."""
+    everyone = sorted(ctx.latest.fight.combatants, key=lambda c: c.removed)
+    sheet = scene_of(ctx).pick(typed, [c.sheet for c in everyone], "combatant")
+    if names.mentioned(typed) is not None:
+        return [ctx.latest.fight[sheet.id]]
+    return [c for c in everyone if names.fold(c.name) == names.fold(sheet.name)]
 
 
 def sheet_by_id(ctx: CommandContext, sheet_id: str) -> Sheet:
@@ -23,10 +38,11 @@ def sheet_by_id(ctx: CommandContext, sheet_id: str) -> Sheet:
 
 def character(ctx: CommandContext, typed: str | None) -> Sheet:
     """The character named, if the caller may act for her; with no name, the caller's own."""
-    scene = ctx.scene
+    scene = scene_of(ctx)
     own = [sheet for sheet in scene.everyone() if sheet.player == ctx.request.user]
     if typed is None:
         return _only(ctx, [sheet for sheet in own if scene.place_of(sheet)] or own)
+    scene.refuse_if_gone(typed, scene.everyone())
     found = names.matches(typed, scene.everyone(), lambda sheet: sheet.name)
     mine = [sheet for sheet in found if may_act_for(ctx, sheet)]
     sheet = mine[0] if len(mine) == 1 else find(ctx, typed)
@@ -56,7 +72,7 @@ def asked(ctx: CommandContext) -> list[Combatant]:
 def actor(ctx: CommandContext, typed: str | None) -> Combatant:
     """Whom an order is for. Unnamed, it is the caller's only one here, or the only one that she is asked about."""
     if typed is None:
-        own = [c for c in ctx.scene.live.present if c.sheet.player == ctx.request.user]
+        own = [c for c in scene_of(ctx).live.present if c.sheet.player == ctx.request.user]
         for choice in (own, asked(ctx), [c for c in own if ctx.scene.is_up(c)]):
             if len(choice) == 1:
                 return choice[0]

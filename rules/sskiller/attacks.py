@@ -145,6 +145,7 @@ def _take_effect(scene: Scene, power: powers.Power, target: Creature, step: Orde
         used.against = str(step.options.get("against", ""))
         if used.against:
             target.wards = list(dict.fromkeys([*target.wards, used.against]))[-MOST_WARDS:]
+            modifiers.note_kind(scene, used.against)
 
 
 def location_in(step: Order) -> str | None:

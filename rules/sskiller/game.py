@@ -88,6 +88,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
     def renewed(self, sheet: Creature) -> Creature:
         fresh = copied(sheet)
         fresh.wounds, fresh.subdued, fresh.destroyed, fresh.wards = {}, {}, [], []
+        fresh.known_as = []
         fresh.unmasked = fresh.dead = fresh.out = fresh.surrendered = False
         return fresh
 
@@ -145,7 +146,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         return odds.fate(before, after)
 
     def enlist(self, scene: Scene, combatant: Brawler) -> None:
-        combatant.sheet.surrendered = False
+        combatant.sheet.surrendered, combatant.sheet.known_as = False, [combatant.name]
         outing = outing_of(scene)
         if outing.under_way:
             alert = Beat(kind="alert", trigger="arrives")
@@ -233,6 +234,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
 
     def proceed(self, scene: Scene) -> None:
         resolve_action.proceed(scene)
+        waiting.drop_hopeless(scene)
 
     def asks(self, scene: Scene) -> list[Ask]:
         return questions.asks(scene)
@@ -251,7 +253,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         outing = outing_of(scene)
         outing.rulings = [ruling for ruling in outing.rulings if ruling.who != combatant.id]
         outing.deeds = [deed for deed in outing.deeds if deed.who != combatant.id]
-        combatant.sheet.wards = []
+        combatant.sheet.wards, combatant.sheet.known_as = [], []
         combatant.stun, combatant.waiting = 0, None
         combatant.surprised = combatant.stuck = combatant.fleeing = combatant.waived = False
 

@@ -110,6 +110,7 @@ def correct(scene: Scene, creature: Creature, options: Options) -> None:
     if "protection" in options:
         kind = clean_name(str(options["protection"]), "A kind of attacker")
         creature.wards = [] if fold(kind) == "none" else [kind]
+        modifiers.note_kind(scene, kind)
         changes.append(f"protected from {kind}" if creature.wards else "no Protection")
     if options.get("dead") is False and wounds.is_lethal(creature):
         raise Refused(f"{creature.name} cannot live with that damage. Set damage as well.")

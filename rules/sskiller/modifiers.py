@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from rules.names import fold
+from rules.names import bare
 from rules.options import Value
 from rules.scene import Scene
 from rules.sskiller import checks
@@ -18,10 +18,19 @@ _RANGES = {"skill": (1, MOST_SKILL), "row": (0, TOP_ROW), "armour": (0, TOP_ROW)
 
 def is_of_kind(creature: Creature, kind: str) -> bool:
     """Whether Protection from `kind` applies to it: "trolls" matches Cave Troll 2, and the species troll."""
-    called = [creature.name, creature.name.rstrip("0123456789"), *creature.name.split(), creature.species]
-    names = {fold(name) for name in called} - {""}
+    called = [creature.species]
+    for name in (creature.name, *creature.known_as):
+        called += [name, name.rstrip("0123456789"), *name.split()]
+    names = {bare(name) for name in called} - {""}
     plurals = {plural for name in names for plural in (f"{name}s", f"{name}es", f"{name[:-1]}ves", f"{name[:-1]}ies")}
-    return fold(kind) in names | plurals
+    return bare(kind) in names | plurals
+
+
+def note_kind(scene: Scene, kind: str) -> None:
+    """When Protection is given, remember the present name of each combatant that it applies to."""
+    for brawler in outing_of(scene).present if scene.has_live_fight else []:
+        if brawler.name not in brawler.sheet.known_as and is_of_kind(brawler.sheet, kind):
+            brawler.sheet.known_as.append(brawler.name)
 
 
 def from_state(

@@ -60,6 +60,8 @@ class Creature(Sheet, kw_only=True):
     surrendered: bool = False
     # The kinds of attacker that she has Protection from.
     wards: list[str] = []
+    # Names that it has had in this fight, so that renaming does not free it from a Protection.
+    known_as: list[str] = []
 
     def points(self, location: str) -> int:
         return 4 if location in self.destroyed else self.wounds.get(location, 0) + self.subdued.get(location, 0)

@@ -24,6 +24,19 @@ def announce(scene: Scene, actor: Brawler, *, still: bool) -> None:
         scene.tell(events.LayInWait(actor.name, plan, still))
 
 
+def drop_hopeless(scene: Scene) -> None:
+    """End each wait for a named foe who has gone, died or changed sides. One who is only down may get up again."""
+    outing = outing_of(scene)
+    # A foe who has just escaped may still set it off.
+    if outing.deeds:
+        return
+    for waiter in outing.combatants:
+        foe = outing.get(str(waiter.waiting.options.get("foe-id"))) if waiter.waiting else None
+        if foe and (foe.gone or foe.sheet.dead or foe.side == waiter.side) and foes_of(scene, waiter):
+            waiter.waiting = None
+            scene.tell(events.WaitDropped(waiter.name))
+
+
 def _is_met(waiter: Brawler, cause: Brawler, alert: Beat) -> bool:
     if waiter.waiting is None or waiter.waiting.options["trigger"] != alert.trigger:
         return False

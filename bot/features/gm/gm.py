@@ -11,7 +11,7 @@ from bot.voice import table_events
 from bot.voice.markup import bold, names
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime, events, orders, roster, rounds
-from rules.names import clean_prose, pick_several
+from rules.names import clean_prose
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Combatant, Judgement, Sheet, Span, Tactic
@@ -77,13 +77,13 @@ def resume(ctx: CommandContext) -> Reply:
 
 def ruling(ctx: CommandContext, typed: str | None, options: Options) -> Reply:
     require_gm(ctx)
-    ctx.game.rule(ctx.scene, ctx.scene.find_combatant(typed) if typed else None, options)
+    ctx.game.rule(ctx.scene, naming.scene_of(ctx).find_combatant(typed) if typed else None, options)
     return Reply(DONE)
 
 
 def surprise(ctx: CommandContext, typed: str) -> Reply:
     require_gm(ctx)
-    scene = ctx.scene
+    scene = naming.scene_of(ctx)
     victims = scene.find_combatants(typed) if scene.begun else []
     if not victims or not all(scene.is_up(victim) for victim in victims):
         raise Refused("Name those who are surprised, with commas between. They must be still standing.")
@@ -116,7 +116,7 @@ def say(ctx: CommandContext, text: str) -> Reply:
 
 def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Options) -> Handled:
     require_gm(ctx)
-    chosen = pick_several(who, ctx.scene.everyone(), lambda sheet: sheet.name, "character")
+    chosen = naming.scene_of(ctx).find_several(who)
     # They are the keywords of the rule set's `rest`.
     flags = {name: bool(value) for name, value in game_options.items()}
     passed = downtime.pass_time(ctx.scene, span, who=chosen, **flags)
