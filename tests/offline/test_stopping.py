@@ -90,6 +90,9 @@ async def test_the_browser_table_stops_quietly_even_when_a_request_breaks_off(tm
         async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": key}) as browser:
             with pytest.raises(TimeoutError):
                 await asyncio.wait_for(browser.post("/api/pages", data=half_a_request()), 0.3)
+            # By these answers the server has noticed that the first request broke off.
+            for _ in range(3):
+                assert (await browser.post("/api/pages", json={})).ok
     finally:
         process.send_signal(getattr(signal, name))
         _, errors = await process.communicate()
