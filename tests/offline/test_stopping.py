@@ -11,7 +11,7 @@ import aiohttp
 import pytest
 
 from bot.offline import memory
-from bot.offline.browser import open_page
+from bot.offline.browser import TICK, open_page
 from bot.offline.table import Table
 
 pytestmark = pytest.mark.slow
@@ -88,11 +88,11 @@ async def test_the_browser_table_stops_quietly_even_when_a_request_breaks_off(tm
             await asyncio.Event().wait()
 
         async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": key}) as browser:
+            assert (await browser.post("/api/pages", json={})).ok
             with pytest.raises(TimeoutError):
                 await asyncio.wait_for(browser.post("/api/pages", data=half_a_request()), 0.3)
-            # By these answers the server has noticed that the first request broke off.
-            for _ in range(3):
-                assert (await browser.post("/api/pages", json={})).ok
+        # A fault that is logged reaches the terminal at the next tick.
+        await asyncio.sleep(3 * TICK)
     finally:
         process.send_signal(getattr(signal, name))
         _, errors = await process.communicate()
