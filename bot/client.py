@@ -1,14 +1,17 @@
 """The bot: its parts, started and stopped in order."""
 
 import asyncio
+import json
 import logging
 from functools import partial
 
 import discord
+from discord import app_commands
 
 from bot import logs
 from bot.app import APP
 from bot.delivery import access
+from bot.delivery.command_links import CommandLinks
 from bot.delivery.outbox_sender import OutboxSender
 from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.presses import on_press
@@ -52,8 +55,10 @@ class Headmistress(discord.AutoShardedClient):
         self.database = Database(settings.database_url)
         self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []
-        self.timer = Timer(self.referee)
-        self.outbox_sender = OutboxSender(self, self.referee)
+        self.timer = Timer(self.referee, self.on_shard_ready)
+        runnable = (one.qualified_name for one in self.tree.walk_commands() if isinstance(one, app_commands.Command))
+        self.links = CommandLinks(runnable)
+        self.outbox_sender = OutboxSender(self, self.referee, self.links)
         self.dispatcher = Dispatcher(self.referee, self.outbox_sender, self.timer, settings.flood_limit)
         self._always_sync = always_sync
         self._database_is_open = False
@@ -75,17 +80,26 @@ class Headmistress(discord.AutoShardedClient):
         await self.open_database()
         log.info("Logged in as %s", self.user)
         await self.outbox_sender.recall(Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards())
+        await self._recall_command_ids()
         if not self.shard_ids or 0 in self.shard_ids:
             await self._sync()
+
+    async def _recall_command_ids(self) -> None:
+        """The process with shard 0 stores them, so another may have to wait for it."""
+        async with self.database.reading() as connection:
+            self.links.ids = json.loads(await metadata.get(connection, f"commands {self.application_id} ids") or "{}")
+        if not self.links.ids and self.shard_ids and 0 not in self.shard_ids:
+            self._chores.later("command ids", RETRY_SYNC, self._recall_command_ids)
 
     async def _sync(self) -> None:
         """Discord rations changes to commands, so they are sent only when they differ."""
         key, fingerprint = f"commands {self.application_id}", self.tree.fingerprint
         async with self.database.reading() as connection:
-            if await metadata.get(connection, key) == fingerprint and not self._always_sync:
+            if await metadata.get(connection, key) == fingerprint and self.links.ids and not self._always_sync:
                 return
         try:
-            log.info("Synced %d commands", len(await self.tree.sync()))
+            self.links.ids = {command.name: command.id for command in await self.tree.sync()}
+            log.info("Synced %d commands", len(self.links.ids))
         except access.FAULTS as error:
             # The fights can go on with the commands that Discord has.
             log.error("The commands could not be synced, and will be tried again: %s", logs.cause(error))
@@ -93,6 +107,7 @@ class Headmistress(discord.AutoShardedClient):
             return
         async with self.database.writing() as connection:
             await metadata.put(connection, key, fingerprint)
+            await metadata.put(connection, f"{key} ids", json.dumps(self.links.ids))
 
     async def on_shard_connect(self, shard: int) -> None:
         # Not at `ready`, which comes after the first commands, and even after a connection that has since dropped.

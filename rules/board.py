@@ -7,8 +7,13 @@ from rules.state import Combatant, Fight
 from rules.view import Board
 
 
+def awaited_in(fight: Fight[Combatant]) -> set[str | None]:
+    """The ids of those whose order or answer the fight needs before it can go on."""
+    return {ask.who for ask in fight.asks if not ask.gm or ask.kind == "order"}
+
+
 def board_of(game: RuleSet[Any, Any], fight: Fight[Combatant], *, secrets: bool = False) -> Board:
-    awaited = {ask.who for ask in fight.asks if not ask.gm or ask.kind == "order"}
+    awaited = set() if fight.paused else awaited_in(fight)
     rows = []
     for c in fight.present:
         row = game.row(c.sheet, c, secrets=secrets)

@@ -10,17 +10,18 @@ import discord
 
 from bot import logs
 from bot.delivery import access
+from bot.delivery.command_links import CommandLinks
 from bot.delivery.render_queue import Picture, RenderQueue
 from bot.referee import clock
 from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
-from bot.referee.posting.compose import footer
+from bot.referee.posting.board import footer
 from bot.referee.referee import Referee
 from bot.store.queries import deliveries, games, outbox
 from bot.store.rows import FightRow
 from bot.tasks import Tasks
 from bot.voice.boards import text_board
-from bot.voice.markup import pages
+from bot.voice.markup import MESSAGE, pages
 from bot.voice.messages import Post
 from rules.board import board_of
 from rules.games import GAMES
@@ -41,7 +42,10 @@ class Drawn:
 
 
 class Boards:
-    def __init__(self, client: discord.Client, referee: Referee, tasks: Tasks, wake: Callable[[int], None]) -> None:
+    def __init__(
+        self, client: discord.Client, referee: Referee, tasks: Tasks, wake: Callable[[int], None], links: CommandLinks
+    ) -> None:
+        self._links = links
         self._client, self._referee, self._tasks, self._wake = client, referee, tasks, wake
         # Whether each board being edited must be edited again.
         self._editing: dict[str, bool] = {}
@@ -97,7 +101,9 @@ class Boards:
                 picture = await self.picture(drawn, patient=True)
                 files = [picture.file()] if picture else []
                 await message.edit(
-                    content=drawn.text, attachments=files, allowed_mentions=discord.AllowedMentions.none()
+                    content=self._links.linked(drawn.text, MESSAGE),
+                    attachments=files,
+                    allowed_mentions=discord.AllowedMentions.none(),
                 )
             pinned = await self._pin(message, row)
         except access.FAULTS as error:
@@ -114,6 +120,14 @@ class Boards:
                 await deliveries.amend_board(
                     connection, row.id, board, board_shown=row.board_wanted, board_pinned=pinned
                 )
+
+    async def pin_at_once(self, row: FightRow, board: int) -> bool:
+        """Whether it is pinned. If not, that is tried again with its next edit."""
+        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(board)
+        try:
+            return await self._pin(message, row)
+        except access.FAULTS:
+            return False
 
     async def _pin(self, message: discord.PartialMessage, row: FightRow) -> bool:
         """A finished fight's board is unpinned, since a channel holds only so many. Returns whether it is pinned."""

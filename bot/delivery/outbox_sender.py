@@ -10,6 +10,7 @@ from bot import logs
 from bot.delivery import access, sending
 from bot.delivery.blocked_channels import BlockedChannels
 from bot.delivery.boards import Boards
+from bot.delivery.command_links import CommandLinks
 from bot.referee.documents import decode
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome
@@ -25,9 +26,10 @@ log = logging.getLogger(__name__)
 
 
 class OutboxSender:
-    def __init__(self, client: discord.Client, referee: Referee) -> None:
+    def __init__(self, client: discord.Client, referee: Referee, links: CommandLinks) -> None:
+        self.links = links
         self._client, self._referee, self._tasks = client, referee, Tasks()
-        self.boards = Boards(client, referee, self._tasks, self.wake)
+        self.boards = Boards(client, referee, self._tasks, self.wake, links)
         self.blocked = BlockedChannels(client, referee)
         # Whether each channel being drained may have more to come.
         self._draining: dict[int, bool] = {}
@@ -77,8 +79,8 @@ class OutboxSender:
         if outcome.board:
             self._stale[channel].add(outcome.board)
         maybe_mended = channel in self.blocked.stuck and outcome.request.user and not outcome.refused
-        if outcome.posted or outcome.board or maybe_mended:
-            self.wake(channel)
+        for woken in {*outcome.posted_in, *([channel] if outcome.board or maybe_mended else [])}:
+            self.wake(woken)
 
     def wake(self, channel: int) -> None:
         """Send whatever is waiting for this channel."""
@@ -102,8 +104,14 @@ class OutboxSender:
         try:
             async with self._referee.database.reading() as connection:
                 queue = await outbox.queue(connection, channel)
-            for row in queue:
-                await self._deliver(row)
+            posts = [decode(row.body, Post) for row in queue]
+            for place, row in enumerate(queue):
+                post = posts[place]
+                overtaken = any(later.replaces == post.replaces for later in posts[place + 1 :])
+                if post.replaces or post.old_board:
+                    await self._change(row, post, skip=bool(post.replaces) and overtaken)
+                else:
+                    await self._deliver(row, post)
         except Exception as error:
             await self._park(channel, row, error)
             return
@@ -116,37 +124,68 @@ class OutboxSender:
             for fight in sorted(self._stale.pop(channel, ())):
                 self.boards.want(fight)
 
-    async def _deliver(self, row: PostRow) -> None:
-        post, channel = decode(row.body, Post), row.channel_id
+    async def _change(self, row: PostRow, post: Post, *, skip: bool) -> None:
+        """An edit can safely be made twice. `skip` is for one that a later edit would overwrite."""
+        message = post.old_board
+        if post.replaces and not skip:
+            async with self._referee.database.reading() as connection:
+                message = await outbox.message_of(connection, row.channel_id, post.replaces)
+        target = self._client.get_partial_messageable(row.channel_id)
+        done = skip or (
+            message is not None and await sending.change(target.get_partial_message(message), post, self.links)
+        )
+        if not done and post.needed:
+            await self._deliver(row, post)
+            return
+        async with self._referee.database.writing() as connection:
+            await outbox.remove(connection, row.id)
+
+    async def _deliver(self, row: PostRow, post: Post) -> None:
+        channel = row.channel_id
         target = self._client.get_partial_messageable(channel)
         drawn = await self.boards.drawn(post.board_of) if post.board_of else None
         if drawn and (drawn.row.board_id or drawn.row.channel_id != channel):
             # The fight was moved while this waited, and the move brought a board of its own.
             drawn = None
+        if drawn:
+            post.text = drawn.text
         # A board that may have been sent before, or goes without its picture, is edited afterwards.
         shown = -1
-        if row.id not in self._sent and channel in self._doubtful:
-            assert self._client.user is not None
-            if found := await sending.find(target, self._client.user.id, post, row.at):
-                log.info("Post %s was in channel %s already", post.mark, channel)
-                self._sent[row.id] = found
-        if row.id not in self._sent and (drawn or post.text):
+        if row.id not in self._sent and channel in self._doubtful and post.flattened:
+            await self._look_for(row, post)
+        if row.id not in self._sent and post.flattened:
             if post.roll_call:
                 await self.blocked.mark_departed(row, post)
             picture = await self.boards.picture(drawn, patient=False) if drawn else None
             if drawn and picture and channel not in self._doubtful:
                 shown = drawn.row.board_wanted
             self._doubtful.add(channel)
-            self._sent[row.id] = await sending.send(target, post, drawn.text if drawn else post.text, picture)
+            self._sent[row.id] = await sending.send(target, post, self.links, picture)
+        message = self._sent.get(row.id)
+        # Now, so that Discord's notice of the pin comes above the next post's buttons.
+        pinned = bool(drawn and message and await self.boards.pin_at_once(drawn.row, message))
         async with self._referee.database.writing() as connection:
             # In the order in which a command takes them, or PostgreSQL could deadlock.
-            if drawn and (message := self._sent[row.id]):
-                await games.update_fight(connection, drawn.row.id, board_id=message, board_shown=shown)
+            if message:
+                await outbox.note_sent(connection, row.id, post.replaces or post.mark, message)
+            if drawn and message:
+                await games.update_fight(
+                    connection, drawn.row.id, board_id=message, board_shown=shown, board_pinned=pinned
+                )
             await outbox.remove(connection, row.id)
         self._sent.pop(row.id, None)
         self._doubtful.discard(channel)
         if drawn:
             self._stale[channel].add(drawn.row.id)
+
+    async def _look_for(self, row: PostRow, post: Post) -> None:
+        assert self._client.user is not None
+        async with self._referee.database.reading() as connection:
+            latest = await outbox.latest_message(connection, row.channel_id)
+        target = self._client.get_partial_messageable(row.channel_id)
+        if found := await sending.find(target, self._client.user.id, post, row.at, latest or 0):
+            log.info("Post %s was in channel %s already", post.mark, row.channel_id)
+            self._sent[row.id] = found
 
     async def _park(self, channel: int, row: PostRow | None, error: Exception) -> None:
         """Leave a channel that failed, and set a time to try it again."""

@@ -1,4 +1,4 @@
-"""Getting one post into a channel, and finding out whether it is there already."""
+"""Getting one post into a channel, changing one that is there, and finding out whether it is there already."""
 
 import logging
 import re
@@ -7,18 +7,22 @@ from contextlib import suppress
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
 from bot import logs
 from bot.delivery import access, widgets
+from bot.delivery.command_links import CommandLinks
 from bot.delivery.render_queue import Picture
-from bot.voice.markup import ROOM, length, mention, small, without_prose
-from bot.voice.messages import Post
+from bot.voice.markup import CARD, CARDS, MESSAGE, ROOM, length, mention, pages, small, without_prose
+from bot.voice.messages import Card, Post
 
 # How far our clock may be from Discord's.
 _SKEW = 3600
-_REF = re.compile(r"\n-# ref (\w+)\Z")
+# Databases of the first format may have a post in doubt that was marked like this.
+_OLD_MARK = re.compile(r"\n-# ref (\w+)\Z")
 _TRIMMED = small("Discord would not let me post the words that went with this.")
 _WITHHELD = "Discord would not let me post that. /fight status and /fight log have what happened."
+_CUT = small("I need the Embed Links permission to post all of this. /fight log has the rest.")
 
 log = logging.getLogger(__name__)
 
@@ -27,37 +31,69 @@ def only(users: list[int]) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(user) for user in users[:100]])
 
 
-def _versions(post: Post, text: str, picture: Picture | None) -> Iterator[tuple[str, bool, Picture | None]]:
-    """Words, whether with buttons, and picture: each plainer than the last. The buttons are the last to go."""
-    if picture:
-        yield text, True, picture
-    yield text, True, None
-    if (trimmed := without_prose(text).strip()) and trimmed != text.strip():
-        noted = f"{_TRIMMED}\n{trimmed}"
-        yield noted if length(noted) <= ROOM else trimmed, True, None
-    yield " ".join([_WITHHELD, *map(mention, post.pings[:50])]), True, None
+def _without_cards(post: Post) -> Post:
+    first, *rest = pages([post.flattened], room=ROOM - length(_CUT))
+    return replace(post, text=f"{first}\n{_CUT}" if rest else first, cards=[])
+
+
+def _without_prose(post: Post) -> Post:
+    cards = [Card(text, card.colour) for card in post.cards if (text := without_prose(card.text).strip())]
+    text = without_prose(post.text).strip()
+    noted = f"{text}\n{_TRIMMED}".strip()
+    return replace(post, text=noted if length(noted) <= ROOM else text, cards=cards)
+
+
+def _versions(post: Post) -> Iterator[Post]:
+    """Each is plainer than the last. The buttons are the last to go."""
+    yield post
+    if post.cards:
+        yield _without_cards(post)
+    if (trimmed := without_prose(post.flattened).strip()) and trimmed != post.flattened.strip():
+        yield _without_prose(post)
+    withheld = replace(post, text=_WITHHELD, cards=[])
+    yield replace(withheld, text=" ".join([_WITHHELD, *map(mention, post.pings[:50])]))
     if post.pings and post.rows:
-        yield _WITHHELD, True, None
+        yield withheld
     if post.pings or post.rows:
-        yield _WITHHELD, False, None
+        yield replace(withheld, rows=[])
 
 
-async def send(channel: discord.PartialMessageable, post: Post, text: str, picture: Picture | None) -> int | None:
+def _body(post: Post, links: CommandLinks) -> dict[str, Any]:
+    embeds, spare = [], CARDS - sum(length(card.text) for card in post.cards)
+    for card in post.cards:
+        text = links.linked(card.text, min(CARD, length(card.text) + spare))
+        spare -= length(text) - length(card.text)
+        embeds.append(discord.Embed(description=text, colour=card.colour))
+    view = None
+    if post.rows:
+        try:
+            view = widgets.view_of(post.rows, mark=post.mark)
+        except ValueError:
+            log.exception("The buttons of post %s could not be laid out", post.mark)
+    return {
+        "content": links.linked(post.text, MESSAGE),
+        "embeds": embeds,
+        "view": view,
+        "allowed_mentions": only(post.pings),
+    }
+
+
+async def send(
+    channel: discord.PartialMessageable, post: Post, links: CommandLinks, picture: Picture | None = None
+) -> int | None:
     """The message's id, or None if AutoMod lets no version through. The nonce makes discord.py's retries safe."""
     refusal: discord.HTTPException | None = None
-    for words, with_buttons, shown in _versions(post, text, picture):
-        extras: dict[str, Any] = {"file": shown.file()} if shown else {}
-        if post.rows and with_buttons:
-            try:
-                extras["view"] = widgets.view_of(post.rows, mark=post.mark)
-            except ValueError:
-                log.exception("The buttons of post %s could not be laid out", post.mark)
-        if "view" not in extras:
-            words += "\n" + small(f"ref {post.mark}")
+    with_picture = [(post, picture)] if picture else []
+    for version, shown in (*with_picture, *((version, None) for version in _versions(post))):
+        # An edit that is sent as a new post has pinged already.
+        silent = not version.pings or post.replaces is not None
+        body = _body(version, links)
+        if shown:
+            body["file"] = shown.file()
         try:
-            return (await channel.send(words, nonce=post.mark, allowed_mentions=only(post.pings), **extras)).id
+            return (await channel.send(nonce=post.mark, silent=silent, **body)).id
         except discord.HTTPException as error:
-            if not (access.refuses_body(error) or (shown and error.status == 403)):
+            if not (access.refuses_body(error) or (error.status == 403 and (shown or version.cards))):
                 raise
             log.warning("Discord refused a version of post %s in %s: %s", post.mark, channel.id, logs.cause(error))
             refusal = error
@@ -67,23 +103,58 @@ async def send(channel: discord.PartialMessageable, post: Post, text: str, pictu
     return None
 
 
-async def find(channel: discord.PartialMessageable, author: int, post: Post, written_at: int) -> int | None:
+async def change(message: discord.PartialMessage, post: Post, links: CommandLinks) -> bool:
+    """Edit the message to be this post, or delete it if that is empty. False if Discord will not have it."""
+    try:
+        if not post.flattened:
+            await message.delete()
+        elif post.old_board:
+            await message.edit(attachments=[], **_body(post, links))
+            await message.unpin()
+        else:
+            await message.edit(**_body(post, links))
+    except discord.HTTPException as error:
+        if not access.needs_mending(error):
+            raise
+        log.info("Message %s in %s could not be changed: %s", message.id, message.channel.id, logs.cause(error))
+        return False
+    return True
+
+
+async def find(channel: discord.PartialMessageable, author: int, post: Post, written_at: int, after: int) -> int | None:
     """The message of this post, if it is in the channel's history already.
 
-    A nonce guards against a repeat only for a few minutes. Posts go one at a time, so if this one was sent,
-    it is the newest with a mark.
+    A nonce guards against a repeat only for a few minutes. Posts go one at a time, so if this one was sent, it is
+    newer than `after`, the last message known to be sent. One with buttons has its mark hidden in the first.
     """
     with suppress(discord.Forbidden):
         async for message in channel.history(limit=None):
-            if message.author.id == author and (mark := _mark_of(message)):
-                return message.id if mark == post.mark else None
-            if message.created_at.timestamp() < written_at - _SKEW:
+            if message.id <= after or message.created_at.timestamp() < written_at - _SKEW:
                 break
+            if message.author.id != author or message.is_system():
+                continue
+            if mark := _mark_of(message):
+                return message.id if mark == post.mark else None
+            if _is_like(message, post):
+                return message.id
     return None
 
 
 def _mark_of(message: discord.Message) -> str:
     items = (item for row in message.components for item in getattr(row, "children", ()))
     hidden = (getattr(next(items, None), "custom_id", None) or "").partition("#")[2]
-    shown = _REF.search(message.content)
+    shown = _OLD_MARK.search(message.content)
     return hidden or (shown[1] if shown else "")
+
+
+def _is_like(message: discord.Message, post: Post) -> bool:
+    """Whether it could be a version of the post. A board may have changed since, so only its title is compared."""
+    found = _letters(" ".join([message.content, *(embed.description or "" for embed in message.embeds)]))
+    if post.board_of:
+        return found.startswith(_letters(post.text.partition(":")[0]))
+    return any(found == _letters(version.flattened) for version in _versions(post))
+
+
+def _letters(text: str) -> str:
+    """The text without what sending may change: spacing, marks and the ids of linked commands."""
+    return re.sub(r"\W", "", re.sub(r"</([a-z -]+):\d+>", r"\1", text))

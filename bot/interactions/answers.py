@@ -6,8 +6,9 @@ from typing import Any
 import discord
 
 from bot.delivery import widgets
+from bot.delivery.command_links import CommandLinks
 from bot.delivery.render_queue import Picture
-from bot.voice.markup import pages
+from bot.voice.markup import MESSAGE, pages
 from bot.voice.messages import Reply
 
 MOST_PAGES = 4
@@ -22,7 +23,13 @@ async def defer(interaction: discord.Interaction) -> None:
 
 
 async def answer(
-    interaction: discord.Interaction, reply: Reply, picture: Picture | None, warning: str, *, deferred: bool
+    interaction: discord.Interaction,
+    reply: Reply,
+    picture: Picture | None,
+    warning: str,
+    links: CommandLinks,
+    *,
+    deferred: bool,
 ) -> None:
     response = interaction.response
     if reply.form and not deferred:
@@ -41,7 +48,10 @@ async def answer(
     for number, text in enumerate(texts, 1):
         last = number == len(texts)
         view = widgets.view_of(reply.rows, reply.menu) if last and (reply.rows or reply.menu) else None
-        body: dict[str, Any] = {"content": text, "allowed_mentions": discord.AllowedMentions.none()}
+        body: dict[str, Any] = {
+            "content": links.linked(text, MESSAGE),
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
         edit = {**body, "view": view, "attachments": files if last else []}
         body |= ({"view": view} if view else {}) | ({"files": files} if last and files else {})
         if number == 1 and deferred and (in_place or not is_on_private_message(interaction)):

@@ -46,7 +46,14 @@ def request_of(interaction: discord.Interaction, label: str = "", key: str | Non
     permissions = interaction.permissions
     manager = permissions.manage_guild or permissions.administrator
     return Request(
-        key or str(interaction.id), interaction.guild_id or 0, channel, home, interaction.user.id, manager, label
+        key or str(interaction.id),
+        interaction.guild_id or 0,
+        channel,
+        home,
+        interaction.user.id,
+        manager,
+        label,
+        interaction.app_permissions.embed_links,
     )
 
 
@@ -175,9 +182,11 @@ class Dispatcher:
     async def _send(self, pending: _Pending, reply: Reply, picture: Picture | None) -> None:
         interaction, warning = pending.interaction, self._warning(pending.interaction)
         try:
-            await answers.answer(interaction, reply, picture, warning, deferred=interaction.response.is_done())
+            await answers.answer(
+                interaction, reply, picture, warning, self._outbox_sender.links, deferred=interaction.response.is_done()
+            )
         except discord.HTTPException as error:
             if error.code != access.ANSWERED_ALREADY or not pending.tried_to_defer:
                 raise
             # The defer got through after all, and only its receipt was lost.
-            await answers.answer(interaction, reply, picture, warning, deferred=True)
+            await answers.answer(interaction, reply, picture, warning, self._outbox_sender.links, deferred=True)

@@ -10,6 +10,7 @@ from bot.interactions.dispatcher import dispatcher_of, request_of
 from bot.interactions.routes import Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
+from bot.referee.documents import digest
 from bot.referee.request import Request, Result
 from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
@@ -44,6 +45,6 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
 
     # A private button works once, so the two clicks of a double click share a key.
     once = is_on_private_message(interaction) and not is_form
-    key = f"{interaction.message.id} {pressed.custom_id}" if once and interaction.message else None
+    key = digest(f"{interaction.message.id} {pressed.custom_id}") if once and interaction.message else None
     request = request_of(interaction, f"the {pressed.action} button", key)
     await dispatcher.serve(interaction, request, job, answers.get("text", ""))

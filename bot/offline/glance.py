@@ -5,7 +5,7 @@ from typing import Any
 from bot.features.characters import characters
 from bot.referee.context import CommandContext
 from rules import asks
-from rules.board import board_of
+from rules.board import awaited_in
 
 
 async def glance(ctx: CommandContext) -> dict[str, Any]:
@@ -22,7 +22,7 @@ async def glance(ctx: CommandContext) -> dict[str, Any]:
     for place in fight.combatants:
         if place.sheet.is_npc and place.removed:
             found.setdefault(place.name, {**ctx.game.glance(place.sheet, None), "gone": True})
-    awaited = [row.name for row in board_of(ctx.game, fight).rows if row.awaited]
+    awaited = [c.name for c in fight.present if c.id in awaited_in(fight)]
     if not ctx.game.declares and fight.under_way:
         turn = asks.whose_turn(scene)
         awaited = [name for name in awaited if turn and name == turn.name]

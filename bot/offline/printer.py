@@ -29,6 +29,8 @@ class Printer:
         console.width = min(console.width, WIDEST)
         self._colours: dict[str, str] = {}
         self._in_caption = False
+        # The lines of each public message as they were last shown.
+        self._lines: dict[int, list[str]] = {}
 
     def announce(self, line: lines.Line) -> None:
         """Show what is about to happen."""
@@ -57,17 +59,23 @@ class Printer:
                 self._private(message, names, refused=step.refused)
             elif not message.edited:
                 self._post(message, names)
+            elif not message.pinned and not step.posts:
+                self._edit(message, names)
+            self._lines[message.id] = message.text.splitlines()
         if step.form:
             self._note(f"A form opens: {step.form.title} ({', '.join(step.form.fields)})")
-        if any(message.edited and message.pinned for message in step.messages):
-            self._note("The pinned board is brought up to date.")
-        elif not step.posts and any(message.edited and not message.private for message in step.messages):
-            self._note("An earlier post is brought up to date.")
 
     def _post(self, message: Message, names: Mapping[int, str]) -> None:
         title = Text.assemble(("Headmistress", "bold magenta"), (f"  {moment(message.sent_at, 'f')}", "dim"))
         body = _body(message, names)
         self.console.print(Panel(body, box.ROUNDED, title=title, title_align="left", border_style="magenta"))
+
+    def _edit(self, message: Message, names: Mapping[int, str]) -> None:
+        new = [line for line in message.text.splitlines() if line and line not in self._lines.get(message.id, ())]
+        if new:
+            self._hanging(
+                Text("  her post now says:", "magenta italic"), render("\n".join(new), names, message.sent_at)
+            )
 
     def _private(self, message: Message, names: Mapping[int, str], *, refused: bool) -> None:
         label = Text(f"  only {printable(message.reader or '')} sees:", "red" if refused else "dim italic")

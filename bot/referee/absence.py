@@ -60,7 +60,10 @@ def note_misses(ctx: CommandContext, players: set[int]) -> None:
 
 def next_return(ctx: CommandContext) -> int | None:
     """When the fight must next be looked at because somebody's time away is up."""
-    if not ctx.scene.has_live_fight or (ctx.scene.live.paused and not ctx.latest.bookkeeping.gms_untold):
+    if not ctx.scene.has_live_fight:
+        return None
+    fight = ctx.scene.live
+    if fight.paused and not (ctx.latest.bookkeeping.gms_untold or any(c.while_away for c in fight.present)):
         return None
     awaited = (user for user in ctx.scene.absent if user in ctx.people.gms or _hers(ctx, user))
     return min(filter(None, (ctx.people.presence[user].until for user in awaited)), default=None)

@@ -10,12 +10,7 @@ from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
 from bot.store.queries import games, log, outbox
 from bot.store.tables import FORMAT
-from bot.voice import table_events
-from rules import events
 from rules.state import copied
-
-# These are not worth an edit of the board, which would all but double the requests that a brisk round costs.
-_SLIGHT = (events.Declared, table_events.Reminded, table_events.Said, table_events.Announced, table_events.Enrolled)
 
 
 @dataclass
@@ -26,6 +21,8 @@ class Before:
     round: int = 0
     absent: frozenset[int] = frozenset()
     presence: dict[int, Presence] = field(default_factory=dict)
+    # The ids of those who were standing.
+    up: frozenset[str] = frozenset()
 
 
 def begin(ctx: CommandContext) -> Before:
@@ -36,7 +33,10 @@ def begin(ctx: CommandContext) -> Before:
     absence.notice_caller(ctx)
     scene.gms_away = absence.gms_away(ctx)
     presence = {user: copied(one) for user, one in ctx.people.presence.items()}
-    return Before(scene.has_live_fight, scene.live.round if scene.has_live_fight else 0, absent, presence)
+    if not scene.has_live_fight:
+        return Before(absent=absent, presence=presence)
+    up = frozenset(c.id for c in scene.live.present if scene.is_up(c))
+    return Before(True, scene.live.round, absent, presence, up)
 
 
 def fight_touched(ctx: CommandContext, before: Before) -> FightRecord | None:
@@ -53,12 +53,11 @@ async def commit(
     ctx: CommandContext, before: Before, handled: Handled, posting: Posting, *, changed_fight: bool
 ) -> Outcome:
     """`changed_fight` is whether the handler itself did, before the fight played on."""
-    scene, request, record = ctx.scene, ctx.request, fight_touched(ctx, before)
-    outcome = Outcome(request, dice=ctx.dice.faces, events=scene.events, posted=bool(posting.posts))
+    scene, request = ctx.scene, ctx.request
+    outcome = Outcome(request, dice=ctx.dice.faces, events=scene.events)
     changes = [*await _store_campaign(ctx), *await _store_cast(ctx)]
     changed = changed_fight or bool(changes or ctx.dice.faces or ctx.checkpoints)
-    news = bool(posting.pinged - handled.reminded) or not all(isinstance(event, _SLIGHT) for event in scene.events)
-    changes += await _store_fight(ctx, outcome, stale=news and record is not None)
+    changes += await _store_fight(ctx, outcome, stale=posting.board_is_stale)
     if scene.absent != before.absent:
         await games.nudge(ctx.connection, ctx.campaign_id, request.channel, ctx.now)
         outcome.due_at = ctx.now
@@ -69,9 +68,10 @@ async def commit(
     is_step = handled.undo_step == "always" or (handled.undo_step == "if changed" and (changed or bool(undo.presence)))
     if is_step or scene.events:
         await _store_record(ctx, before, handled, posting.told, undo if is_step else None)
-    if posting.posts:
-        bodies = [encode(post) for post in posting.posts]
-        await outbox.add(ctx.connection, ctx.campaign_id, request.guild, request.channel, ctx.now, bodies)
+    for channel, posts in {request.channel: posting.posts, **handled.elsewhere}.items():
+        if posts:
+            await outbox.add(ctx.connection, ctx.campaign_id, request.guild, channel, ctx.now, list(map(encode, posts)))
+            outcome.posted_in.append(channel)
     return outcome
 
 

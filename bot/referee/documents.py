@@ -9,7 +9,9 @@ from msgspec import Raw, Struct, field
 
 from bot.referee.calendar import Calendar
 from bot.referee.dice import Seed
+from bot.voice.messages import Card
 from bot.voice.passage import Style
+from bot.voice.posts import Entry
 from bot.voice.story.memory import CampaignMemory, FightMemory
 from rules.options import Value
 from rules.state import Combatant, Data, Fight, Tactic
@@ -67,6 +69,40 @@ class Wait(Data, kw_only=True):
     remind: int | None = None
 
 
+class Nudge(Data, kw_only=True):
+    """A post that only pings for some asks. It is deleted once they are answered."""
+
+    mark: str
+    asks: list[str]
+
+
+class Call(Data, kw_only=True):
+    """The post that has a fight's buttons: its lobby, or its latest call for orders. It is edited to stay true."""
+
+    mark: str
+    # The results that it was posted with, and the keys of the first and last commands that rolled for them.
+    cards: list[Card] = []
+    dice: list[str] = []
+    pinged: list[int] = []
+    # Lines beneath the call, such as who has fallen. In the lobby, her word on the latest arrival.
+    notices: list[str] = []
+    # 0 for a lobby.
+    round: int = 0
+    # How everyone stood when it was posted, if it sums up a round.
+    standings: str = ""
+    # The round's declarations by name, if it is their round's own call.
+    declared: dict[str, str] | None = None
+    # Turns taken since that pinged nobody. They move into the next post of results.
+    so_far: list[Entry] = []
+    dice_so_far: list[str] = []
+    # The NPCs who were out when this round opened, and when the last did.
+    out: list[str] = []
+    out_earlier: list[str] = []
+    # A digest of it as last posted or edited.
+    shown: str = ""
+    posts_below: int = 0
+
+
 class FightBookkeeping(Data, kw_only=True):
     """A fight's seeds, deadlines and counters, which undo does not restore. Kept in `fights.office`."""
 
@@ -84,6 +120,13 @@ class FightBookkeeping(Data, kw_only=True):
     board_posted: bool = False
     # It paused itself while every GM was away, so the first one back is to be told.
     gms_untold: bool = False
+    call: Call | None = None
+    nudges: list[Nudge] = []
+    # A digest of the board as it was last wanted.
+    board: str = ""
+    told_half_down: bool = False
+    # The bot lacked Embed Links at the latest command.
+    no_cards: bool = False
 
 
 class FightState(Data, kw_only=True):

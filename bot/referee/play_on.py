@@ -3,7 +3,7 @@
 from bot.referee import absence, clock
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
-from bot.referee.posting.compose import is_deserted
+from bot.referee.posting.alerts import is_deserted
 from bot.referee.request import Handled
 from bot.voice import table_events
 from rules import downtime, events, rounds

@@ -10,11 +10,11 @@ from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
 from bot.referee.play_on import play_on
-from bot.referee.posting.compose import compose
+from bot.referee.posting.compose import Occasion, compose
 from bot.referee.request import Handled, Observer, Outcome, Request, Result
 from bot.store.database import Database
 from bot.store.queries import games
-from bot.voice.markup import plain
+from bot.voice.markup import advice
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
@@ -24,11 +24,11 @@ Work = Callable[[CommandContext], Result | Awaitable[Result]]
 
 def own_request(guild: int, channel: int, home: int, label: str = "") -> Request:
     """For what the bot does by itself. The state, not the key, keeps that from happening twice."""
-    return Request(uuid4().hex, guild, channel, home, label=label)
+    return Request(uuid4().hex[:20], guild, channel, home, label=label)
 
 
 def refusal(refused: Refused) -> Reply:
-    return Reply(plain(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), refused=True)
+    return Reply(advice(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), refused=True)
 
 
 async def _handle(ctx: CommandContext, work: Work) -> Handled:
@@ -44,9 +44,10 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
     if not ctx.has_campaign:
         return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
+    own_events = len(ctx.scene.events)
     pinged = play_on(ctx, record, handled) if record else set()
-    told = compose(ctx, record, pinged, bool(handled.reminded), before.round)
-    return handled.reply, await commit.commit(ctx, before, handled, told, changed_fight=changed_fight)
+    posting = compose(ctx, record, Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded))
+    return handled.reply, await commit.commit(ctx, before, handled, posting, changed_fight=changed_fight)
 
 
 class Referee:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.voice.messages import Reply
+from bot.voice.messages import Post, Reply
 from rules.events import Event
 
 
 @dataclass(frozen=True)
 class Request:
-    # Unique to this command: a second call with the same key does nothing.
+    # Unique to this command: a second request with the same key does nothing. It is short enough for a button's id.
     key: str
     guild: int
     channel: int
@@ -21,6 +21,8 @@ class Request:
     manages_server: bool = False
     # What undo calls it, such as "/gm set".
     label: str = ""
+    # Whether the bot may post embeds there, if Discord has said.
+    embeds: bool | None = None
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Outcome:
     refused: bool = False
     dice: list[int] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
-    posted: bool = False
+    # The channels that have new posts waiting.
+    posted_in: list[int] = field(default_factory=list)
     # The fight whose board is now stale.
     board: str | None = None
     due_at: int | None = None
@@ -51,6 +54,8 @@ class Handled:
     reminded: frozenset[str] = frozenset()
     # For a rewind: how far each record that it struck out was struck before.
     strikes: dict[int, int | None] = field(default_factory=dict)
+    # Posts for other channels, by channel.
+    elsewhere: dict[int, list[Post]] = field(default_factory=dict)
 
 
 Result = Reply | Handled

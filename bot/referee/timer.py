@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from collections.abc import Awaitable, Callable
 
 from bot import durations, logs
 from bot.referee import deadlines
@@ -14,6 +15,8 @@ from bot.tasks import Tasks
 
 HEARTBEAT = 15 * durations.MINUTE
 RETRY = durations.MINUTE
+# A shorter outage is not worth an edit of every board, each with its picture.
+NOTICEABLE = 30 * durations.MINUTE
 _BATCH = 50
 # A heartbeat this late means that the machine slept, or that the database could not be written.
 _MISSED = HEARTBEAT + 2 * durations.MINUTE
@@ -26,7 +29,9 @@ log = logging.getLogger(__name__)
 class Timer:
     """Deadlines run only for shards that are connected: nobody can answer on one that is not."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, boards_are_stale: Callable[[int], Awaitable[None]]) -> None:
+        """`boards_are_stale` is called with a shard whose deadlines have been noticeably extended."""
+        self._boards_are_stale = boards_are_stale
         self._referee = referee
         self._tasks = Tasks()
         self._count = 1
@@ -108,11 +113,15 @@ class Timer:
                     (at for key, at in beats.items() if key == name or not key.endswith(f"/{count}")), default=now
                 )
             if now > last:
-                await games.extend(connection, Shards(count, (shard,)), now - last)
+                await games.extend(
+                    connection, Shards(count, (shard,)), now - last, edit_boards=now - last >= NOTICEABLE
+                )
             await metadata.beat(connection, name, now)
         self._running[shard] = now
         if now > last:
             log.info("Shard %s was out for %s; its deadlines are extended", name, durations.in_words(now - last))
+        if now - last >= NOTICEABLE:
+            await self._boards_are_stale(shard)
         if not was_running:
             self._armed_for = None
             self._arm(now)

@@ -14,7 +14,7 @@ from sqlalchemy import (
 )
 
 # The version of the JSON in a row.
-FORMAT = 1
+FORMAT = 2
 
 metadata = MetaData()
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -125,6 +125,21 @@ posts = Table(
     _format(),
     Column("body", Text, nullable=False),
     Index("ix_posts_channel", "channel_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+# The message that each post became, so that it can be edited, and is not sent twice.
+sent = Table(
+    "sent",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    _campaign_id(),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger, nullable=False),
+    Column("mark", Text, nullable=False),
+    Index("ix_sent_campaign", "campaign_id"),
+    Index("ix_sent_message", "channel_id", "message_id"),
+    Index("ix_sent_mark", "mark"),
     sqlite_autoincrement=True,
 )
 

@@ -1,6 +1,8 @@
 """The board as text, and its one-line forms."""
 
-from bot.voice.markup import ROOM, bold, length, plain, small
+from collections.abc import Mapping
+
+from bot.voice.markup import ROOM, bold, length, names, pages, plain, small
 from rules.view import Board, Row
 
 _BADGES = ("🟢", "🟡", "🟠", "🔴")
@@ -35,15 +37,24 @@ def _tally(rows: list[Row]) -> str:
 
 
 def standings(board: Board) -> str:
-    """How everyone stands, a side to a line, in as much detail as a post has room for."""
+    """How everyone stands, in small print: a side to a line, or a tally for a side that is too large."""
     lines, placed = [], is_spread_out(board)
-    for side, rows in list(_sides(board).items())[:6]:
-        if board.phase == "setup":
-            detail = ", ".join(plain(row.name) for row in rows)
-        else:
-            detail = " · ".join(f"{plain(row.name)} ({state_of(row, brief=True, placed=placed)})" for row in rows)
-        lines.append(f"{bold(side + ':')} {detail if length(detail) <= 400 else _tally(rows)}")
+    for side, rows in list(_sides(board).items())[:4]:
+        detail = " · ".join(f"{plain(row.name)} ({state_of(row, brief=True, placed=placed)})" for row in rows)
+        lines.append(detail if length(detail) <= 400 else f"{plain(side)}: {_tally(rows)}")
     return small("\n".join(lines))
+
+
+def lobby_roster(board: Board, sheets: Mapping[str, str]) -> str:
+    """Who has joined, a side at a time. `sheets` are the public summaries, by name, and are shown if there is room."""
+    sides = list(_sides(board).items())[:6]
+    detailed = []
+    for side, rows in sides:
+        detailed.append(f"{bold(side + ':')} {', '.join(plain(row.name) for row in rows)}")
+        detailed += [small(plain(f"{row.name}: {sheets[row.name]}")) for row in rows if row.name in sheets]
+    if length(text := "\n".join(detailed)) <= 1200:
+        return text
+    return pages((f"{bold(side + ':')} {names(row.name for row in rows)}" for side, rows in sides), "\n", 1200)[0]
 
 
 def heading(board: Board) -> str:

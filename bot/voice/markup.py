@@ -8,14 +8,17 @@ from functools import lru_cache
 from rules.names import listed, visible
 
 MESSAGE = 2000
-# Leaves room for the mark by which a post is found again.
 ROOM = 1960
+# For one card, and for all the cards of a message. Discord allows 4,096 and 6,000.
+CARD = 4000
+CARDS = 5900
 _BREAK = "\u200b"
 
 _MARKS = re.compile(r"[\\*_~|`\[\]]")
 _OPENERS = re.compile(r"^(\s*)([#>+-])|^(\s*\d+)([.)])(?=\s)", re.MULTILINE)
 # An invisible break stops mentions, timestamps, links and invitations, which a backslash does not always do.
 _LIVE = re.compile(r"<(?=\S)|@(?=\w)|:(?=//)|\bwww(?=\.)|\bdiscord(?:app)?(?=\.\w)|(?<=\w)\.(?=\w+/)", re.IGNORECASE)
+_COMMAND = re.compile(r"(?<![\w/])/(?=[a-z])")
 _STEERING = re.compile("[\u202a-\u202e\u2066-\u2069\u200e\u200f\u061c]")
 _EMPHASIS = re.compile(
     r"(?<![*\\])(\*{1,3})(?![\s*])((?:[^*]|(?<=\s)\*{1,2}[^*\s](?:[^*]*[^*\s])?\*{1,2}(?=[^*]))+?)(?<![\s\\])\1(?!\*)"
@@ -23,8 +26,12 @@ _EMPHASIS = re.compile(
 )
 
 
-def _inline(text: str) -> str:
+def _escaped(text: str) -> str:
     return _LIVE.sub(lambda live: live[0] + _BREAK, _MARKS.sub(r"\\\g<0>", _STEERING.sub("", text)))
+
+
+def _inline(text: str) -> str:
+    return _COMMAND.sub("/" + _BREAK, _escaped(text))
 
 
 def _no_openers(text: str) -> str:
@@ -35,6 +42,11 @@ def _no_openers(text: str) -> str:
 def plain(text: str) -> str:
     """Text that shows exactly as typed."""
     return _no_openers(_inline(text))
+
+
+def advice(text: str) -> str:
+    """As `plain`, but the commands that it names are made tappable when it is sent."""
+    return _no_openers(_escaped(text))
 
 
 def bold(text: str) -> str:

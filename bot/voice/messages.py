@@ -40,10 +40,17 @@ class Button(Struct, omit_defaults=True):
     style: Style = "secondary"
 
 
-class Post(Struct, omit_defaults=True):
-    """A message in the outbox."""
+class Card(Struct, omit_defaults=True):
+    """Text that is set apart in a box with a coloured edge: an embed."""
 
-    # Its nonce, and the mark by which it is found in the channel's history.
+    text: str
+    colour: int
+
+
+class Post(Struct, omit_defaults=True):
+    """A message in the outbox, or a change to one that has been sent."""
+
+    # Its nonce, and the name by which it is found again.
     mark: str
     text: str = ""
     pings: list[int] = []
@@ -52,6 +59,18 @@ class Post(Struct, omit_defaults=True):
     board_of: str | None = None
     # Find out whether those pinged are still on the server.
     roll_call: bool = False
+    cards: list[Card] = []
+    # The mark of an earlier post that this one is an edit of. An edit that leaves nothing deletes it.
+    replaces: str | None = None
+    # If that post cannot be edited, this one is sent in its place.
+    needed: bool = False
+    # The message of a board that its fight has left. It is unpinned, and this takes the place of its text.
+    old_board: int | None = None
+
+    @property
+    def flattened(self) -> str:
+        """All that it says, as one text."""
+        return "\n\n".join(filter(None, [self.text, *(card.text for card in self.cards)]))
 
 
 @dataclass

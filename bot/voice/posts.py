@@ -1,40 +1,60 @@
-"""One command's events, laid out as the posts that go to the channel."""
+"""Passages, laid out to be read in the channel: what mattered at length, and what did not on one line."""
 
-from bot.voice import table_events
+from collections.abc import Iterable
+from itertools import pairwise
+
+from msgspec import Struct
+
 from bot.voice.markup import small
+from bot.voice.passage import Passage, Style
 from rules import events
 from rules.events import Event
 
-# These lead into the passage after them.
-_LEADS = (events.Spoke, events.Redirected, events.RoundOpened)
+
+class Entry(Struct, omit_defaults=True):
+    """One event as it is posted."""
+
+    text: str = ""
+    compact: str = ""
+    remark: str = ""
+    # It runs on into the next, as a player's words do into their result.
+    leads: bool = False
+    # It is left out if the next came to nothing.
+    slight: bool = False
 
 
-def passages(happened: list[Event], told: list[str], heading: str | None) -> list[str]:
-    """Each passage stays in one piece when a post must be split. `heading` is for a post that opens in mid-round."""
-    laid: list[str] = []
-    previous: Event | None = None
-    if heading:
-        laid, previous = [heading], events.RoundOpened(0, "")
-    for index, (event, text) in enumerate(zip(happened, told, strict=True)):
-        if not text:
+def entry_for(event: Event, passage: Passage, style: Style) -> Entry:
+    leads = isinstance(event, events.Spoke | events.Redirected)
+    slight = isinstance(event, events.Redirected)
+    if style == "plain":
+        return Entry(passage.in_full, leads=leads)
+    if passage.compact:
+        return Entry(compact=passage.compact, remark=passage.remark)
+    return Entry("\n".join(filter(None, [passage.text, small(passage.brief)])), leads=leads, slight=slight)
+
+
+def laid_out(entries: Iterable[Entry], heading: str = "") -> list[str]:
+    """Paragraphs, each of which stays in one piece if the post must be split. With no entries there is no heading."""
+    paragraphs: list[str] = []
+    harmless, remark, runs_on = [], "", False
+    said = [entry for entry in entries if entry.text or entry.compact]
+    for entry, following in pairwise([*said, Entry()]):
+        if entry.slight and following.compact:
             continue
-        if isinstance(event, events.Declared) and _is_resolved(happened[index:]):
-            # What came of it follows at once, with any prose, so the declaration itself can be small.
-            text = small(text.partition("\n")[0])
-        elif isinstance(event, events.Declared) and events.Spoke(event.who, event.text) in happened:
-            text = text.partition("\n")[0]
-        runs_on = isinstance(event, events.Declared) and isinstance(previous, events.Declared)
-        if laid and (runs_on or isinstance(previous, _LEADS) or _is_footnote(event, text)):
-            laid[-1] += "\n" + text
+        remark = remark or entry.remark
+        if entry.compact and not runs_on:
+            harmless.append(entry.compact)
+            continue
+        text = entry.text or small(f"No harm done: {entry.compact}")
+        if paragraphs and (runs_on or (text.startswith("-# ") and not entry.leads)):
+            paragraphs[-1] += "\n" + text
         else:
-            laid.append(text)
-        previous = event
-    return laid
-
-
-def _is_resolved(rest: list[Event]) -> bool:
-    return any(isinstance(event, events.RoundOpened | events.Ended) for event in rest)
-
-
-def _is_footnote(event: Event, text: str) -> bool:
-    return text.startswith("-# ") and not isinstance(event, (events.Declared, table_events.Unsealed, *_LEADS))
+            paragraphs.append(text)
+        runs_on = entry.leads
+    if harmless:
+        paragraphs.append(f"**No harm done:** {' · '.join(harmless)}")
+    if remark:
+        paragraphs[-1] += "\n" + remark
+    if heading and paragraphs:
+        paragraphs[0] = f"{heading}\n{paragraphs[0]}"
+    return paragraphs

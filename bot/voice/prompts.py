@@ -1,11 +1,15 @@
-"""The end of a post: who is wanted next, by when, and the buttons to answer with."""
+"""Who is wanted, by when, and the buttons to answer with."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from bot.voice.markup import mention, plain, when
+from bot.voice.markup import mention, names, plain, when
 from bot.voice.messages import Button, ComponentId, in_rows
-from rules.names import listed
-from rules.state import Ask, Combatant, Fight
+from rules.orders import check
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.state import Ask, Combatant, copied
 
 ORDER_BUTTONS = {"attack": "Attack", "again": "Same again", "heal": "Heal", "flee": "Flee", "else": "Something else"}
 
@@ -17,34 +21,39 @@ class Wanted:
     name: str
     users: list[int]
     due: int | None
-    ping: bool = False
-
-
-def _who(wanted: list[Wanted]) -> str:
-    if wanted[0].ask.gm:
-        return listed(map(mention, wanted[0].users), "or", most=5)
-    return listed((f"{plain(w.name)} ({mention(w.users[0])})" for w in wanted), most=100)
 
 
 def _by(due: int | None) -> str:
     return f", by {when(due)}" if due else ""
 
 
-def wanted_lines(wanted: list[Wanted]) -> list[str]:
-    """Those who are asked the same thing by the same time share a line. Orders come last."""
+def call_lines(wanted: list[Wanted], occasion: str, pinged: Collection[int] = ()) -> list[str]:
+    """A line for each thing asked, those that ping first. `occasion` opens a call for orders, such as "Round 2"."""
     orders: dict[int | None, list[Wanted]] = {}
     lines = []
     for one in wanted:
         ask = one.ask
         if ask.kind == "carry_on":
             otherwise = f", or I shall at {when(one.due)}" if one.due else ""
-            lines.append(f"Nobody needs asking this round. Anyone may press **Carry on**{otherwise}.")
+            lines.append(f"**{occasion}:** nobody needs asking. Anyone may press **Carry on**{otherwise}.")
         elif ask.kind == "order" and not ask.gm:
             orders.setdefault(one.due, []).append(one)
         else:
             question = f"an order for {one.name}" if ask.kind == "order" else ask.question
-            lines.append(f"{_who([one])}: {plain(question)}, please{_by(one.due)}.")
-    return lines + [f"{_who(group)}: your orders, please{_by(due)}." for due, group in orders.items()]
+            asked = f"**{'GM' if ask.gm else plain(one.name)}: {plain(question)}, please{_by(one.due)}.**"
+            lines.append(" ".join([*(mention(user) for user in one.users if user in pinged), asked]))
+    lines += [_orders_line(group, occasion, pinged) for group in orders.values()]
+    return sorted(lines, key=lambda line: not line.startswith("<@"))
+
+
+def _orders_line(wanted: list[Wanted], occasion: str, pinged: Collection[int]) -> str:
+    players = Counter(one.users[0] for one in wanted)
+    mentions = [mention(player) for player in players if player in pinged]
+    line = " ".join([*mentions, f"**{occasion}: {'your ' if mentions else ''}orders, please{_by(wanted[0].due)}.**"])
+    # A mention does not say which of her characters is meant.
+    if all(player in pinged and count == 1 for player, count in players.items()):
+        return line
+    return f"{line} Waiting for {names(one.name for one in wanted)}."
 
 
 def lobby_row(at: ComponentId) -> list[Button]:
@@ -56,10 +65,29 @@ def lobby_row(at: ComponentId) -> list[Button]:
     ]
 
 
-def order_row(at: ComponentId) -> list[Button]:
+def _can_repeat(scene: Scene, actor: Combatant) -> bool:
+    if actor.last_order is None:
+        return False
+    order, target = copied(actor.last_order), scene.live.get(actor.last_order.target)
+    if order.action == "attack" and not (target and scene.is_up(target)):
+        return False
+    try:
+        check(scene, actor, order)
+    except Refused:
+        return False
+    return True
+
+
+def order_row(scene: Scene, at: ComponentId) -> list[Button]:
+    """Same again is left out unless somebody who may give an order could repeat her last."""
+    fight = scene.live
+    asked = [fight[ask.who] for ask in fight.asks if ask.who and ask.kind in ("order", "act")]
+    able = asked or [c for c in fight.present if not c.sheet.is_npc and scene.is_up(c)]
+    repeats = any(_can_repeat(scene, c) for c in able)
     return [
-        Button(label, at.then(act), "primary" if act == "attack" else "secondary")
-        for act, label in ORDER_BUTTONS.items()
+        Button(label, at.then(action), "primary" if action == "attack" else "secondary")
+        for action, label in ORDER_BUTTONS.items()
+        if repeats or action != "again"
     ]
 
 
@@ -77,18 +105,21 @@ def ask_buttons(ask: Ask, at: ComponentId) -> list[Button]:
     return buttons
 
 
-def rows_for(fight: Fight[Combatant], at: ComponentId) -> list[list[Button]]:
+def rows_for(scene: Scene, at: ComponentId, asks: list[Ask] | None = None) -> list[list[Button]]:
+    """The buttons for these asks, or for the whole fight. It leaves room for one row more."""
+    fight, whole = scene.live, asks is None
+    asks = fight.asks if asks is None else asks
     if fight.paused:
         return [[Button("Resume", at.then("resume"), "success")]]
     rows: list[list[Button]] = []
     # Two questions of one kind would have twin buttons, so the second waits for the next post.
-    for ask in {ask.kind: ask for ask in reversed(fight.asks) if ask.choices}.values():
+    for ask in {ask.kind: ask for ask in reversed(asks) if ask.choices}.values():
         rows += in_rows(ask_buttons(ask, at))
-    if fight.phase == "setup":
-        return [*rows[:4], lobby_row(at)]
-    if any(ask.kind in ("order", "act", "carry_on") for ask in fight.asks):
-        return [*rows[:4], order_row(at)]
-    return rows[:5]
+    if fight.phase == "setup" and whole:
+        return [*rows[:3], lobby_row(at)]
+    if any(ask.kind in ("order", "act", "carry_on") for ask in asks):
+        return [*rows[:3], order_row(scene, at)]
+    return rows[:4]
 
 
 def absence_row(at: ComponentId, character: str, name: str | None) -> list[Button]:
@@ -100,3 +131,11 @@ def absence_row(at: ComponentId, character: str, name: str | None) -> list[Butto
 def aftermath_row(at: ComponentId, *, treatable: bool) -> list[Button]:
     tend, end = Button("Tend the wounded", at.then("tend"), "success"), Button("End the scene", at.then("scene"))
     return [tend, end] if treatable else [end]
+
+
+def with_dice(rows: list[list[Button]], fight: str, commands: Sequence[str]) -> list[list[Button]]:
+    """The rows, and a Dice button for the commands from the first of these keys to the last, if there are any."""
+    if not commands:
+        return rows
+    button = Button("Dice", ComponentId("dice", fight, "", (commands[0], commands[-1])))
+    return [*rows[:-1], [*rows[-1], button]] if rows and len(rows[-1]) < 5 else [*rows, [button]]

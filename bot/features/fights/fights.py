@@ -10,12 +10,13 @@ from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping
 from bot.referee.fight_record import FightRecord
+from bot.referee.posting import calls
 from bot.referee.request import Handled
 from bot.store.queries import games
 from bot.store.rows import FightRow
 from bot.voice import table_events
 from bot.voice.markup import bold
-from bot.voice.messages import Reply
+from bot.voice.messages import Post, Reply
 from bot.voice.narration import terms
 from rules import events, names, roster, rounds
 from rules.options import Options
@@ -149,11 +150,15 @@ async def move_here(ctx: CommandContext, typed: str) -> Handled:
     record = ctx.latest
     for combatant in record.fight.present:
         ctx.scene.busy.pop(combatant.id, None)
+    left_behind = calls.close_all(ctx, record)
+    if row.board_id:
+        moved = f"{bold(record.fight.name)} has moved to <#{ctx.request.channel}>."
+        left_behind.append(Post(ctx.new_id(), moved, old_board=row.board_id))
     record.bookkeeping.board_posted = False
     clock.start_afresh(record)
     ctx.scene.tell(table_events.Announced(f"{record.fight.name} goes on here. Do bring your things."))
     reply = Reply("The fight is here now. Nothing from before the move can be undone.")
-    return Handled(reply, undo_step="never")
+    return Handled(reply, undo_step="never", elsewhere={row.channel_id: left_behind})
 
 
 async def names_elsewhere(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:

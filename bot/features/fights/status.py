@@ -2,7 +2,7 @@
 
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.posting.compose import footer
+from bot.referee.posting.board import footer
 from bot.voice import boards, prompts
 from bot.voice.markup import plain, prose
 from bot.voice.messages import Reply
@@ -18,7 +18,7 @@ def status(ctx: CommandContext) -> Reply:
     if not ctx.scene.has_live_fight:
         return Reply("\n".join(lines), picture=board)
     lines += [line for c in record.fight.present if c.sheet.player == ctx.user for line in order_lines(ctx, c)]
-    return Reply("\n".join(lines), prompts.rows_for(record.fight, record.at), picture=board if board.rows else None)
+    return Reply("\n".join(lines), prompts.rows_for(ctx.scene, record.at), picture=board if board.rows else None)
 
 
 def order_lines(ctx: CommandContext, combatant: Combatant) -> list[str]:

@@ -134,7 +134,7 @@ def _paused(ctx: CommandContext) -> Reply:
         "**The fight is paused**, and so is its clock.",
         "Put things right with `/gm set`, `/gm ruling` or `/gm undo`, then press **Resume**.",
     ]
-    return Reply("\n".join(lines), [*prompts.rows_for(ctx.scene.live, ctx.latest.at), lookup.topic_buttons(ctx, "gm")])
+    return Reply("\n".join(lines), [*prompts.rows_for(ctx.scene, ctx.latest.at), lookup.topic_buttons(ctx, "gm")])
 
 
 def _cautions(ctx: CommandContext, mine: list[Combatant]) -> list[str]:
@@ -152,7 +152,8 @@ def _asked(ctx: CommandContext, one: Wanted, more: int) -> Reply:
             *_cautions(ctx, [ctx.scene.live[ask.who]]),
         ]
         return Reply(
-            "\n".join([*lines, by, *then]), [prompts.order_row(at), lookup.topic_buttons(ctx, "orders", "attack")]
+            "\n".join([*lines, by, *then]),
+            [prompts.order_row(ctx.scene, at), lookup.topic_buttons(ctx, "orders", "attack")],
         )
     rows = in_rows(prompts.ask_buttons(ask, at))
     if ask.gm:
@@ -227,7 +228,7 @@ def _waiting(ctx: CommandContext, up: list[Combatant]) -> Reply:
     else:
         lines.append("It is declared, so it stands.")
     lines += _cautions(ctx, up)
-    rows = [_carry_on(ctx), prompts.order_row(ctx.latest.at) if can_order else []]
+    rows = [_carry_on(ctx), prompts.order_row(ctx.scene, ctx.latest.at) if can_order else []]
     return Reply("\n".join(filter(None, [*lines, _awaited(ctx)])), rows)
 
 

@@ -173,8 +173,10 @@ async def soonest(connection: AsyncConnection, shards: Shards, but: Sequence[str
     return list(map(DueFight._make, await connection.execute(due.order_by(fights.c.due_at).limit(limit))))
 
 
-async def extend(connection: AsyncConnection, shards: Shards, seconds: int) -> None:
+async def extend(connection: AsyncConnection, shards: Shards, seconds: int, *, edit_boards: bool) -> None:
     waiting = update(fights).where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id))
+    if edit_boards:
+        waiting = waiting.values(board_wanted=fights.c.board_wanted + 1)
     await connection.execute(waiting.values(due_at=fights.c.due_at + seconds, slip=fights.c.slip + seconds))
 
 

@@ -45,3 +45,12 @@ async def of_campaign(connection: AsyncConnection, campaign: str) -> list[Record
             await connection.execute(_READABLE.where(records.c.campaign_id == campaign).order_by(records.c.id)),
         )
     )
+
+
+async def between(connection: AsyncConnection, campaign: str, channel: int, first: str, last: str) -> list[RecordRow]:
+    """The channel's records from the one with the first key to the one with the last."""
+    start, end = (select(records.c.id).where(records.c.key == key).scalar_subquery() for key in (first, last))
+    query = _READABLE.where(
+        records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.id.between(start, end)
+    )
+    return list(map(RecordRow._make, await connection.execute(query.order_by(records.c.id))))

@@ -1,0 +1,101 @@
+"""Who is told of what, beyond being asked for something."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from bot.referee import absence
+from bot.referee.context import CommandContext
+from bot.referee.fight_record import FightRecord
+from bot.voice import prompts, table_events
+from bot.voice.markup import bold, mention, plain
+from bot.voice.messages import Post
+from rules import events
+from rules.names import listed
+from rules.state import Combatant
+
+
+@dataclass
+class Alert:
+    users: list[int]
+    text: str
+
+    def line(self, pinged: Collection[int]) -> str:
+        return " ".join([*(mention(user) for user in self.users if user in pinged), self.text])
+
+
+def is_deserted(happened: list[events.Event]) -> bool:
+    return any(isinstance(event, events.Paused) and event.deserted for event in happened)
+
+
+def is_taken_back(happened: list[events.Event]) -> bool:
+    return any(isinstance(event, table_events.Undone | table_events.Rewound) for event in happened)
+
+
+def reachable(ctx: CommandContext, users: Iterable[int]) -> list[int]:
+    """Those of them who are not away. Only a GM can resume a deserted fight, so missing her own turns is no excuse."""
+    roused = set(ctx.people.gms) - absence.excused(ctx) if is_deserted(ctx.scene.events) else set()
+    return [user for user in dict.fromkeys(users) if user not in ctx.scene.absent - roused]
+
+
+def fallen(ctx: CommandContext, record: FightRecord, were_up: Collection[str]) -> list[Combatant]:
+    """Those who went down in this command, and not by their own choice."""
+    if is_taken_back(ctx.scene.events):
+        return []
+    gave_up = {event.who for event in ctx.scene.events if isinstance(event, events.Surrendered)}
+    return [c for c in record.fight.present if c.id in were_up and ctx.game.is_down(c.sheet) and c.name not in gave_up]
+
+
+def of_the_end(ctx: CommandContext, record: FightRecord) -> Alert:
+    fight = record.fight
+    players = [c.sheet.player for c in fight.present if c.sheet.player]
+    result = f"victory to {fight.winner}" if fight.winner else "no winner"
+    return Alert([*ctx.people.gms, *players], bold(f"{fight.name} is over: {result}."))
+
+
+def of_a_live_fight(ctx: CommandContext, record: FightRecord, fell: list[Combatant]) -> list[Alert]:
+    found = [Alert([c.sheet.player], f"{plain(c.name)} is down.") for c in fell if c.sheet.player]
+    return [*found, *_half_down(ctx, record), *_lost_turns(ctx)]
+
+
+def _half_down(ctx: CommandContext, record: FightRecord) -> list[Alert]:
+    present, bookkeeping = record.fight.present, record.bookkeeping
+    sides = {c.side for c in present if not c.sheet.is_npc}
+    ours = [c for c in present if c.side in sides]
+    down = sum(ctx.game.is_down(c.sheet) for c in ours)
+    is_half = record.fight.under_way and 2 * down >= len(ours) > 0
+    if is_taken_back(ctx.scene.events):
+        bookkeeping.told_half_down = bookkeeping.told_half_down and is_half
+    elif is_half and not bookkeeping.told_half_down:
+        bookkeeping.told_half_down = True
+        return [Alert(ctx.people.gms, f"The players’ side has {down} of {len(ours)} down.")]
+    return []
+
+
+def _lost_turns(ctx: CommandContext) -> list[Alert]:
+    """Those who are not asked for an order in the round that has just opened, because it would be lost."""
+    scene = ctx.scene
+    if not any(isinstance(event, events.RoundOpened) for event in scene.events):
+        return []
+    asked = {ask.who for ask in scene.live.asks}
+    idle = [c for c in scene.live.present if scene.is_up(c) and not c.acted and c.id not in asked]
+    return [
+        Alert([c.sheet.player], plain(ctx.game.caution(scene, c) or f"{c.name} loses this turn."))
+        for c in idle
+        if c.sheet.player and ctx.game.loses_turn(scene, c)
+    ]
+
+
+def offers(ctx: CommandContext, record: FightRecord) -> list[Post]:
+    """Asks the GMs what to do with the characters of a player who has gone missing."""
+    missing = {
+        character: name
+        for event in ctx.scene.events
+        if isinstance(event, table_events.WentAway) and event.cause in ("missed", "left")
+        for character, name in event.characters.items()
+    }
+    if not missing:
+        return []
+    pings, shown = reachable(ctx, ctx.people.gms), list(missing.items())[:5]
+    question = f"What shall I do with {listed(map(bold, missing.values()), most=6)}? Or leave it to me."
+    rows = [prompts.absence_row(record.at, key, name if len(missing) > 1 else None) for key, name in shown]
+    return [Post(ctx.new_id(), Alert(pings, question).line(pings), pings, rows)]
