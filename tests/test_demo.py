@@ -6,8 +6,8 @@ from bot.offline.table import Table
 async def test_the_demo_runs_over_days_to_victory_with_a_reminder_a_missed_deadline_and_a_restart():
     script = (Path(__file__).parents[1] / "examples" / "demo.play").read_text(encoding="utf-8")
     async with Table(seed=1) as table:
-        last = await table.play(script)
-        posts = "\n".join(message.text for message in table.messages())
-    assert ("! restart" in script, "! dice" in script) == (True, False)
+        steps = [await table.step(line) for line in script.splitlines()]
+    posts = "\n".join(post.text for step in steps for post in step.posts)
+    assert ("! restart" in script, "! dice" in script, any(step.refused for step in steps)) == (True, False, False)
     assert posts.index("Half time") < posts.index("Deadline missed") < posts.index("Victory to Girls")
-    assert last.fight["phase"] == "over"
+    assert steps[-1].fight["phase"] == "over"

@@ -1,5 +1,7 @@
 """Channels, threads and members that are not as they were."""
 
+import json
+
 import discord
 import pytest
 from simcord import BackendError
@@ -128,7 +130,7 @@ async def test_a_gm_with_closed_dms_is_mentioned_in_the_threads_channel(table):
 
 def automod(word):
     def verdict(method, path, body):
-        if path.startswith("/channels") and word in (body.get("content") or ""):
+        if path.startswith("/channels") and word in json.dumps([body.get("content"), body.get("embeds")]):
             return BackendError(400, 200000, "Message was blocked by automatic moderation")
         return None
 
@@ -138,7 +140,7 @@ def automod(word):
 async def test_automod_costs_a_post_only_the_players_words(fight, monkeypatch):
     refuse(fight, monkeypatch, automod("bother"))
     step = await fight.play('alice: /attack target:"Thug 1" text:bother\nbob: /attack target:"Thug 2"')
-    assert "**Bea** will attack" in step.public
+    assert "Thug 2" in step.posts[-1].text
     assert "bother" not in step.public
     assert "would not let me post the words" in step.public
     assert "Attack" in step.posts[-1].buttons
@@ -175,7 +177,7 @@ async def test_a_member_who_has_left_is_marked_away_at_the_reminder(fight):
     step = await fight.wait(HOUR / 2 + 10)
     assert step.fight["round"] == 2
     assert "gm" in step.pings
-    assert "what shall I do with **Bea**" in step.public
+    assert "What shall I do with **Bea**" in step.public
 
 
 @pytest.mark.parametrize(("gateway_answers", "fetched"), [(True, 1), (False, 2)])

@@ -7,6 +7,7 @@ import pytest
 from bot.referee import deadlines
 from bot.referee.referee import own_request
 from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
+from tests.support.openings import faces
 
 
 async def test_a_repeated_interaction_changes_nothing_and_posts_nothing(fight):
@@ -24,7 +25,7 @@ async def test_a_double_click_on_a_private_button_gives_one_order(fight):
     await fight.play('bob: /attack target:"Thug 2"\nalice: [Attack]')
     step = await fight.together("alice: [Thug 1]", "alice: [Thug 1]")
     assert step.fight["round"] == 2
-    assert step.public.count("**Morag** will attack") == 1
+    assert (await faces(fight)).count("Morag at Thug 1") == 1
     assert len(step.fight["waiting_on"]) == 2
 
 
@@ -41,14 +42,14 @@ async def test_two_people_at_once_resolve_the_round_once(fight):
     step = await fight.together('alice: /attack target:"Thug 1"', 'bob: /attack target:"Thug 2"')
     assert not step.refused
     assert step.fight["round"] == 2
-    posted = "\n".join(post.text for post in step.posts)
-    assert [posted.count(f"**{name}** will attack") for name in ("Morag", "Bea")] == [1, 1]
+    assert len(step.posts) == 1
+    assert [(await faces(fight)).count(f"{name} at Thug") for name in ("Morag", "Bea")] == [1, 1]
 
 
 async def test_two_people_opening_a_fight_at_once_open_one(table):
     step = await table.together("gm: /fight start", "alice: /fight start")
     assert step.refused
-    assert len(step.posts) == 1
+    assert sum("sealed" in post.text for post in step.posts) == 1
     assert [len(rows) for rows in (await everything(table))[:3]] == [1, 0, 1]
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from bot.app import APP
 from bot.voice.narrator import Narrator
+from tests.support.exports import export
+from tests.support.openings import faces
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +39,7 @@ async def test_the_example_plays_a_whole_fight_with_a_spell_a_waiting_action_and
             continue
         assert not step.refused and step.dice == (scripted or []), line
         scripted, told = None, told + step.public
+    told += await export(table, format="bbcode")
     for words in ("Wasp Cloud is normal", "no second attack", "trigger is met", "Return blow", "Troll: a Hero!"):
         assert words in told
     assert step.fight["phase"] == "over"
@@ -218,7 +221,7 @@ async def test_the_gms_desk_sets_this_games_state(table):
         ! dice 6 6 5
         alice: /attack target:Olg
     """)
-    assert "sword 11 (-2 weapon arm wounded, +3 GM, ×½ body wounded, ×½ darkness) = 3" in step.public
+    assert "sword 11 (-2 weapon arm wounded, +3 GM, ×½ body wounded, ×½ darkness) = 3" in await faces(table)
     assert (step.characters["Treebow"]["lives"], step.characters["Olg"]["damage"]) == (9, "W")
 
 
@@ -283,7 +286,7 @@ async def test_replies_say_what_is_so(table):
     await table.play(TWO_HEROES + "gm: /gm set character:Bea damage:W location:head")
     assert "Bea** will take a sip" in (await table.play("bob: /heal target:Bea")).private
     assert "except for Ann and Bea" in (await table.play("gm: /gm pass-time span:minutes")).private
-    assert "Use /hero edit" in (await table.step("gm: /character edit marksman:3 as:Bea")).private
+    assert "Use </hero edit:" in (await table.step("gm: /character edit marksman:3 as:Bea")).private
     await table.play("gm: /gm hazard character:Bea result:D location:head")
     for line in ("bob: /fight join", "bob: /fight leave"):
         assert "has left" in (await table.step(line)).private

@@ -30,7 +30,6 @@ REFUSALS = {
     "admin: /gm undo": "Only a GM",
     "bob: /npc add name:Goat": "Only a GM",
     "bob: [Add an enemy]": "Only a GM",
-    "bob: [Same again]": "Press Attack",
     "bob: /away for:3": "such as 24h",
     'cat: /attack target:"Thug 1"': "/fight join",
     "cat: [Attack]": "/fight join",
@@ -67,7 +66,7 @@ async def test_a_button_is_stale_after_its_round_after_an_undo_and_in_the_next_f
     assert "earlier moment" in (await table.press("alice", "Flee", on=first)).private
     await table.play(f"gm: /gm undo\nbob: {HOLD}")
     assert (await table.press("alice", "Flee", on=second)).refused
-    lobby = table.messages()[0]
+    lobby = table.messages()[1]
     await table.play("gm: /fight end\ngm: /fight start")
     assert (await table.press("alice", "Join", on=lobby)).refused
 

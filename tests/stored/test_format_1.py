@@ -8,6 +8,7 @@ import pytest
 from bot.offline.table import Table
 from bot.store.tables import FORMAT
 from tests.support.exports import export, verify
+from tests.support.openings import faces
 
 HERE = Path(__file__).parent
 HOUR = 3600
@@ -36,18 +37,16 @@ async def test_a_waiting_attack_is_answered_by_its_old_button(stored):
         "Thug 4": ("none", 3),
     }
     assert "attack Thug 2 with the catapult" in (await stored.play("bob: /orders")).private
-    step = await stored.play("! dice 6 | 1\nbob: [Dodge]")
-    assert "= 2 against dodge 1d6 **6** = 1" in step.public
+    await stored.play("! dice 6 | 1\nbob: [Dodge]")
+    assert "= 2 against dodge 1d6 **6** = 1" in await faces(stored)
 
 
 async def test_a_waiting_action_goes_off(stored):
     step = await stored.play("! channel moor\nbob: /fight status")
     assert (step.fight["round"], step.fight["waiting_on"]) == (2, ["Fern"])
     assert step.characters["Treebow"]["lives"] == 6
-    step = await stored.play(
-        "gm: /gm sskiller place character:Troll position:0\ngm: /gm sskiller trigger character:Treebow"
-    )
-    assert "sword 12: rolled" in step.public
+    await stored.play("gm: /gm sskiller place character:Troll position:0\ngm: /gm sskiller trigger character:Treebow")
+    assert "sword 12: rolled" in await faces(stored)
     assert (await stored.play('bob: /attack target:"Goblin 2"')).fight["round"] == 3
 
 

@@ -22,8 +22,9 @@ MINUTE, HOUR = 60, 3600
 
 
 def remarks(table):
-    """What the GM has said here with /gm say, in the order in which it arrived."""
-    return [line[2:] for message in table.messages() for line in message.text.splitlines() if line.startswith("> ")]
+    """The last word of each quotation here, in the order in which they arrived."""
+    lines = (line for message in table.messages() for line in message.text.splitlines())
+    return [line.rpartition(" ")[2] for line in lines if line.startswith("> ")]
 
 
 def told(step, who):

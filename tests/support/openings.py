@@ -1,5 +1,7 @@
 """Openings that many tests share."""
 
+import re
+
 
 def lobby(start="", thug="tactic:passive"):
     return f"""
@@ -19,3 +21,15 @@ def fight(start="", thug="tactic:passive"):
 
 HOLD = "/declare-intent action:hold"
 BOTH_HOLD = f"alice: {HOLD}\nbob: {HOLD}\n"
+
+
+async def faces(table, who="gm"):
+    """What the newest Dice button shows."""
+    return (await table.press(who, "Dice")).private
+
+
+def unlinked(text):
+    """With each tappable command written as it would be typed."""
+    return re.sub(
+        r"</([a-z -]+):\d+>(?: `([^`/]*:[^`]*)`)?", lambda m: f"`/{' '.join(filter(None, m.groups()))}`", text
+    )

@@ -6,6 +6,10 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+from msgspec import convert
+
+from bot.voice.messages import Post
+
 
 def query(database, sql, *values):
     with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
@@ -22,6 +26,10 @@ def watch_the_outbox(database):
 def mark_of(message):
     # The nonce, which the stand-in keeps and the bot cannot read back.
     return message.body["nonce"]
+
+
+def letters(text):
+    return re.sub(r"\W", "", re.sub(r"(</[a-z -]+):\d+>", r"\1", text))
 
 
 def damage(database):
@@ -42,12 +50,19 @@ def lost_commands(database, asked, log):
 
 def wrong_posts(database, channel):
     rows = query(database, "SELECT body FROM promised WHERE channel_id = ? ORDER BY id", channel.id)
-    promised = [json.loads(body)["mark"] for (body,) in rows]
+    posts = [json.loads(body) for (body,) in rows]
+    # Each post as its last edit should have left it. One that says nothing should have been deleted.
+    final = {post.get("replaces") or post["mark"]: post for post in posts}
+    promised = [mark for mark, post in final.items() if post.keys() & {"text", "cards", "board_of"}]
     arrived = [mark_of(message) for message in channel.messages]
     counts = Counter(arrived)
     faults = [f"post missing: {mark}" for mark in promised if mark not in counts]
     faults += [f"post doubled: {mark}" for mark, count in counts.items() if count > 1]
-    faults += [f"post never committed: {mark}" for mark in counts.keys() - set(promised)]
+    faults += [f"post never committed, or not deleted: {mark}" for mark in counts.keys() - set(promised)]
+    for message in channel.messages:
+        post = final.get(mark_of(message), {})
+        if "replaces" in post and letters(message.text) != letters(convert(post, Post).flattened):
+            faults.append(f"edit lost: {mark_of(message)}")
     # By first arrivals, so that a doubled or missing post hides no disorder.
     if [mark for mark in counts if mark in promised] != [mark for mark in promised if mark in counts]:
         faults.append(f"posts out of order in #{channel.name}")

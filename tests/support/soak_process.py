@@ -28,8 +28,8 @@ def careless():
 
     real = sending.send
 
-    async def send(channel, post, text, picture):
-        return None if "remark" in text else await real(channel, post, text, picture)
+    async def send(channel, post, *rest):
+        return None if "remark" in post.text else await real(channel, post, *rest)
 
     sending.send = send
 

@@ -1,10 +1,11 @@
 """Who is told of what, beyond being asked for something."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.referee import absence
 from bot.referee.context import CommandContext
+from bot.referee.documents import decode
 from bot.referee.fight_record import FightRecord
 from bot.voice import prompts, table_events
 from bot.voice.markup import bold, mention, plain
@@ -73,10 +74,12 @@ def _half_down(ctx: CommandContext, record: FightRecord) -> list[Alert]:
 
 def _lost_turns(ctx: CommandContext) -> list[Alert]:
     """Those who are not asked for an order in the round that has just opened, because it would be lost."""
-    scene = ctx.scene
-    if not any(isinstance(event, events.RoundOpened) for event in scene.events):
+    if not any(isinstance(event, events.RoundOpened) for event in ctx.scene.events):
         return []
-    asked = {ask.who for ask in scene.live.asks}
+    # A turn that came first has gone by already.
+    first = next((point for point in ctx.checkpoints if point.round == ctx.scene.live.round), None)
+    scene = replace(ctx.scene, fight=decode(first.fight, ctx.game.fight_type)) if first else ctx.scene
+    asked = {ask.who for ask in ctx.scene.live.asks}
     idle = [c for c in scene.live.present if scene.is_up(c) and not c.acted and c.id not in asked]
     return [
         Alert([c.sheet.player], plain(ctx.game.caution(scene, c) or f"{c.name} loses this turn."))

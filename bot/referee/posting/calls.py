@@ -58,7 +58,7 @@ def note_declarations(ctx: CommandContext, call: Call, fight: AnyFight) -> None:
     if call.declared is not None:
         waiting = ((c.name, c.order) for c in fight.present if c.declared and c.order and not c.acted)
         call.declared |= {
-            name: orders.in_words(ctx.scene, replace(order, weapon=None))
+            name: orders.in_words(ctx.scene, replace(order, weapon=None)) + _SOURCES[order.source]
             for name, order in waiting
             if order.action != "hold"
         }

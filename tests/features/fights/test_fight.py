@@ -32,7 +32,7 @@ WHOLE_FIGHT = """
 @pytest.mark.parametrize("place", ["", "! thread Gym", "! post Sports Day"])
 async def test_a_newcomer_fights_with_buttons_alone_in_a_channel_thread_or_post(table, place):
     step = await table.play(place + WHOLE_FIGHT)
-    assert "> Mind the *step*." in step.public
+    assert "Mind the *step*." in step.public
     assert (step.fight["order"], step.fight["phase"]) == (["Bunty Thwack", "Enid", "Bailiff"], "over")
     assert (step.characters["Bunty Thwack"]["willpower"], step.characters["Bailiff"]["wound"]) == (9, "trashed")
     assert "Victory to Girls" in step.public
@@ -46,31 +46,19 @@ async def test_a_restart_between_any_two_steps_changes_nothing(tmp_path):
                 await table.step(line)
                 if restarts and not line.startswith("! dice"):
                     assert (await table.step("! restart")).posts == []
-            told.append([message.text.partition("-# ref")[0] for message in table.messages()])
+            told.append([message.text for message in table.messages()])
     assert told[0] == told[1]
-
-
-async def test_a_brisk_round_is_one_post_that_ends_with_who_is_wanted(table):
-    await table.play(fight() + 'bob: /attack target:"Thug 2" text:Ha')
-    step = await table.play('! dice 6 5 3 1 | 5 | 2 | 1 1 | 1\nalice: /attack target:"Thug 1"')
-    [post] = step.posts
-    assert "**Thug 1: Battered.**" in post.text
-    assert (
-        "-# Team Sports 4d6 **6 5** 3 1 = 2 against dodge 1d6 **5** = 1 · damage 2 +1 large +1 doubled = 4" in post.text
-    )
-    assert "your orders, please, by <t:" in post.text.splitlines()[-1]
-    assert (post.pings, post.buttons) == (["alice", "bob"], ["Attack", "Same again", "Heal", "Flee", "Something else"])
 
 
 async def test_a_declaration_pings_nobody_who_was_asked_already(table):
     step = await table.play(fight() + 'alice: /attack target:"Thug 1"')
-    assert "**Morag** will attack Thug 1 with the hockey stick." in step.posts[0].text
+    assert "**Morag** will attack Thug 1 with the hockey stick." in step.public and not step.posts
     assert (step.pings, step.fight["waiting_on"]) == ([], ["Prudence"])
 
 
 async def test_an_early_order_is_private_and_can_be_replaced(table):
     step = await table.play(fight() + 'bob: /attack target:"Thug 1" text:Secret')
-    assert not step.public
+    assert "Orders are in from Prudence" in step.public and "Secret" not in step.public and "will" not in step.public
     assert "Thug 1 with" not in (await table.step("alice: /fight status")).private
     assert "replaces" in (await table.play(f"bob: {HOLD}")).private
     step = await table.play(f"alice: {HOLD}")
@@ -142,8 +130,7 @@ async def test_one_pinned_board_is_kept_current_and_unpinned_at_the_end(table):
     assert "**Thug 1** (Enemies): Battered\n" in board.text
     assert "**Morag** (Girls): 10 WP ⏳" in board.text
     assert board.files["register.png"].startswith(b"\x89PNG")
-    assert [message.edited for message in (await table.play(f"alice: {HOLD}")).messages] == [False, False]
-    await table.play("gm: /gm pace pace:book")
+    await table.play(f"alice: {HOLD}")
     assert "**Morag** (Girls): 10 WP\n" in table.pins()[0].text
     await table.play("gm: /fight end")
     assert table.pins() == []
@@ -189,9 +176,11 @@ async def test_a_hundred_combatants_with_the_longest_names_fit_discords_limits(t
     await table.slash("alice", "attack", target="Thug 1", text="*_" * 750)
     for line in ("alice: /fight status", "gm: /gm view", "bob: [Attack]", f"bob: {HOLD}"):
         assert not (await table.step(line)).refused
+    for body in (request.json for request in table.requests if isinstance(request.json, dict)):
+        cards = [length(embed["description"]) for embed in body.get("embeds") or []]
+        assert length(body.get("content") or "") <= MESSAGE and sum(cards) <= 6000 and max(cards, default=0) <= 4096
     texts = [message.text for who in ("gm", "alice", "bob") for message in table.messages(who)]
-    assert max(map(length, texts)) <= MESSAGE
-    assert not any("would not let me" in text for text in texts)
+    assert not any("would not let me" in text or "Embed Links" in text for text in texts)
 
 
 async def test_autocomplete_offers_only_what_the_caller_could_use(table):
@@ -217,6 +206,6 @@ async def test_the_lobby_stops_asking_for_an_enemy_once_it_has_one(table):
 
 async def test_paragraphs_of_prose_stay_apart_in_the_post_and_the_keepsake(table):
     step = await table.play(WHOLE_FIGHT.replace("Mind the *step*.", r"One.\n\n\nTwo."))
-    assert "> One.\n> \u200b\n> Two.\n" in step.public
-    assert '<p dir="auto">One.</p>\n<p dir="auto">Two.</p>' in await export(table, format="html")
-    assert "[quote]One.\n\nTwo.\n" in await export(table, format="bbcode")
+    assert "One.\n> \u200b\n> Two.\n" in step.public
+    assert 'One.</p>\n<p dir="auto">Two.</p>' in await export(table, format="html")
+    assert "One.\n\nTwo.\n" in await export(table, format="bbcode")

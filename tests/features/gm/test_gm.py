@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
+from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
 
 ROUND = 'bob: /attack target:"Thug 2" text:Ping\n! dice 6 1 1 1 | 1 | 1 | 6 6 | 1 | 6\nalice: /attack target:"Thug 1"\n'
 
@@ -29,7 +29,8 @@ async def test_every_change_is_announced(table, line, announced):
 
 async def test_a_ruling_for_one_roll_is_used_up(table):
     await table.play(fight() + "gm: /gm ruling character:Morag dice:-2 difficulty:3 once:true")
-    assert "needing 3) **3** 2 = 1" in (await table.play("! dice 3 2\nalice: /roll skill:team-sports")).public
+    await table.play("! dice 3 2\nalice: /roll skill:team-sports")
+    assert "needing 3) **3** 2 = 1" in await faces(table)
     assert len((await table.play("alice: /roll skill:team-sports")).dice) == 4
 
 

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.app import APP
 from bot.features.help import topics
 from rules.games import GAMES
+from tests.support.openings import unlinked
 
 pytestmark = pytest.mark.slow
 
@@ -78,8 +79,9 @@ async def test_help_answers_briefly_for_where_she_is(table, place):
     await table.play(script)
     step = await table.step(f"{who}: /help")
     [answer] = [message for message in step.messages if message.private]
-    assert told in answer.text and len(answer.text) < 500
-    assert unreal_commands(answer.text) == []
+    text = unlinked(answer.text)
+    assert told in text and len(text) < 500
+    assert unreal_commands(text) == []
     if button:
         assert not (await table.press(who, button, on=answer)).refused
 

@@ -4,6 +4,7 @@ import pytest
 
 from bot.voice.markup import MESSAGE, length
 from tests.support.exports import LOBBIES, ROUND, begin, document
+from tests.support.openings import faces
 
 pytestmark = pytest.mark.slow
 
@@ -31,11 +32,10 @@ def notices(step):
 @pytest.mark.parametrize("game", LOBBIES)
 async def test_the_log_is_private_and_ends_with_the_latest_result(table, game):
     await begin(table, game)
-    played = await table.play(ROUND)
+    await table.play(ROUND)
     step = await table.step("cat: /fight log")
     assert not step.public and not step.pings
-    last_sum = [line for line in played.public.split("**Round 2")[0].splitlines() if line.startswith("-# ")][-1]
-    assert last_sum in step.private
+    assert (await faces(table)).splitlines()[-1] in step.private
 
 
 async def test_paging_either_way_shows_every_passage_once_and_survives_a_restart(table):

@@ -48,7 +48,7 @@ async def test_autopilot_ends_wherever_she_comes_back(table):
 
 async def test_the_board_that_brings_her_back_shows_her_back(table):
     step = await table.play(f"{fight()}{ALICE_GOES_MISSING}gm: [Autopilot]\nalice: /fight status")
-    assert "autopilot" not in step.private and "Morag (<@" in step.private
+    assert "autopilot" not in step.private and "Waiting for Morag" in step.private
 
 
 @pytest.mark.parametrize("left_to_bot", ["gm: /gm set character:Morag tactic:grudge", "alice: /orders fallback:attack"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.openings import BOTH_HOLD, HOLD, fight
+from tests.support.openings import BOTH_HOLD, HOLD, faces, fight
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,7 @@ async def test_at_the_deadline_her_fallback_is_carried_out_with_only_the_wp_that
     await table.play(fight(SHORT) + 'alice: /orders fallback:attack target:"Thug 2" willpower:1')
     step = await table.play("! dice 1 1 1 1 1 | 1\n! wait 1h")
     assert "I am acting for Morag and Prudence" in step.public
-    assert "attack Thug 2 with the hockey stick (+1 WP) (in absence)" in step.public
+    assert "attack Thug 2 (+1 WP) (in absence)" in step.public
     assert (len(step.dice), step.characters["Morag"]["willpower"], step.characters["Prudence"]["willpower"]) == (
         6,
         9,
@@ -38,7 +38,7 @@ async def test_at_book_pace_each_wait_has_its_own_deadline_and_default(table):
     step = await table.play("! dice 6\n! wait 1h")
     assert step.fight["waiting_on"] == ["Morag"]
     step = await table.play("! dice 6 1 1 1\n! wait 1h")
-    assert ("parry 4d6" in step.public, step.characters["Morag"]["willpower"]) == (True, 10)
+    assert ("parry 4d6" in await faces(table), step.characters["Morag"]["willpower"]) == (True, 10)
 
 
 async def test_one_who_hangs_back_is_pinged_on_her_turn_with_a_quarter_of_the_deadline(table):
@@ -50,8 +50,9 @@ async def test_one_who_hangs_back_is_pinged_on_her_turn_with_a_quarter_of_the_de
 
 async def test_two_missed_deadlines_mark_her_away_until_her_next_command(table):
     step = await table.play(fight(SHORT) + ALICE_MISSES_TWICE)
-    assert step.posts[-1].buttons[:3] == ["Withdraw her", "Autopilot", "Hand over"]
-    assert (sorted(step.posts[-1].pings), step.fight["waiting_on"]) == (["bob", "gm"], ["Prudence"])
+    offer, call = step.posts[-2:]
+    assert (offer.buttons, offer.pings) == (["Withdraw her", "Autopilot", "Hand over"], ["gm"])
+    assert (call.pings, step.fight["waiting_on"]) == (["bob"], ["Prudence"])
     assert (await table.play(f"bob: {HOLD}")).fight["round"] == 4
     assert (await table.play("alice: /fight status")).fight["waiting_on"] == ["Morag", "Prudence"]
     assert "no longer away" in (await table.step("gm: [Withdraw her]")).private
@@ -66,7 +67,7 @@ async def test_a_command_between_two_missed_deadlines_breaks_the_run(table):
     ("choice", "check"),
     [
         ("gm: [Withdraw her]", lambda step: step.characters["Morag"]["gone"]),
-        (f"gm: [Autopilot]\nbob: {HOLD}", lambda step: "Team Sports 4d6" in step.public),
+        (f"gm: [Autopilot]\nbob: {HOLD}", lambda step: len(step.dice) >= 5 and "(autopilot)" in step.public),
         ("gm: [Hand over]\ngm: <cat>", lambda step: step.pings == ["cat"] and "Morag" in step.fight["waiting_on"]),
     ],
 )
@@ -136,7 +137,8 @@ async def test_a_pause_stops_the_clock_and_resume_gives_the_time_that_was_left(t
 
 async def test_an_outage_extends_the_deadline_by_its_length(table):
     step = await table.play(fight(SHORT) + "! wait 20m\n! down 3d")
-    assert step.messages == []
+    [board] = step.messages
+    assert board.pinned and f"<t:{int(table.now.timestamp()) + 40 * 60}:f>" in board.text
     assert [(await table.step(f"! wait {span}")).pings for span in ("9m", "1m")] == [[], ["alice", "bob"]]
     assert [(await table.step(f"! wait {span}")).fight["round"] for span in ("29m", "1m")] == [1, 2]
 

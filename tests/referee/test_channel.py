@@ -1,0 +1,234 @@
+"""The shape of the channel: one post a round, edits in place of repeats, and the right people told."""
+
+import re
+
+import pytest
+
+from tests.support.delivery import SEND, sql
+from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
+
+SILENT = 1 << 12
+OUTING = """
+    gm: /campaign create name:Outing ruleset:sskiller
+    gm: /fight start deadline:1h
+    alice: /hero create name:Ann skill:12 row:8
+    bob: /hero create name:Bea skill:12 row:8
+    alice: /fight join
+    bob: /fight join
+    gm: /monster add name:Orc count:2 skill:9 row:4 tactic:passive
+    gm: /fight begin order:"Ann,Bea,Orc 1,Orc 2"
+"""
+every_game = pytest.mark.parametrize("opening", [fight("deadline:1h"), OUTING], ids=["trinians", "sskiller"])
+
+
+def with_button(table, label):
+    return [message for message in table.messages() if label in message.buttons]
+
+
+def sends(table):
+    return [r.json for r in table.requests if r.method == "POST" and r.path.startswith("/channels/") and r.json]
+
+
+async def test_a_round_is_one_post_that_opens_with_who_is_wanted_and_has_every_face_behind_dice(table):
+    await table.play(fight() + 'bob: /attack target:"Thug 2"')
+    [post] = (await table.play('! dice 6 5 3 1 | 5 | 2 | 1 1 | 1\nalice: /attack target:"Thug 1"')).posts
+    assert re.match(r"<@\d+> <@\d+> \*\*Round 2: your orders, please, by <t:", post.text)
+    assert post.text.index("Thug 1: Battered") < post.text.index("**No harm done:** Prudence at Thug 2")
+    assert post.pings == ["alice", "bob"] and "4d6" not in post.text
+    await table.restart()
+    for shown in (await faces(table, "cat"), (await table.step("cat: /fight log")).private):
+        assert "4d6 **6 5** 3 1 = 2 against dodge 1d6 **5** = 1" in shown and "2d6 1 1 = 0" in shown
+
+
+async def test_turns_that_ping_nobody_are_shown_at_once_and_still_make_one_post(table):
+    await table.play(OUTING)
+    first = await table.play('! dice 6 6 4\nalice: /attack target:"Orc 1"')
+    assert first.posts == [] and "Ann at Orc 1" in first.public
+    assert "6 6 4" in await faces(table)
+    [post] = (await table.play('! restart\n! dice 6 5 4\nbob: /attack target:"Orc 2"')).posts
+    assert "Ann at Orc 1" in post.text and "Bea at Orc 2" in post.text
+    assert sum(message.text.count("Ann at Orc 1") for message in table.messages()) == 1
+    assert re.findall(r"6 [65] 4", await faces(table)) == ["6 6 4", "6 5 4"]
+
+
+async def test_the_lobby_is_one_message_beneath_a_seal_that_is_never_edited(table):
+    await table.play(lobby())
+    seal, roster = table.messages()
+    assert "sealed" in seal.text and "Morag, Prudence" in roster.text and "Thug 1, Thug 2" in roster.text
+    assert "Team Sports 3" in roster.text
+    await table.play(f"gm: [Begin]\ngm: [The enemy started it]\n{BOTH_HOLD}gm: /fight end\ngm: /gm undo\n{BOTH_HOLD}")
+    seals = [message for message in table.messages() if "are sealed" in message.text]
+    assert [message.edited for message in seals] == [False, False]
+    assert [message.id for message in with_button(table, "Join")] == [roster.id] and not with_button(table, "Begin")
+
+
+async def test_declarations_appear_in_order_on_the_call_and_follow_an_undo(table):
+    await table.play(fight("pace:book"))
+    [call] = with_button(table, "Attack")
+    [nudge] = (await table.play('alice: /attack target:"Thug 1"')).posts
+    assert (nudge.pings, "\n" in nudge.text) == (["bob"], False)
+    assert "**Morag** will attack Thug 1" in with_button(table, "Attack")[0].text
+    await table.play('gm: /gm undo\nalice: /attack target:"Thug 2"\nbob: /attack target:"Thug 1"')
+    everything = "\n".join(message.text for message in table.messages())
+    assert (
+        "Morag to attack Thug 2 · Prudence to attack Thug 1" in everything
+        and "Morag** will attack Thug 1" not in everything
+    )
+    assert nudge.id not in [message.id for message in table.messages()]
+    assert call.id not in [message.id for message in with_button(table, "Attack")]
+
+
+@every_game
+async def test_a_reminder_is_one_line_and_goes_once_it_is_answered(table, opening):
+    [reminder] = (await table.play(f"{opening}bob: {HOLD}\n! wait 31m")).posts
+    assert (reminder.pings, "\n" in reminder.text, "Attack" in reminder.buttons) == (["alice"], False, True)
+    await table.play(f"alice: {HOLD}")
+    assert len(with_button(table, "Attack")) == 1 and not any("Half time" in m.text for m in table.messages())
+
+
+@every_game
+async def test_asides_do_not_repeat_the_call_but_its_buttons_stay_near_the_foot(table, opening):
+    await table.play(opening)
+    counts = []
+    for number in range(7):
+        step = await table.play(f"gm: /gm say text:{number}")
+        counts.append(len(step.posts))
+        [call] = with_button(table, "Attack")
+        assert step.pings == [] and call.id in [message.id for message in table.messages()[-3:]]
+    assert counts == [1, 1, 2, 1, 1, 2, 1]
+
+
+@every_game
+async def test_a_post_is_silent_unless_it_pings_and_mentions_only_those_it_pings(table, opening):
+    await table.play(
+        f"{opening}alice: /away for:1d\nbob: {HOLD}\nalice: /away for:back\ngm: /campaign add-gm member:cat"
+    )
+    await table.play("bob: /character give player:cat\n! wait 3h\ngm: /fight end")
+    for body in sends(table):
+        pinged = set(map(str, body["allowed_mentions"].get("users", [])))
+        assert set(re.findall(r"<@(\d+)>", str([body["content"], body.get("embeds")]))) == pinged
+        assert bool(body.get("flags", 0) & SILENT) == (not pinged)
+        assert "ref " not in body["content"]
+    assert any("’s player is **away**" in message.text for message in table.messages())
+
+
+async def test_a_fall_pings_her_player_and_the_gm_hears_once_of_half_the_side(table):
+    await table.play(fight() + "cat: /character create name:Enid\ncat: /fight join")
+    fell = "gm: /gm hazard result:trashed character:"
+    assert (await table.play(f"{fell}Morag")).pings == ["alice"]
+    assert (await table.play(f"{fell}Enid")).pings == ["cat", "gm"]
+    assert (await table.play(f"gm: /gm set character:Enid wound:none\n{fell}Enid")).pings == ["cat"]
+    assert (await table.play("bob: /away for:1d\ngm: /fight end")).pings == ["alice", "cat", "gm"]
+
+
+async def test_a_fall_in_a_round_is_told_beneath_the_call(table):
+    await table.play(fight(thug="tactic:manual") + f'{BOTH_HOLD}gm: {HOLD} as:"Thug 1"')
+    [post] = (await table.play('! dice 6 | 1 1 1 1 | 6\ngm: /attack target:Morag as:"Thug 2"')).posts
+    assert f"<@{table.user_id('alice')}> Morag is down." in post.text.splitlines()[1:3]
+    assert sorted(post.pings) == ["alice", "bob", "gm"]
+
+
+async def test_one_who_is_not_asked_because_she_is_stunned_is_told_why(table):
+    step = await table.play(
+        f"{OUTING}alice: {HOLD}\ngm: /gm set character:Ann stunned:true\ngm: /gm set character:Bea stunned:false\nbob: {HOLD}"
+    )
+    assert f"<@{table.user_id('alice')}> Ann is stunned" in step.posts[-1].text and "alice" in step.pings
+
+
+async def test_the_standings_leave_out_enemies_who_fell_in_earlier_rounds(table):
+    await table.play(fight() + f'bob: {HOLD}\n! dice 6 6 6 6 | 1 | 6\nalice: /attack target:"Thug 1"')
+    assert "Thug 1 (Trashed" in table.messages()[-1].text
+    assert "Thug 1" not in (await table.play(BOTH_HOLD)).posts[-1].text
+
+
+async def test_same_again_is_offered_only_where_it_can_work(table):
+    await table.play(fight())
+    assert not with_button(table, "Same again")
+    await table.play(
+        'bob: /declare-intent action:other text:Hm\ngm: [It fails]\n! dice 6 6 6 6 | 1 | 6\nalice: /attack target:"Thug 1"'
+    )
+    assert not with_button(table, "Same again")
+    await table.play(BOTH_HOLD)
+    assert len(with_button(table, "Same again")) == 1
+
+
+async def test_the_board_is_true_when_paused_and_when_an_absence_runs_out(table):
+    await table.play(f"{fight('deadline:1h')}bob: {HOLD}\n! wait 1h\nbob: {HOLD}\n! wait 1h\ngm: [Autopilot]")
+    await table.play("gm: /gm away player:alice for:5h\ngm: /gm pause")
+    assert "⏳" not in table.pins()[0].text and "autopilot" in table.pins()[0].text
+    await table.play("! wait 6h")
+    assert "autopilot" not in table.pins()[0].text
+
+
+async def test_the_board_is_pinned_before_the_buttons_are_posted(table):
+    await table.play(fight())
+    paths = [
+        (r.method, "pins" in r.path) for r in table.requests if r.method in ("POST", "PUT") and "/messages" in r.path
+    ]
+    assert paths[-3:] == [("POST", False), ("PUT", True), ("POST", False)]
+
+
+async def test_a_moved_fight_leaves_no_pin_and_no_call_behind(table):
+    await table.play(f"{fight('name:Scrap')}! thread Gym\ngm: /fight move name:Scrap")
+    assert len(table.pins()) == len(with_button(table, "Attack")) == 1
+    await table.play("! channel general")
+    assert table.pins() == with_button(table, "Attack") == []
+    assert any("has moved to <#" in message.text for message in table.messages())
+
+
+async def test_an_edit_is_made_good_after_a_crash(table):
+    await table.play(fight())
+    table.inject_error("PATCH", "/channels/*/messages/*", status=503, times=None)
+    await table.play('alice: /attack target:"Thug 1"')
+    await table.runner.close()
+    table.clear_errors()
+    assert (await table.restart(60)).posts == []
+    assert (
+        "**Morag** will attack" in with_button(table, "Attack")[0].text
+        and await sql(table, "SELECT * FROM posts") == []
+    )
+
+
+@pytest.mark.parametrize("mishap", ["deleted", "archived"])
+async def test_a_call_that_cannot_be_edited_is_posted_again_without_a_ping(table, mishap):
+    await table.play("! thread Gym" + fight())
+    table.delete_message(with_button(table, "Attack")[0]) if mishap == "deleted" else table.archive()
+    step = await table.play('alice: /attack target:"Thug 1"')
+    assert "**Morag** will attack" in step.posts[0].text and step.pings == []
+    await table.play(f"bob: {HOLD}")
+    assert step.posts[0].id not in [message.id for message in with_button(table, "Attack")]
+
+
+async def test_two_like_posts_without_buttons_both_arrive_though_the_second_failed_at_first(table):
+    await table.play("gm: /campaign create name:Term\ngm: /gm say text:Again")
+    table.inject_error(*SEND, status=503, times=None)
+    await table.play("gm: /gm say text:Again")
+    table.clear_errors()
+    await table.restart(3600)
+    assert sum("Again" in message.text for message in table.messages()) == 2
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+async def test_without_embed_links_a_round_is_posted_as_text(table, when):
+    await table.play(fight("deadline:1h") + 'bob: /attack target:"Thug 1"')
+    table.revoke("embed_links")
+    step = await table.play(f"alice: {HOLD}" if when == "before" else "! wait 1h")
+    assert "Thug 1" in "".join(post.text for post in step.posts) and "Attack" in step.posts[-1].buttons
+    assert step.fight["round"] == 2 and "alice" in step.pings
+
+
+async def test_her_commands_are_tappable_and_those_that_users_type_are_not(table):
+    await table.play(fight() + "! restart")
+    assert re.search(r"</fight end:\d+>", (await table.step("gm: /fight start")).private)
+    assert "</" not in (await table.play('gm: /gm say text:"Use /gm undo or `/fight end` now"')).public
+    assert "</" not in (await table.play("alice: /character edit name:/flee")).public
+
+
+@every_game
+async def test_the_plain_style_posts_every_face_and_only_a_gm_sets_it(table, opening):
+    await table.play(opening)
+    assert (await table.step("alice: /campaign style style:plain")).refused
+    await table.play(f"gm: /campaign style style:plain\nbob: {HOLD}")
+    target = "Thug 1" if "Thug" in opening else "Orc 1"
+    step = await table.play(f'! dice 4 4 4 4 | 3\nalice: /attack target:"{target}"')
+    assert "4 4 4" in step.posts[-1].text and "Dice" not in step.posts[-1].buttons
