@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from rules.columns import Layout
 from rules.events import Need
+from rules.forms import SheetForm
 from rules.house import HouseRule
 from rules.odds_types import Odds, Question
 from rules.options import Options, Value, only
@@ -48,8 +49,8 @@ class RuleSet(ABC, Generic[S, C]):
     instead: Mapping[str, str]
     # The ways to heal, as labels by the value of `/heal method`.
     heal_methods: Mapping[str, str]
-    # The boxes of the form that makes a character or an NPC: for each option of `make`, a label and an example.
-    form: Mapping[str, tuple[str, str]]
+    # The form that makes a character or an NPC.
+    form: SheetForm
     # The options of `make` for each ready-made character and enemy, by name.
     ready_characters: Mapping[str, Options]
     ready_enemies: Mapping[str, Options]

@@ -29,6 +29,9 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
     route = routes.get(pressed.action)
     is_form = interaction.type is discord.InteractionType.modal_submit
     answers = dict(_answers(data)) if is_form else {"choice": data["values"][0]} if data.get("values") else {}
+    if not is_form and interaction.message and is_on_private_message(interaction):
+        # A question that is put privately keeps what it is about in its own text.
+        answers["message"] = interaction.message.content
 
     async def job(request: Request) -> Reply:
         if route is None:

@@ -23,6 +23,8 @@ AnyFight = Fight[Combatant]
 class Template(Data, kw_only=True):
     sheet: dict[str, Any]
     tactic: Tactic | None = None
+    # None is the NPCs' usual side.
+    side: str | None = None
 
 
 class Campaign(Data, kw_only=True):

@@ -1,10 +1,13 @@
 """The sheet of a Hero or a monster in a file."""
 
+import re
+
 from rules import limits
 from rules.columns import Column, Fields, Layout, spelled
 from rules.names import clean_name, fold
+from rules.options import number
 from rules.refusal import Refused
-from rules.sskiller import damage, kit, sheets, wounds
+from rules.sskiller import kit, sheets, wounds
 from rules.sskiller.damage import LOCATIONS, TOP_ROW
 from rules.sskiller.state import MOST_LIVES, MOST_SIPS, MOST_SKILL, NEW_LIVES, SIPS_IN_A_POTION, Creature, Weapon
 
@@ -27,7 +30,7 @@ _SHELVES = {"skills": "skill", "hero-skills": "hero-skill", "spells": "spell"}
 class CreatureLayout(Layout[Creature]):
     columns = (
         Column("weapons", "Weapons", "group", high=limits.WEAPONS, parts=_WEAPON),
-        Column("armour", "Armour", "number", ("Armor",), high=TOP_ROW, words={"none": 0, **damage.ARMOURS}),
+        Column("armour", "Armour", "number", ("Armor",), high=TOP_ROW, words=kit.ARMOUR_WORDS),
         Column("hide", "Hide", "number", high=TOP_ROW),
         Column("magic", "Magic", "number", high=MOST_SKILL),
         Column("skills", "Other skills", "levels", high=MOST_SKILL, each="Skill"),
@@ -115,9 +118,24 @@ def _points(fields: Fields, prefix: str) -> dict[str, int]:
     return {part: _LEVELS.index(level) for part, level in levels.items() if level in _LEVELS[1:]}
 
 
+def _with_traits(one: Fields) -> Fields:
+    """A weapon may be written as a sheet shows it: "bow (skill 12, row 7)". An export's names are taken as they are."""
+    if one.get("kind") or not one.get("name"):
+        return one
+    if re.search(r"\)\s*[,;]", one["name"]):
+        raise Refused("That is several weapons in one place. Give each its own, as Weapon and Weapon 2.")
+    traits = kit.read_weapon(one["name"])
+    name = traits.pop("weapon")
+    number(traits, "skill", 1, MOST_SKILL)
+    number(traits, "row", 0, TOP_ROW)
+    if twice := [key for key, value in traits.items() if one.get(key, value) != value]:
+        raise Refused(f"“{name}” has two values for {twice[0]}. Keep one.")
+    return one | traits | {"name": name}
+
+
 def _weapons(given: list[Fields]) -> list[Weapon]:
     found: list[Weapon] = []
-    for one in given or [{}]:
+    for one in map(_with_traits, given or [{}]):
         name = clean_name(one.get("name") or kit.NAMELESS, "A weapon's name")
         skill, row = one.get("skill") or (found[0].skill if found else None), one.get("row")
         if row is None:

@@ -1,6 +1,9 @@
 """Weapons, and the Hero skills that go with them (K6, K14)."""
 
+import re
+
 from rules.names import fold, matches, pick
+from rules.options import Value
 from rules.sskiller import damage
 from rules.sskiller.state import Creature, Weapon
 
@@ -22,6 +25,34 @@ _WORDS_BY_KIND = {
 }
 KINDS = (*_WORDS_BY_KIND, "other")
 _BARE_HANDS = (FISTS, "fist", "punch", "unarmed")
+_SHOOTS = re.compile(r"\b((long|short|cross)?bow|sling(shot)?|catapult|pistol|musket|rifle|gun|blowpipe)s?$", re.I)
+_TRAIT = re.compile(r"(skill|row):?(\d{1,3})|(ranged|twohanded|melee)")
+# Rows of armour, by what people call it.
+ARMOUR_WORDS = {
+    f"{kind}{noun}": rows
+    for kind, rows in damage.ARMOURS.items()
+    for noun in ("", " mail", " armour", " armor", " mail armour", " jerkin", " shirt")
+} | {"none": 0, "no armour": 0, "mail": damage.ARMOURS["chain"], "full plate": damage.ARMOURS["plate"]}
+
+
+def read_weapon(typed: str) -> dict[str, Value]:
+    """The options that a phrase such as "a bow (skill 12, row 7, ranged)" gives."""
+    name = re.sub(r"(?i)^(?:an?|my|her|his|their)\s+(?=\w)", "", typed.strip())
+    bracketed = re.fullmatch(r"(.+)\(([^()]+)\)", name)
+    traits = [_TRAIT.fullmatch(fold(part)) for part in re.split("[,;]", bracketed[2])] if bracketed else []
+    if not (bracketed and all(traits)):
+        return {"weapon": name}
+    options: dict[str, Value] = {"weapon": bracketed[1].strip()}
+    for trait in filter(None, traits):
+        if trait[1]:
+            options[trait[1]] = int(trait[2])
+        else:
+            options["two-handed" if trait[3] == "twohanded" else "ranged"] = trait[3] != "melee"
+    return options
+
+
+def shoots(name: str) -> bool:
+    return bool(_SHOOTS.search(name))
 
 
 def kind_of(name: str) -> str:

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from rules import limits
+from rules.forms import Box, SheetForm
 from rules.names import clean_name, fold, listed, pick, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
-from rules.sskiller import damage, kit, powers, words
+from rules.sskiller import damage, healing, kit, powers, words
 from rules.sskiller.damage import HEAD, LOCATIONS, TOP_ROW, TORSO
 from rules.sskiller.state import (
     MOST_LIVES,
@@ -25,12 +26,38 @@ _WEAPON_OPTIONS = ("weapon", "skill", "row", "kind", "ranged", "two-handed")
 _BODY_OPTIONS = ("armour", "hide", "magic", "potions", "sips", "left-handed", "species", "made-of")
 EDITABLE = (*_WEAPON_OPTIONS, "usual", "drop-weapon", "hero-skill", "spell", "level", *_BODY_OPTIONS)
 
-FORM = {
-    "skill": ("Weapon skill: 3d6 must not be higher", "11"),
-    "row": ("Attack row: 4 is a cat, 12 a great axe", "8"),
-    "armour": ("Armour: leather 1, chain 2, plate 3", "1"),
-    "weapon": ("Weapon", "sword"),
-}
+
+def talents(creature: Creature) -> list[str]:
+    able = {
+        "can cast spells": creature.magic or creature.spells,
+        "can heal by magic": healing.can_cure(creature),
+        "can heal with a potion": creature.sips,
+    }
+    return [talent for talent, applies in able.items() if applies]
+
+
+def _typed_weapon(typed: str) -> Options:
+    options = kit.read_weapon(typed)
+    return {"ranged": kit.shoots(str(options["weapon"]))} | options
+
+
+FORM = SheetForm(
+    first={
+        "skill": Box("Weapon skill", "Three dice must not come to more than this.", "11", required=True),
+        "row": Box("Attack row", "How hard it hits: 4 is a cat, and 12 a great axe.", "8", required=True),
+        "armour": Box("Armour", "None, leather, chain mail or plate. Magic and potions are on the next page.", "none"),
+        "weapon": Box("Weapon", "Such as a sword, a bow, or a javelin (ranged).", read=_typed_weapon),
+    },
+    more={
+        "magic": Box("Magic", "Skill with any spell, healing included. 11 is fair, and 0 is none."),
+        "potions": Box("Healing potions", f"Each has {SIPS_IN_A_POTION} sips."),
+        "ranged": Box("Ranged", "Whether the weapon strikes from a distance.", yes_or_no=True),
+        "two-handed": Box("Two-handed", "Whether the weapon needs both arms.", yes_or_no=True),
+        "left-handed": Box("Left-handed", "Whether the weapon arm is the left.", yes_or_no=True),
+    },
+    more_label="Add magic, potions or range",
+    talents=talents,
+)
 READY_CHARACTERS: dict[str, Options] = {
     "Hilda the Unready": {"skill": 13, "row": 10, "armour": 2, "weapon": "sword", "potions": 1},
     "Oswin Longshanks": {"skill": 14, "row": 9, "armour": 2, "weapon": "bow", "ranged": True, "two-handed": True},
@@ -132,7 +159,9 @@ def _set_weapon(creature: Creature, options: Options) -> Weapon:
 
 def _edit_body(creature: Creature, options: Options) -> list[str]:
     if isinstance(worn := options.get("armour"), str):
-        options = {**options, "armour": damage.ARMOURS[pick_word(worn, damage.ARMOURS, "armour")]}
+        rows = next((rows for known, rows in kit.ARMOUR_WORDS.items() if fold(known) == fold(worn)), None)
+        rows = damage.ARMOURS[pick_word(worn, damage.ARMOURS, "armour")] if rows is None else rows
+        options = {**options, "armour": rows}
     changes = []
     for name, most in (("armour", TOP_ROW), ("hide", TOP_ROW), ("magic", MOST_SKILL)):
         if name in options:
@@ -221,7 +250,9 @@ def row(creature: Creature, brawler: Brawler | None, *, secrets: bool) -> Row:
         marks |= {"fleeing": brawler.fleeing, "waiting": brawler.waiting is not None}
         if secrets and brawler.waiting and creature.is_npc:
             marks |= {"waiting": False, f"will {words.step(brawler.waiting)}": True}
-    gauges = ({"lives": creature.lives} if hero else {}) | ({"sips": creature.sips} if creature.sips else {})
+    gauges = {"life" if creature.lives == 1 else "lives": creature.lives} if hero else {}
+    if creature.sips:
+        gauges["sip" if creature.sips == 1 else "sips"] = creature.sips
     return Row(
         name=creature.name,
         side="",

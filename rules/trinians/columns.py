@@ -91,7 +91,8 @@ def _weapons(given: list[Fields]) -> list[Weapon]:
         if kind:
             found.append(kit.read_weapon(f"{name or kind} ({kind})"))
         else:
-            found += [kit.read_weapon(part) for typed in re.split("[;,]", name or "") if (part := typed.strip(" ."))]
+            parts = (typed.strip(" .") for typed in re.split("[;,]", name or ""))
+            found += map(kit.read_typed_weapon, filter(None, parts))
     if len(found) > limits.WEAPONS:
         raise Refused(f"A sheet holds {limits.WEAPONS} weapons at most. Leave some out.")
     if len({fold(weapon.name) for weapon in found}) < len(found):

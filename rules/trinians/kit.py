@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from rules import limits
+from rules.forms import UnknownWeapon
 from rules.names import clean_name, fold, listed, matches, pick, visible
 from rules.refusal import Refused
 from rules.trinians.state import Girl, Weapon
@@ -54,7 +55,8 @@ KINDS = {
 }
 _FAMILIAR = {
     "unarmed": "fists, fist, punch, kick, none",
-    "improvised": "bottle, spanner, umbrella, clipboard, ruler, satchel, chair, frying pan, handbag, textbook",
+    "improvised": "bottle, spanner, umbrella, clipboard, ruler, satchel, chair, frying pan, handbag, textbook, "
+    "rolling pin, saucepan, hairbrush",
     "blade": "knife, penknife, sword, dagger, sabre, foil",
     "large": "hockey stick, lacrosse stick, cricket bat, rounders bat, croquet mallet, golf club, oar, truncheon",
     "firearm": "gun, pistol, revolver, rifle, shotgun, blunderbuss",
@@ -62,6 +64,7 @@ _FAMILIAR = {
     "vehicle": "car, bicycle, motorbike, minibus, tractor, lawnmower, tea trolley",
 }
 FAMILIAR = {name: kind for kind, names in _FAMILIAR.items() for name in names.split(", ")}
+_ARTICLE = re.compile(r"^\s*(?:an?|my|her|his|their)\s+(?=\w)", re.IGNORECASE)
 FISTS = Weapon("unarmed", "unarmed")
 ALWAYS_AVAILABLE = (FISTS, Weapon("improvised", "improvised"), Weapon("magic", "magic"))
 _KNOWN = [*(Weapon(kind, kind) for kind in KINDS), *(Weapon(name, kind) for name, kind in FAMILIAR.items())]
@@ -91,13 +94,25 @@ def read_weapon(typed: str) -> Weapon:
         if fold(name) in KINDS:
             raise Refused(f"“{name}” is a kind of weapon itself. Write just “{kind}”, or give it another name.")
         return Weapon(name, kind)
-    found = matches(typed, _KNOWN, lambda weapon: weapon.name)
-    if len(found) > 1:
-        return pick(typed, found, lambda weapon: weapon.name, "weapon")
-    if not found:
-        name = clean_name(typed, "A weapon's name")
-        raise Refused(f"What kind of weapon is “{name}”? Write it as “{name} (large)”, with {listed(KINDS, 'or')}.")
-    return FISTS if found[0].kind == "unarmed" else found[0]
+    bare = re.sub(r"(?i)^the\s+|^bare\s+hands$", "", _ARTICLE.sub("", typed).strip(" .")) or "fists"
+    found = matches(bare, _KNOWN, lambda weapon: weapon.name) if fold(typed).strip(".") else []
+    if len(found) == 1:
+        return FISTS if found[0].kind == "unarmed" else found[0]
+    name = clean_name(typed, "A weapon's name")
+    advice = f"What kind of weapon is “{name}”? Write it as “{name} (large)”, with {listed(KINDS, 'or')}."
+    if found:
+        advice = f"“{name}” could be {listed((weapon.name for weapon in found), 'or')}. Type more of the name."
+    raise UnknownWeapon(advice, typed, {name: _in_words(kind) for name, kind in KINDS.items()})
+
+
+def read_typed_weapon(typed: str) -> Weapon:
+    """As `read_weapon`, but "a halberd" is named "halberd", since posts put an article before it."""
+    return read_weapon(_ARTICLE.sub("", typed) if "(" in typed else typed)
+
+
+def _in_words(kind: Kind) -> str:
+    traits = {kind.skill: True, f"damage {kind.modifier:+}": kind.modifier, "parries": kind.parries}
+    return ", ".join(trait for trait, applies in traits.items() if applies)
 
 
 def weapon_in_words(weapon: Weapon) -> str:

@@ -1,6 +1,7 @@
 """Making, changing and showing a sheet."""
 
 from rules import limits
+from rules.forms import Box, SheetForm
 from rules.names import clean_name, fold, pick
 from rules.options import Options, number, only
 from rules.refusal import Refused
@@ -10,12 +11,30 @@ from rules.view import Row
 
 EDITABLE = (*kit.SKILL_OPTIONS, "skill", "level", "weapon", "add-weapon", "drop-weapon", "bandages")
 
-FORM = {
-    "team-sports": ("Team Sports: hitting and parrying, 0 to 5", "3"),
-    "track-and-field": ("Track & Field: dodging, 0 to 5", "2"),
-    "marksman": ("Marksman: throwing and shooting, 0 to 5", "1"),
-    "weapon": ("Weapon", "hockey stick"),
-}
+
+def talents(girl: Girl) -> list[str]:
+    able = {"can heal with first aid": kit.BIOLOGY, "can cast and heal by magic, after a ritual": kit.RELIGION}
+    return [talent for talent, skill in able.items() if girl.skill(skill)]
+
+
+_LEVELS = "0 to 5, where 3 is good."
+_ANY_WEAPON = "Such as a hockey stick or a catapult. I ask about any that I do not know."
+FORM = SheetForm(
+    first={
+        "team-sports": Box(kit.TEAM_SPORTS, f"Hitting and parrying. {_LEVELS}", "0"),
+        "track-and-field": Box(kit.TRACK, f"Dodging. {_LEVELS}", "0"),
+        "marksman": Box(kit.MARKSMAN, f"Throwing and shooting. {_LEVELS} Biology and magic are on the next page.", "0"),
+        "weapon": Box("Weapon", f"{_ANY_WEAPON} Empty is bare hands."),
+    },
+    more={
+        "biology": Box(kit.BIOLOGY, f"First aid, which needs at least 1. {_LEVELS}"),
+        "religious-studies": Box(kit.RELIGION, f"Magic. {_LEVELS}"),
+        "cdt": Box(kit.CDT, f"Driving and machines. {_LEVELS}"),
+        "add-weapon": Box("Another weapon", _ANY_WEAPON),
+    },
+    more_label="Add Biology, magic or a weapon",
+    talents=talents,
+)
 READY_CHARACTERS: dict[str, Options] = {
     "Bunty Thwack": {"team-sports": 3, "track-and-field": 1, "biology": 1, "weapon": "hockey stick"},
     "Araminta Squint": {"marksman": 3, "track-and-field": 2, "cdt": 1, "weapon": "catapult"},
@@ -76,14 +95,14 @@ def edit(girl: Girl, options: Options) -> list[str]:
         girl.weapons.remove(dropped)
         changes.append(f"no more {dropped.name}")
     if "weapon" in options:
-        weapon = kit.read_weapon(str(options["weapon"]))
+        weapon = kit.read_typed_weapon(str(options["weapon"]))
         # It takes the place of her usual weapon, unless it is one that she has already.
         if weapon not in girl.weapons:
             del girl.weapons[:1]
         arm(girl, weapon, first=True)
         changes.append(f"weapon: {kit.weapon_in_words(weapon)}")
     if "add-weapon" in options:
-        arm(girl, weapon := kit.read_weapon(str(options["add-weapon"])), first=False)
+        arm(girl, weapon := kit.read_typed_weapon(str(options["add-weapon"])), first=False)
         changes.append(f"also armed with {kit.weapon_in_words(weapon)}")
     if "bandages" in options:
         girl.bandages = bool(options["bandages"])

@@ -1,8 +1,11 @@
 """What this feature adds to the bot."""
 
-from bot.features.characters import commands, file_commands, narration
+from bot.features.characters import commands, file_commands, narration, pasting
 from bot.interactions.feature import Feature
 
 FEATURE = Feature(
-    commands=[commands.commands, file_commands.commands], events=[narration.Imported], narrations=narration.narrations
+    commands=[commands.commands, file_commands.commands],
+    routes=[pasting.routes],
+    events=[narration.Imported],
+    narrations=narration.narrations,
 )

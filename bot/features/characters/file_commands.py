@@ -1,24 +1,25 @@
-"""/character import and /character export."""
+"""/character import, /character paste and /character export."""
 
 import asyncio
 from typing import Any, Literal
 
 import discord
 
-from bot.features.characters import import_export
+from bot.features.characters import import_export, pasting
 from bot.features.characters.files import reading
 from bot.features.characters.files.decoding import LEGACY
 from bot.interactions import completers, members, uploads
 from bot.interactions.slash import Commands, Invocation
 from bot.referee.authority import STALE, is_gm
 from bot.referee.context import CommandContext
-from bot.voice.messages import Reply
+from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
 
 commands = Commands()
 
 Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
+_EXISTING = "What to do where a name is on the register already; by default I stop and say"
 
 
 async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int]]:
@@ -28,12 +29,13 @@ async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int
 
 @commands.slash(
     "character import",
-    "Read a character from JSON, or a cast from CSV",
+    "Read a character or a cast from a file",
     prepares=True,
-    file="JSON or CSV; /character export gives one to copy",
-    existing="What to do where a name is on the register already; by default I stop and say",
+    file="CSV, .xlsx, .ods, JSON or a forum sheet; /character export gives one to copy",
+    existing=_EXISTING,
     player="GM: whose they all are, whatever the file says",
     encoding="For a CSV file that is not Unicode; western by default",
+    confirm="Import it as I showed it, when I was not sure that I had read it rightly",
 )
 async def import_file(
     invocation: Invocation,
@@ -41,6 +43,7 @@ async def import_file(
     existing: import_export.Existing | None = None,
     player: discord.User | None = None,
     encoding: Encoding | None = None,
+    confirm: bool = False,
 ) -> Reply:
     """The file is read, and its players are looked up, before the transaction opens."""
     referee, request, interaction = invocation.referee, invocation.request, invocation.interaction
@@ -55,9 +58,16 @@ async def import_file(
     async def if_unchanged(ctx: CommandContext) -> Reply:
         if ctx.game is not game:
             raise Refused(STALE)
-        return await import_export.import_file(ctx, read, players, player.id if player else None, existing)
+        return await import_export.import_file(
+            ctx, read, players, player.id if player else None, existing, confirm=confirm
+        )
 
     return await referee.write(request, if_unchanged)
+
+
+@commands.slash("character paste", "Paste a sheet, as it is written in a forum", reads=True, existing=_EXISTING)
+def paste(ctx: CommandContext, existing: import_export.Existing | None = None) -> Reply:
+    return pasting.open_form(ctx, ComponentId(""), existing)
 
 
 @commands.slash(

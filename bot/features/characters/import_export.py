@@ -14,7 +14,7 @@ from bot.referee import naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.documents import Template, digest
-from bot.voice.markup import bold, names, plain, small
+from bot.voice.markup import bold, names, plain, quoted, small
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime
 from rules.names import fold, listed
@@ -26,7 +26,7 @@ Format = Literal["json", "csv"]
 # For each player that the file names: the member, or why none was found.
 Players = Mapping[str, int | str]
 
-_EXISTS = "Import with existing:update to change the sheet, or existing:skip to leave it; or choose another name."
+_EXISTS = "Use existing:update to change the sheet, or existing:skip to leave it; or choose another name."
 
 
 def is_npc(entry: Entry) -> bool:
@@ -41,12 +41,21 @@ class _Import:
         self.templates: list[str] = []
         self.left: list[str] = []
         self.still_hurt: list[str] = []
+        self.doubts: list[str] = []
+        # Each sheet as it was read, in plain words.
+        self.read: list[str] = []
 
     def _owner(self, entry: Entry) -> int | None:
         """None where nobody is named. The command's own option beats the file."""
         if self.player or not entry.player:
             return self.player
         found = self.players[entry.player]
+        if entry.player_guessed and isinstance(found, str):
+            self.doubts.append(
+                f"I took {quoted(entry.player)} for the player of {entry.name}, but cannot tell who that is, "
+                "so a new character would be yours."
+            )
+            return None
         if found != self.ctx.user and not is_gm(self.ctx):
             raise Refused("The Player is not you, and only a GM imports for others. Blank it, or take the row out.")
         if isinstance(found, str):
@@ -94,6 +103,10 @@ class _Import:
     def _announce(self, sheet: Sheet, changed: list[str]) -> None:
         summary, condition = characters.summary(self.ctx, sheet), downtime.condition(self.ctx.scene, sheet)
         self.arrivals.append(Arrival(sheet.name, sheet.player or 0, summary, condition, changed))
+        self._note(sheet)
+
+    def _note(self, sheet: Sheet) -> None:
+        self.read.append(f"{sheet.name}: {' · '.join(self.ctx.game.describe(sheet).values())}")
 
     def template(self, entry: Entry) -> None:
         ctx, saved = self.ctx, self.ctx.campaign.templates
@@ -111,12 +124,20 @@ class _Import:
             raise Refused(f"There is a template of that name. {_EXISTS}")
         if not old and len(saved) >= templates.MOST_TEMPLATES:
             raise Refused(f"A campaign keeps {templates.MOST_TEMPLATES} templates at most. Use /template delete.")
-        saved[name] = Template(sheet=msgspec.to_builtins(sheet), tactic=tactic or "grudge")
+        side = saved[name].side if old else None
+        saved[name] = Template(sheet=msgspec.to_builtins(sheet), tactic=tactic or "grudge", side=side)
         self.templates.append(name)
+        self._note(sheet)
 
 
 async def import_file(
-    ctx: CommandContext, reading: Reading, players: Players, player: int | None, existing: Existing | None
+    ctx: CommandContext,
+    reading: Reading,
+    players: Players,
+    player: int | None,
+    existing: Existing | None,
+    *,
+    confirm: bool = False,
 ) -> Reply:
     """Import all of the file, or none of it."""
     if player not in (None, ctx.user) and not is_gm(ctx):
@@ -133,7 +154,16 @@ async def import_file(
             else:
                 work.character(entry, known.get(fold(entry.name)))
     faults.check()
+    doubts = list(dict.fromkeys([*reading.doubts, *work.doubts]))
+    if doubts and work.read and not confirm:
+        lines = ["Nothing is imported yet, because I may have misread this.", *_first(doubts, 4)]
+        lines += ["This is what I read:", *_first(work.read, 8), *reading.notes]
+        raise Refused("\n".join([*lines, "If that is right, import it again with confirm:true."]))
     return _report(ctx, work, reading.notes)
+
+
+def _first(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"And {len(lines) - most} more."]
 
 
 def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:

@@ -8,9 +8,9 @@ from bot.features.characters.characters import summary
 from bot.referee import naming
 from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import Template
+from bot.referee.documents import Template, digest
 from bot.voice.markup import bold, plain
-from bot.voice.messages import Reply
+from bot.voice.messages import Button, ComponentId, Reply
 from rules import names
 from rules.refusal import Refused
 from rules.state import Sheet, Tactic
@@ -27,13 +27,26 @@ def save_template(ctx: CommandContext, typed: str, name: str | None) -> Reply:
     name = next((saved for saved in templates if names.fold(saved) == names.fold(name)), name)
     if name not in templates and len(templates) >= MOST_TEMPLATES:
         raise Refused(f"A campaign keeps {MOST_TEMPLATES} templates at most. /template delete makes room.")
-    fresh = ctx.game.renewed(sheet)
-    templates[name] = Template(sheet=msgspec.to_builtins(fresh), tactic=ctx.latest.fight[sheet.id].tactic)
-    return Reply(f"Saved as {bold(name)}, unhurt. `/template use` brings it into any fight.")
+    old = _in_words(ctx, name) if name in templates else None
+    place = ctx.latest.fight[sheet.id]
+    side = None if place.side == ctx.game.npc_side else place.side
+    was = templates.get(name)
+    templates[name] = Template(sheet=msgspec.to_builtins(ctx.game.renewed(sheet)), tactic=place.tactic, side=side)
+    reply = Reply(f"Saved as {bold(name)}, unhurt: {_in_words(ctx, name)}. `/template use` brings it into any fight.")
+    if was and msgspec.json.encode(was) != msgspec.json.encode(templates[name]):
+        reply.text += f"\nIt replaces the template of that name, which was: {old}. To keep both, undo this, "
+        reply.text += "and save it with another `name`."
+        reply.rows = [[Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),)))]]
+    return reply
+
+
+def _in_words(ctx: CommandContext, name: str) -> str:
+    (sheet, tactic), side = template_named(ctx, name), ctx.campaign.templates[name].side
+    return plain(" · ".join(filter(None, (summary(ctx, sheet), tactic, side and f"side: {side}"))))
 
 
 def template_named(ctx: CommandContext, typed: str) -> tuple[Sheet, Tactic | None]:
-    name = names.pick_word(typed, ctx.campaign.templates, "template")
+    name = typed if typed in ctx.campaign.templates else names.pick_word(typed, ctx.campaign.templates, "template")
     template = ctx.campaign.templates[name]
     sheet: Sheet = msgspec.convert(template.sheet, ctx.game.sheet_type)
     sheet.name = name
@@ -49,8 +62,7 @@ def delete_template(ctx: CommandContext, typed: str) -> Reply:
 
 def list_templates(ctx: CommandContext) -> Reply:
     require_gm(ctx)
-    saved = [template_named(ctx, name) for name in ctx.campaign.templates]
-    lines = [f"- {bold(sheet.name)}: {plain(summary(ctx, sheet))} · {tactic}" for sheet, tactic in saved]
+    lines = [f"- {bold(name)}: {_in_words(ctx, name)}" for name in ctx.campaign.templates]
     return Reply("\n".join(lines) or "No templates yet. `/template save` keeps an NPC of the latest fight.")
 
 

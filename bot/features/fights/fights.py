@@ -90,6 +90,7 @@ def add_npcs(
 def use_template(ctx: CommandContext, typed: str, count: int, tactic: Tactic | None, side: str | None) -> Reply:
     require_gm(ctx)
     model, saved_tactic = templates.template_named(ctx, typed)
+    side = side or ctx.campaign.templates[model.name].side
     roster.add_npcs(ctx.scene, model, count, tactic or saved_tactic, side, renumber=True)
     return Reply(f"Added from the template {bold(model.name)}.")
 

@@ -2,23 +2,26 @@
 
 from dataclasses import replace
 
-from bot.features.characters import characters
+from bot.features.characters import characters, forms, pending, templates
 from bot.features.fights import fights
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
-from bot.referee.authority import STALE, require_gm
+from bot.referee.authority import STALE, may_act_for, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import digest
 from bot.voice.markup import bold, plain, small
-from bot.voice.messages import Button, ComponentId, Form, FormField, Reply, in_rows
-from rules import limits, names, roster, rounds
-from rules.options import Options, Value
+from bot.voice.messages import Button, ComponentId, Form, Reply, in_rows
+from rules import names, roster, rounds
+from rules.forms import UnknownWeapon
 from rules.refusal import Refused
 from rules.ruleset import Opening
-from rules.state import Sheet
+from rules.state import Sheet, copied
 
 routes = Routes()
+
+# Four rows of buttons, which leaves one for the rest.
+_MOST_ENEMIES = 20
 
 
 def _require_fight(ctx: CommandContext, pressed: ComponentId) -> None:
@@ -52,7 +55,11 @@ def join(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
 
 
 def _listing(ctx: CommandContext, models: dict[str, Sheet]) -> list[str]:
-    return [f"{bold(name)}\n{small(plain(characters.summary(ctx, sheet)))}" for name, sheet in models.items()]
+    lines = []
+    for name, sheet in models.items():
+        talents = plain(names.listed(ctx.game.form.talents(sheet)))
+        lines += [f"{bold(name)} {talents}".rstrip(), small(plain(characters.summary(ctx, sheet)))]
+    return lines
 
 
 @routes.on("make", reads=True)
@@ -64,9 +71,11 @@ def offer_characters(ctx: CommandContext, pressed: ComponentId, answers: Answers
     buttons = [Button(name, pressed.then("ready", digest(name))) for name in models]
     hint = small(f"{ctx.game.create_command} has every option, and /character edit changes a name or a sheet later.")
     lines = ["Take one of mine, or make your own. Either way you join the fight.", *_listing(ctx, models), hint]
-    return Reply(
-        "\n".join(lines), [*in_rows(buttons), [Button("Make my own", pressed.then("form", "made"), "primary")]]
-    )
+    own = [
+        Button("Make my own", pressed.then("form", "made"), "primary"),
+        Button("Paste my sheet", pressed.then("paste")),
+    ]
+    return Reply("\n".join(lines), [*in_rows(buttons), own])
 
 
 @routes.on("ready")
@@ -79,31 +88,79 @@ def take_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers)
 @routes.on("form", reads=True)
 def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    fields = [FormField(option, label, example) for option, (label, example) in ctx.game.form.items()]
     title = "A new character" if pressed.args[0] == "made" else "A new enemy"
-    return Reply(
-        form=Form(
-            title, pressed.then(pressed.args[0]), [FormField("name", "Name", required=True, most=limits.NAME), *fields]
-        )
+    return Reply(form=Form(title, pressed.then(pressed.args[0]), forms.first_page(ctx)))
+
+
+def _first_page(ctx: CommandContext, pressed: ComponentId, answers: Answers, player: int | None) -> pending.Lines:
+    """What was typed. With arguments, the press is the answer to what kind its weapon is."""
+    boxes = ctx.game.form.first
+    if not pressed.args:
+        return forms.typed(boxes, answers)
+    return pending.with_kind(
+        pending.kept(answers), pressed.args[0], lambda lines: ctx.game.make("", "", player, forms.options(boxes, lines))
     )
-
-
-def _filled(answers: Answers) -> Options:
-    options: dict[str, Value] = {}
-    for option, typed in answers.items():
-        if option != "name" and (typed := typed.strip()):
-            options[option] = int(typed) if typed.isdecimal() else typed
-    return options
 
 
 @routes.on("made")
 def made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    return fights.enter(ctx, characters.enrol(ctx, answers.get("name", ""), _filled(answers)))
+    lines = _first_page(ctx, pressed, answers, ctx.user)
+    try:
+        sheet = characters.enrol(ctx, lines.get(forms.NAME, ""), forms.options(ctx.game.form.first, lines))
+    except UnknownWeapon as unknown:
+        return pending.ask_kind(unknown, lines, pressed.then("made"))
+    reply = fights.enter(ctx, sheet)
+    reply.text += f"\n{small(plain(characters.summary(ctx, sheet)))}"
+    reply.rows += [[Button(ctx.game.form.more_label, ctx.latest.at.then("more", sheet.id))]]
+    return reply
+
+
+def _unfinished(ctx: CommandContext, pressed: ComponentId) -> Sheet:
+    _require_fight(ctx, pressed)
+    sheet = ctx.scene.at_hand(naming.sheet_by_id(ctx, pressed.args[0]))
+    if not may_act_for(ctx, sheet):
+        raise Refused(STALE)
+    # A latecomer may finish her sheet until the round in which she first acts.
+    return sheet if pressed.moment == ctx.latest.at.moment else characters.editable(ctx, sheet.name)
+
+
+@routes.on("more", reads=True)
+def open_second_page(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    sheet = _unfinished(ctx, pressed)
+    return Reply(form=Form(sheet.name, pressed.then("moremade", sheet.id), forms.second_page(ctx, sheet)))
+
+
+@routes.on("moremade")
+def second_page(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    sheet, boxes = _unfinished(ctx, pressed), ctx.game.form.more
+
+    def trial(lines: pending.Lines) -> None:
+        ctx.game.edit(copied(sheet), forms.options(boxes, lines))
+
+    if len(pressed.args) > 1:
+        lines = pending.with_kind(pending.kept(answers), pressed.args[1], trial)
+    else:
+        lines = forms.changed(ctx, sheet, answers)
+    try:
+        trial(lines)
+    except UnknownWeapon as unknown:
+        return pending.ask_kind(unknown, lines, pressed.then("moremade", sheet.id))
+    reply = Reply(f"{bold(sheet.name)} is unchanged.")
+    if lines:
+        ctx.label = "the change to an NPC's sheet" if sheet.is_npc else f"the change to the sheet of {sheet.name}"
+        reply = characters.announce_edit(ctx, sheet, ctx.game.edit(sheet, forms.options(boxes, lines)))
+    if not sheet.is_npc:
+        return reply
+    picker = offer_enemies(ctx, pressed, answers)
+    return replace(picker, text=f"{reply.text}\n{picker.text}")
 
 
 def _ready_enemies(ctx: CommandContext) -> dict[str, Sheet]:
-    return {name: ctx.game.make("", name, None, options) for name, options in ctx.game.ready_enemies.items()}
+    """The campaign's templates, and then those of the game's own enemies that no template stands in for."""
+    saved = {name: templates.template_named(ctx, name)[0] for name in ctx.campaign.templates}
+    taken, ready = set(map(names.fold, saved)), ctx.game.ready_enemies
+    return {name: ctx.game.make("", name, None, ready[name]) for name in ready if names.fold(name) not in taken} | saved
 
 
 @routes.on("enemy", reads=True)
@@ -113,19 +170,18 @@ def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
     models, fight = _ready_enemies(ctx), ctx.scene.live
     # The moment and the count make each press a new one, and a double click not.
     pressed, count = ctx.latest.at, len(fight.combatants)
-    buttons = [
-        Button(name, pressed.then("foe", digest(name), count)) for name in [*models, *ctx.campaign.templates][:20]
-    ]
+    offered = dict(list(models.items())[:_MOST_ENEMIES])
+    buttons = [Button(name, pressed.then("foe", digest(name), count)) for name in offered]
+    others = " /template use has the rest of your templates." if len(offered) < len(models) else ""
     more = [Button("Make my own", pressed.then("form", "foemade")), Button("Begin", pressed.then("begin"), "primary")]
     more.insert(1, Button("Is it fair?", pressed.then("fair")))
     npcs = [c.name for c in fight.present if c.sheet.is_npc]
     lines = [
         "Each press adds one. One for each player makes a fair first fight.",
-        *_listing(ctx, models),
+        *_listing(ctx, offered),
         f"**Here so far:** {plain(names.listed(npcs)) or 'none'}.",
-        small(f"{ctx.game.npc_command} has every option."),
+        small(f"{ctx.game.npc_command} has every option.{others}"),
     ]
-    buttons = list({button.id: button for button in buttons}.values())
     return Reply("\n".join(lines), [*in_rows(buttons), more[:1] if fight.under_way else more])
 
 
@@ -134,7 +190,7 @@ def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
     _require_fight(ctx, pressed)
     require_gm(ctx)
     models = _ready_enemies(ctx)
-    name = _named([*ctx.campaign.templates, *models], pressed.args[0])
+    name = _named(list(models), pressed.args[0])
     if name in ctx.campaign.templates:
         fights.use_template(ctx, name, 1, None, None)
     else:
@@ -147,8 +203,19 @@ def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
 def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
     ctx.label = "the adding of an enemy"
-    fights.add_npcs(ctx, answers.get("name", ""), _filled(answers), 1, None, None)
-    return offer_enemies(ctx, pressed, answers)
+    lines, boxes = _first_page(ctx, pressed, answers, None), ctx.game.form.first
+    name, options = lines.get(forms.NAME, ""), forms.options(boxes, lines)
+    # With the boxes left as they were, the name of a template means that template.
+    untouched = all(lines.get(box.label, box.value) == box.value for box in boxes.values())
+    if untouched and names.fold(name) in map(names.fold, ctx.campaign.templates):
+        options = {}
+    try:
+        fights.add_npcs(ctx, name, options, 1, None, None)
+    except UnknownWeapon as unknown:
+        return pending.ask_kind(unknown, lines, pressed.then("foemade"))
+    reply, added = offer_enemies(ctx, pressed, answers), ctx.scene.live.combatants[-1]
+    reply.rows[-1].append(Button(f"More for {added.name}", ctx.latest.at.then("more", added.id)))
+    return reply
 
 
 @routes.on("begin", reads=True)

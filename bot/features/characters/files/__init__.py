@@ -1,1 +1,1 @@
-"""Characters as JSON and CSV. Each game says what its columns are."""
+"""Characters as JSON, CSV, workbooks and forum sheets. Each game says what its columns are."""

@@ -15,7 +15,7 @@ _NO = ("no", "n", "false", "off", "0", "none", "☐", "nein", "non", "falsch", "
 _NOTHING = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
 # "1.000" is a thousand in some countries, so exactly three decimals are not taken for a fraction.
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,](?!\d{3}$)\d{0,20})?(?:e[+-]?\d{1,2})?", re.IGNORECASE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LEVEL = re.compile(
     r'\s*(?:"((?:[^"]|"")+)"|([^;,\n]+?))(?:\s[-–—]\s|[\s:=(]+)([+-]?\d+(?:\.\d+)?)\)?\s*(?:[;,\n]+|\.?$)'
 )
@@ -39,7 +39,7 @@ def read(column: Column, value: Any, heading: str) -> Any:
     if isinstance(value, str):
         if len(value) > _LONGEST:
             raise Refused(f"{heading} is far too long. Shorten it.")
-        value = _COLOUR.sub("", value).strip()
+        value = COLOUR.sub("", value).strip()
         if not value or (column.kind != "text" and _NOTHING.fullmatch(value)):
             return None
     if value is None:
@@ -63,12 +63,17 @@ def read(column: Column, value: Any, heading: str) -> Any:
         words = listed(dict.fromkeys(map(str, column.words.values())), "or")
         raise Refused(f"{heading} must be {words}, not {quoted(value)}.")
     if whole is None:
-        words = f", or {listed(column.words, 'or')}" if column.words else ""
+        shortest = {meant: known for known, meant in sorted(column.words.items(), key=lambda one: -len(one[0]))}
+        words = f", or {listed((shortest[meant] for meant in sorted(shortest)), 'or')}" if shortest else ""
         raise Refused(f"{heading} must be a whole number{words}, not {quoted(value)}.")
     if not column.low <= whole <= column.high:
         limit = f"less than {column.low}" if whole < column.low else f"more than {column.high}"
         raise Refused(f"{heading} is never {limit}, and here it is {quoted(value)}.")
     return whole
+
+
+def is_flag(value: str) -> bool:
+    return fold(value) in (*_YES, *_NO) or bool(_NOTHING.fullmatch(value) or _NUMBER.fullmatch(value))
 
 
 def _whole(typed: str) -> int | None:

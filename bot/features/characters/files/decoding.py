@@ -21,7 +21,7 @@ LEGACY = {
 }
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _UNICODE_WITHOUT_BOM = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save it as CSV UTF-8, and attach that."
 GUESSED = (
     "The file is not Unicode, so I read it as Western European. If a name looks wrong, have a GM undo this, "
@@ -51,8 +51,8 @@ def to_text(data: bytes, *code_pages: str) -> tuple[str, str] | None:
 
 def decode(data: bytes, legacy: str | None = None) -> tuple[str, bool]:
     """The text, and whether its encoding was a guess. `legacy` is a key of LEGACY, for a file that is not Unicode."""
-    if data.startswith(_WORKBOOKS):
-        raise Refused(f"That is a workbook or an archive. {_ADVICE}")
+    if data.startswith(_OLD_OFFICE):
+        raise Refused("That is an old kind of workbook, or one with a password. Save it as a plain .xlsx or as CSV.")
     if (decoded := to_text(data, LEGACY[legacy or "western"])) is None:
         raise Refused(f"I cannot read that file as text. {_ADVICE} Or name its language in encoding.")
     text, encoding = decoded

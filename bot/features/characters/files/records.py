@@ -1,33 +1,22 @@
 """Turns the headings and values of a CSV row or JSON object into one character's fields."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.features.characters.files import cells
+from bot.features.characters.files.headings import METADATA, Headings, Slot, key_of, keys_of
 from bot.voice.markup import quoted
 from rules.columns import Column, Fields
 from rules.games import GAMES
-from rules.names import clean_name, fold, listed
+from rules.names import clean_name, listed
 from rules.refusal import Refused
-from rules.ruleset import RuleSet
 
 FORMAT = "headmistress-character"
 VERSION = 1
 # In the player's place, it marks an NPC.
 NPC = "NPC"
-
-NAME = Column("name", "Name", also=("Character", "Character name", "Names", "Full name", "Girl", "Pupil", "Hero name"))
-PLAYER = Column("player", "Player", also=("Player name", "Player id", "Played by", "Owner", "Discord", "Discord name"))
-METADATA = (
-    Column("format", "Format"),
-    Column("game", "Game"),
-    Column("version", "Version", "number", low=1, high=9999),
-)
-_NUMBERED = re.compile(r"(\D+)(\d{1,2})(\D*)")
 
 
 @dataclass
@@ -39,6 +28,8 @@ class Entry:
     name: str
     player: str | None
     fields: Fields
+    # Whether the player comes from a heading such as Name, and so may not be a name on Discord.
+    player_guessed: bool = False
 
 
 @dataclass
@@ -46,6 +37,8 @@ class Reading:
     entries: list[Entry] = field(default_factory=list)
     # Plain sentences on whatever was left out or guessed.
     notes: list[str] = field(default_factory=list)
+    # Plain sentences on whatever may have been misread. With any, nothing is imported until it is confirmed.
+    doubts: list[str] = field(default_factory=list)
 
 
 class Faults:
@@ -72,78 +65,8 @@ class Faults:
             raise Refused("\n".join(lines))
 
 
-@dataclass(frozen=True)
-class Slot:
-    """Where the value under one heading goes."""
-
-    column: Column
-    # In a group: which part, of which of its things. In levels: whose level.
-    part: Column | None = None
-    number: int = 1
-    name: str = ""
-
-    @property
-    def identity(self) -> tuple[str, str, int, str]:
-        return self.column.key, self.part.key if self.part else "", self.number, fold(self.name)
-
-
-def key_of(heading: str) -> str:
-    return "".join(filter(str.isalnum, fold(heading[:100].replace("&", "and"))))
-
-
-def _keys(column: Column) -> list[str]:
-    return [key_of(name) for name in (column.key, column.heading, *column.also)]
-
-
-class Headings:
-    """Looks up a game's columns by key, heading or alias."""
-
-    def __init__(self, game: RuleSet[Any, Any]) -> None:
-        self.game, columns = game, game.layout.columns
-        self._slots = {key: Slot(c, part) for c in columns for part in c.parts for key in _keys(part)}
-        self._slots |= {key: Slot(c) for c in (*METADATA, NAME, PLAYER, *columns) for key in _keys(c)}
-        self._levels = {key_of(column.each): column for column in columns if column.each}
-
-    def find(self, heading: str) -> Slot | None:
-        kind, _, name = heading.partition(":")
-        if name.strip() and key_of(kind) in self._levels:
-            return Slot(self._levels[key_of(kind)], name=name.strip())
-        # A heading may carry a hint, as in "WP (0 to 10)".
-        for key in (key_of(heading), key_of(re.sub(r"[(\[].*", "", heading))):
-            if key in self._slots:
-                return self._slots[key]
-            if numbered := _NUMBERED.fullmatch(key):
-                slot = self._slots.get(numbered[1] + numbered[3]) or self._slots.get(numbered[3])
-                if slot and slot.part and 1 <= int(numbered[2]) <= slot.column.high:
-                    return replace(slot, number=int(numbered[2]))
-        return None
-
-    def resolve(self, headings: Sequence[str]) -> list[Slot | None]:
-        """Each heading's slot, or None if it is unknown. A duplicate or a likely misspelling is refused."""
-        slots = [self.find(heading) for heading in headings]
-        seen: dict[tuple[str, str, int, str], str] = {}
-        for heading, slot in zip(headings, slots, strict=True):
-            if slot and slot.identity in seen:
-                raise Refused(f"{quoted(seen[slot.identity])} and {quoted(heading)} are the same thing. Keep one.")
-            if slot:
-                seen[slot.identity] = heading
-        unknown = [heading for heading, slot in zip(headings, slots, strict=True) if slot is None]
-        self._require_this_game(unknown, len(seen))
-        lacking = {k: s for k, s in self._slots.items() if s.identity not in seen and s.column not in METADATA}
-        for heading in unknown:
-            if near := get_close_matches(key_of(heading), lacking, 1, 0.82):
-                meant = (lacking[near[0]].part or lacking[near[0]].column).heading
-                raise Refused(f"I do not know {quoted(heading)}. If it is {meant}, call it that; if not, take it out.")
-        return slots
-
-    def _require_this_game(self, unknown: list[str], known: int) -> None:
-        for other in GAMES.values() if len(unknown) > 1 else ():
-            theirs = Headings(other)
-            if sum(theirs.find(heading) is not None for heading in unknown) >= max(2, known // 2):
-                raise self._wrong_game(other.title)
-
-    def _wrong_game(self, title: str) -> Refused:
-        return Refused(f"This is a sheet for {title}, and the campaign plays {self.game.title}. Use another file.")
+class Records(Headings):
+    """Makes entries from the values under a game's headings."""
 
     def check_metadata(self, fields: Fields) -> None:
         kind, game, version = (fields.pop(column.key, None) for column in METADATA)
@@ -153,7 +76,7 @@ class Headings:
             raise Refused("This comes from a newer Headmistress. Whoever hosts me must upgrade.")
         for other in GAMES.values() if game else ():
             if other is not self.game and key_of(game) in (key_of(other.key), key_of(other.title)):
-                raise self._wrong_game(other.title)
+                raise self.wrong_game(other.title)
 
     def entry(self, place: str, slots: Sequence[Slot | None], headings: Sequence[str], values: Sequence[Any]) -> Entry:
         fields: Fields = {}
@@ -180,7 +103,8 @@ class Headings:
             fields[key] = [things[n] for n in sorted(things) if any(v not in (False, "-") for v in things[n].values())]
         if not (name := fields.pop("name", None)):
             raise Refused("There is no name. Give one.")
-        return Entry(place, clean_name(name), fields.pop("player", None), fields)
+        guessed = any(slot.guessed for slot, _, _ in found if slot.column.key == "player")
+        return Entry(place, clean_name(name), fields.pop("player", None), fields, guessed)
 
     def _parts(self, slot: Slot, heading: str, value: Any) -> Iterator[tuple[int, Column, Any]]:
         column = slot.column
@@ -190,7 +114,7 @@ class Headings:
         things = value if isinstance(value, list) else [value]
         if len(things) > column.high:
             raise Refused(f"{heading} holds {column.high} at most. Leave some out.")
-        parts = {key: part for part in column.parts for key in _keys(part)}
+        parts = {key: part for part in column.parts for key in keys_of(part)}
         for number, thing in enumerate(things, 1):
             for key, one in (thing if isinstance(thing, dict) else {column.parts[0].key: thing}).items():
                 if key_of(key) not in parts:

@@ -5,17 +5,8 @@ import re
 from typing import Any
 
 from bot.features.characters.files import cells
-from bot.features.characters.files.records import (
-    FORMAT,
-    METADATA,
-    NPC,
-    VERSION,
-    Faults,
-    Headings,
-    Reading,
-    key_of,
-    left_out,
-)
+from bot.features.characters.files.headings import METADATA, key_of
+from bot.features.characters.files.records import FORMAT, NPC, VERSION, Faults, Reading, Records, left_out
 from bot.voice.markup import quoted
 from rules import limits
 from rules.refusal import Refused
@@ -55,7 +46,7 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
     things = parsed if isinstance(parsed, list) else [parsed]
     if not 0 < len(things) <= limits.CAST:
         raise Refused(f"A file holds from 1 to {limits.CAST} characters, and that has {len(things):,}.")
-    headings, reading, faults = Headings(game), Reading(), Faults()
+    headings, reading, faults = Records(game), Reading(), Faults()
     unused = []
     for number, thing in enumerate(things, 1):
         place = f"Character {number}" if len(things) > 1 else "The file"
@@ -66,6 +57,7 @@ def read(text: str, game: RuleSet[Any, Any]) -> Reading:
             headings.check_metadata(metadata)
             slots = headings.resolve(list(thing))
             reading.entries.append(headings.entry(place, slots, list(thing), list(thing.values())))
+            reading.doubts += headings.doubts(list(thing), slots)
             unused += [key for key, slot in zip(thing, slots, strict=True) if slot is None]
     faults.check()
     reading.notes += left_out(unused)

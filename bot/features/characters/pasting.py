@@ -1,0 +1,100 @@
+"""A sheet that is pasted into a form."""
+
+from typing import cast
+
+from bot.features.characters import import_export, pending
+from bot.features.characters.files import cells, reading
+from bot.features.characters.files.records import NPC, Entry, Reading, Records
+from bot.features.characters.pending import Lines
+from bot.features.fights import fights
+from bot.interactions.routes import Answers, Routes
+from bot.referee.context import CommandContext
+from bot.voice.markup import plain, quoted
+from bot.voice.messages import Button, ComponentId, Form, FormField, Reply
+from rules.forms import UnknownWeapon
+from rules.names import fold
+from rules.refusal import Refused
+
+routes = Routes()
+
+
+def open_form(ctx: CommandContext, at: ComponentId, existing: import_export.Existing | None = None) -> Reply:
+    """If `at` is of a fight, she joins it too."""
+    example = " · ".join(f"{box.label}: …" for box in list(ctx.game.form.first.values())[:2])
+    about = f"A line for each thing: Name: … · {example}"
+    field = FormField("text", "Your sheet", required=True, most=4000, description=about)
+    return Reply(form=Form("Paste a sheet", at.then("pasted", existing or ""), [field]))
+
+
+@routes.on("paste", reads=True)
+def paste(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return open_form(ctx, pressed)
+
+
+@routes.on("pasted")
+async def pasted(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    read = reading.read_text(answers.get("text", ""), ctx.game)
+    if len(read.entries) > 1:
+        raise Refused(f"That is {len(read.entries)} sheets. Paste one at a time, or use /character import.")
+    [entry] = read.entries
+    if entry.player and not import_export.is_npc(entry):
+        read.notes.append(f"A pasted sheet is your own, so I left out the player, {quoted(entry.player)}.")
+        entry.player = None
+    if not read.doubts:
+        return await _take(ctx, pressed, read)
+    doubts = " ".join(read.doubts[:3])
+    button = Button("Yes, that is right", pressed.then("confirmed", pressed.args[0]), "success")
+    question = f"{plain(doubts)} Is that the sheet? If not, mend it and paste it again."
+    return pending.ask(question, _lines(ctx, entry), [button], f"{doubts} Mend that, and paste it again.")
+
+
+@routes.on("confirmed")
+async def confirmed(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    lines = pending.kept(answers)
+    if len(pressed.args) > 1:
+        lines = pending.with_kind(lines, pressed.args[1], lambda tried: _try_out(ctx, _entry(ctx, tried)))
+    return await _take(ctx, pressed, Reading([_entry(ctx, lines)]))
+
+
+def _lines(ctx: CommandContext, entry: Entry) -> Lines:
+    lines = {"Name": entry.name} | ({"Player": NPC} if entry.player else {})
+    for column in (column for column in ctx.game.layout.columns if column.key in entry.fields):
+        if column.kind != "group":
+            lines[column.heading] = cells.write(entry.fields[column.key])
+            continue
+        for number, thing in enumerate(entry.fields[column.key], 1):
+            suffix = f" {number}" if number > 1 else ""
+            lines |= {part.heading + suffix: cells.write(thing[part.key]) for part in column.parts if part.key in thing}
+    return lines
+
+
+def _entry(ctx: CommandContext, lines: Lines) -> Entry:
+    records = Records(ctx.game)
+    return records.entry("The sheet", records.resolve(list(lines)), list(lines), list(lines.values()))
+
+
+def _try_out(ctx: CommandContext, entry: Entry) -> None:
+    """Raise UnknownWeapon if she has one. Any other fault is left for the import to report."""
+    layout = ctx.game.layout
+    try:
+        layout.read(layout.blank("", entry.name, None if entry.player else ctx.user), entry.fields)
+    except Refused as refused:
+        if isinstance(refused, UnknownWeapon):
+            raise
+
+
+async def _take(ctx: CommandContext, pressed: ComponentId, read: Reading) -> Reply:
+    [entry] = read.entries
+    try:
+        _try_out(ctx, entry)
+    except UnknownWeapon as unknown:
+        return pending.ask_kind(unknown, _lines(ctx, entry), pressed.then("confirmed", pressed.args[0]))
+    existing = cast(import_export.Existing | None, pressed.args[0] or None)
+    reply = await import_export.import_file(ctx, read, {}, None, existing)
+    scene = ctx.scene
+    if scene.has_live_fight and ctx.latest.id == pressed.fight:
+        sheet = next((s for s in scene.cast.values() if fold(s.name) == fold(entry.name)), None)
+        if sheet and sheet.player == ctx.user and not (scene.place_of(sheet) or ctx.game.is_down(sheet)):
+            reply.text = f"{fights.enter(ctx, sheet).text}\n{reply.text}"
+            reply.rows = [kept for row in reply.rows if (kept := [b for b in row if b.id.action != "join"])]
+    return reply
