@@ -39,6 +39,8 @@ async def pasted(ctx: CommandContext, pressed: ComponentId, answers: Answers) ->
     [entry] = read.entries
     if entry.player and not import_export.is_npc(entry):
         read.notes.append(f"A pasted sheet is your own, so I left out the player, {quoted(entry.player)}.")
+        if entry.player_guessed:
+            read.doubts.append(f"I took {quoted(entry.player)} for your own name, and not the character's.")
         entry.player = None
     if not read.doubts:
         return await _take(ctx, pressed, read)

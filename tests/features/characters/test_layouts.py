@@ -57,6 +57,7 @@ def ods(rows, repeated=1):
 ONE = {
     "labels and values": PAIRS,
     "labels and values under headings": "My girl\n\nField;Value\n" + PAIRS.replace(",", ":;"),
+    "labels, values and notes": PAIRS.replace("Morag", "Morag,Notes").replace("3", "3,captain"),
     "two lists side by side": "Name,Morag,,Weapon,hockey stick\nTeam Sports,3,,Track & Field,2\n",
     "a Markdown table": "| Name | Morag |\n|---|---|\n|Team Sports|3|\n|Track & Field|2|\n|Weapon|hockey stick|",
     "a forum sheet": f"Name: Morag\n{LINES}",
@@ -77,6 +78,8 @@ ONE = {
 TWO = {
     "columns": COLUMNS,
     "columns under a title": "The Lower Fifth,,\n\n" + COLUMNS.replace("Team Sports", "Skills,,\nTeam Sports"),
+    "columns with remarks": COLUMNS.replace("Prue", "Prue,Remarks").replace("catapult", "catapult,knife"),
+    "columns in colour": COLUMNS.replace("Team Sports", "\x1b[32mTeam Sports\x1b[0m"),
     "two lists": f"{PAIRS}\nName,Prue\nTeam Sports,1\nWeapon,catapult\n",
     "two forum sheets": f"Name: Morag\n{LINES}---\nName: Prue\nTeam Sports: 1\nWeapon: catapult",
     "xlsx": xlsx(Cast=ROWS),
@@ -133,6 +136,11 @@ def test_a_heros_weapons_and_spells_are_read(data):
     weapons = "sword (skill 13, row 10), bow (skill 9, row 7, ranged)"
     assert found == [("Hilda", f"{weapons} · armour 2 · Armour 1 · Stun Bolt 12, Cure Wound 11 · 4 sips of potion")]
     assert not result.doubts
+
+
+@pytest.mark.parametrize("rest", ["Character: fiery but loyal", "Player: alice\nCharacter: Fiery"])
+def test_a_description_is_not_taken_for_her_name_without_asking(rest):
+    assert read(f"Name: Morag\n{rest}\n{LINES}")[1].doubts
 
 
 def zipped(name, data):

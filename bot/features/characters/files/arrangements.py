@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from bot.features.characters.files import forum
-from bot.features.characters.files.headings import NAME, Headings
+from bot.features.characters.files.headings import NAME, Headings, key_of
 from bot.features.characters.files.tables import MOST_ROWS, PREAMBLE, WIDEST, Arrangement, Row, Table, known
 from rules.refusal import Refused
+
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
 
 
 def likeliest(grids: Sequence[list[Row]], text: str, headings: Headings) -> Arrangement | None:
@@ -58,16 +60,20 @@ def _by_column(rows: list[Row], headings: Headings) -> Iterator[Arrangement]:
         # A title or a sheet's own heading may come before the row that has the names.
         named_rows = (i for i, slot in enumerate(slots) if slot and slot.column is NAME)
         top = next((i for i in named_rows if any(columns[c][i] for c in right)), top)
+        remarks = [index for index in right if key_of(columns[index][top]) in _REMARKS]
+        right = [index for index in right if index not in remarks]
         named = [index for index in right if columns[index][top]]
         side_by_side = left + 2 < len(columns) and sum(bool(headings.find(c)) for c in _next_labels(columns, left)) > 1
         if len(named) == 1 or (named and side_by_side):
-            found = _pairs(rows, labels, left, named[0], headings, side_by_side=side_by_side)
+            shown = [(n, ["" if i in remarks else cell for i, cell in enumerate(row)]) for n, row in rows]
+            found = _pairs(shown, labels, left, named[0], headings, side_by_side=side_by_side)
         elif named:
             found = _columns(columns, labels, left, right, headings)
         else:
             continue
         if found:
             found.doubts += doubts
+            found.notes += [f"I passed over column {_letters(index)}, as remarks." for index in remarks[:3]]
             yield found
 
 

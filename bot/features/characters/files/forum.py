@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from bot.features.characters.files import cells
 from bot.features.characters.files.headings import NAME, PLAYER, Headings, Identity, Slot, key_of
 from bot.features.characters.files.tables import MOST_ROWS, Arrangement, Table, is_blank, known
 from bot.voice.markup import quoted
@@ -18,10 +17,10 @@ _MARKUP = re.compile(
     r"\[/?(?:[biu*]|size|colou?r|font|cent(?:er|re)|list|quote|spoiler|code|url|h\d|hr|li|ul)(?:=[^\]]*)?\]|\*+|__+|`",
     re.IGNORECASE,
 )
-_BULLET = re.compile(r"^(?:[>#•·◦▪+–—=-]+\s*|\d+[.)]\s+)+|\s*=+$")
+_BULLET = re.compile(r"^(?:[>#•·◦▪+–—=-]+\s*|\d+[.)]\s+)+")
 _LABELLED = re.compile(r"(.{1,80}?)(?:\s*[:=：]|(?<=\?)|\s[-–—]\s|\s*\.{3,})\s*(.*)")
 _LEVELLED = re.compile(r"(\D{1,48}?)\s*[ (]([+-]?\d+(?:[./]\d+)?)\)?\.?")
-_BETWEEN = re.compile(r"\s*([,;|·•]|\s/\s)\s*(?![^()]*\))")
+_BETWEEN = re.compile(r"\s*([,;|·•]|\s/\s)\s*(?![^()]{0,60}\))")
 
 
 @dataclass
@@ -52,7 +51,9 @@ def _split(text: str, headings: Headings) -> tuple[str, str]:
 
 def _lines(text: str, headings: Headings) -> Iterator[Line]:
     for number, typed in enumerate(text.splitlines()[: MOST_ROWS + 1], 1):
-        line = _BULLET.sub("", visible(_MARKUP.sub("", cells.COLOUR.sub("", typed[:_LONGEST_LINE]))))
+        # With the mark, a list that is cut short is refused and not misread.
+        typed = f"{typed[:_LONGEST_LINE]}…" if len(typed) > _LONGEST_LINE else typed
+        line = _BULLET.sub("", visible(_MARKUP.sub("", typed))).rstrip("= ")
         if is_blank(line):
             continue
         bulleted = bool(re.match(r"\s*([-*•+]\s|\[\*\])", typed))

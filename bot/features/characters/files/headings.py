@@ -150,7 +150,7 @@ class Headings:
             return Slot(NAME)
         no_hero = re.sub(r"\bheros?\b", "", rest)
         slot = self._exact(rest) or self._exact(no_hero) or self._exact(re.sub(r"\bskill\b", "", no_hero))
-        return None if slot is None or slot.column in METADATA or slot.kind == "flag" else slot
+        return None if slot is None or slot.column in METADATA or slot.kind in ("flag", "word") else slot
 
     def mentioned(self, text: str) -> list[Slot]:
         """The numbers and weapons whose headings are somewhere in the text."""
@@ -204,15 +204,15 @@ class Headings:
         for heading, slot in pairs:
             if slot and slot.guessed and slot.column is not PLAYER:
                 found.append(f"I took {quoted(heading)} for {slot.heading}.")
-            elif slot is None and _names_anyone(name) and self._may_name_character(heading):
+            elif slot is None and (_names_anyone(name) or key_of(name) == "character") and self._may_be_name(heading):
                 found.append(f"I took the names from {quoted(name)}, and left out {quoted(heading)}.")
             elif slot is None and (lost := [s for s in self.mentioned(heading) if s.identity not in taken]):
                 found.append(f"I left out {quoted(heading)}, which may be {lost[0].heading}.")
         return found
 
-    def _may_name_character(self, heading: str) -> bool:
+    def _may_be_name(self, heading: str) -> bool:
         words = _words(heading)
-        return bool(re.search(r"\b(name|called|alias|playing|plays)\b", words)) or bool(_WHO.fullmatch(words))
+        return bool(re.search(r"\b(name|called|alias|playing|plays)\b", words) or _WHO.fullmatch(words))
 
     def _require_this_game(self, unknown: list[str], known: int) -> None:
         for other in GAMES.values() if len(unknown) > 1 else ():

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.features.characters.files import arrangements, decoding, single, spreadsheet, tables, workbooks
+from bot.features.characters.files import arrangements, cells, decoding, single, spreadsheet, tables, workbooks
 from bot.features.characters.files.records import Reading, Records
 from bot.voice.markup import quoted
 from rules.names import fold, listed
@@ -31,7 +31,7 @@ def read(name: str, data: bytes, game: RuleSet[Any, Any], encoding: str | None =
 
 
 def read_text(text: str, game: RuleSet[Any, Any], name: str = "") -> Reading:
-    text, records = _FENCE.sub("", text), Records(game)
+    text, records = _FENCE.sub("", cells.COLOUR.sub("", text)), Records(game)
     if single.looks_like(name, text):
         return single.read(text, game)
     if (found := arrangements.likeliest(spreadsheet.grids(text), text, records)) is None:

@@ -18,6 +18,7 @@ MOST_ROWS = limits.CAST * 25
 # Ends a cell whose quotation mark is never closed.
 UNCLOSED = "\0"
 _RULE = re.compile(r"[-=_:*–— ]*")
+_DESCRIPTION = re.compile(r"^[a-z]|,| and | but |\.$")
 # Its number in the file, and its cells.
 Row = tuple[int, list[str]]
 
@@ -95,13 +96,15 @@ def _read_table(
     if named is None:
         raise Refused("There is no name. Give one.")
     exported = any(slot and slot.column.key == "version" for slot in slots)
+    names = [heading for heading in header if (slot := records.find(heading)) and slot.column is NAME]
     used: set[int] = set()
     for place, row in table.rows:
         values = row + [""] * (len(header) - len(row))
         filled = [index for index, value in enumerate(values) if value]
         if not filled or [key_of(cell) for cell in row[:WIDEST]] == [key_of(cell) for cell in table.header[:WIDEST]]:
             continue
-        if not exported and (values[0].startswith("#") or key_of(values[named]) in ("total", "totals", "average")):
+        is_total = key_of(values[named] or values[filled[0]]) in ("total", "totals", "average")
+        if not exported and (values[0].startswith("#") or is_total):
             passed.append(place[0].lower() + place[1:])
             continue
         with faults.at(place, visible(values[named][: limits.NAME]).strip()):
@@ -116,7 +119,9 @@ def _read_table(
                 raise Refused("There is a name and nothing else. Fill in a skill, or take the row out.")
             used.update(filled)
             reading.entries.append(entry := records.entry(place, slots, header, values[: len(header)]))
-            if not exported and _is_no_name(entry.name, records):
+            # Beside Name, a column called Character may only say what she is like.
+            described = key_of(header[named]) == "character" and len(names) > 1 and _DESCRIPTION.search(entry.name)
+            if not exported and (described or _is_no_name(entry.name, records)):
                 reading.doubts.append(f"{quoted(entry.name)} does not look like a name.")
     unused += [header[i] or f"column {i + 1}" for i in sorted(used) if slots[i] is None]
     reading.doubts += records.doubts([header[i] for i in sorted(used)], [slots[i] for i in sorted(used)])
