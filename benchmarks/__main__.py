@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks import balance, burst, figures, growth, memory, pace, rehearsal, throughput, traffic
+from benchmarks import balance, burst, figures, growth, lines, memory, pace, rehearsal, throughput, traffic
 
 BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]]] = {
     "pace": pace.measure,
@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]
     "memory": memory.measure,
     "rehearsal": rehearsal.measure,
     "balance": balance.measure,
+    "lines": lines.measure,
 }
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

@@ -5,6 +5,8 @@ from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, names, plain, prose, small, when
 from bot.voice.narrator import Narrations, Narrator
 from bot.voice.passage import Passage
+from bot.voice.story import past
+from bot.voice.story.report import report
 from rules import events
 from rules.events import Need
 from rules.names import listed
@@ -127,7 +129,12 @@ def _joined(event: events.Joined, voice: Narrator) -> str:
 @narrations.of(events.Arrived)
 def _arrived(event: events.Arrived, voice: Narrator) -> str:
     who = listed(event.names, most=6)
-    return (voice.line("arrives", who=who) or f"Enter {bold(who)}.") + _latecomer(event)
+    return (_of_several(voice, "arrives", event.names) or f"Enter {bold(who)}.") + _latecomer(event)
+
+
+def _of_several(voice: Narrator, deck: str, several: list[str]) -> str:
+    roles = {voice.watch.role(name) for name in several}
+    return voice.line(deck, *(roles if len(roles) == 1 else ()), names=listed(several, most=6))
 
 
 @narrations.of(events.Removed)
@@ -137,16 +144,22 @@ def _removed(event: events.Removed, voice: Narrator) -> str:
 
 @narrations.of(events.Began)
 def _began(event: events.Began, voice: Narrator) -> str:
-    line = voice.line("begin_by", who=event.started_by) if event.started_by else voice.line("begin_enemy")
-    line = line or f"{plain(event.started_by or 'The enemy')} started it."
-    paid = f"{plain(event.started_by or '')} pays {event.willpower_paid} WP · " if event.willpower_paid else ""
-    return f"{line}\n{small(f'{paid}Order: ' + names(event.order, 'then', most=20))}"
+    watch, starter = voice.watch, event.started_by
+    if starter and watch.role(starter) == "pupil":
+        deck = "begin_by"
+    else:
+        hostile = any(watch.role(name) == "enemy" for name in ([starter] if starter else event.order))
+        deck = "begin_enemy" if hostile and watch.player_sides else "begin"
+    line = voice.news(deck, stories=past.at_the_start(watch), who=starter or "")
+    paid = f" for {event.willpower_paid} WP" if event.willpower_paid else ""
+    started = f"{plain(starter)} started it{paid} · " if starter else ""
+    return f"{line or 'The fight begins.'}\n{small(f'{started}Order: ' + names(event.order, 'then', most=20))}"
 
 
 @narrations.of(events.Surprised)
 def _surprised(event: events.Surprised, voice: Narrator) -> str:
     who = listed(event.names, most=6)
-    return f"{voice.line('surprise', who=who)} {bold(f'{who}: surprised.')}"
+    return f"{_of_several(voice, 'surprise', event.names)} {bold(f'{who}: surprised.')}"
 
 
 @narrations.of(events.RoundOpened)
@@ -172,12 +185,14 @@ def quotation(who: str, text: str) -> str:
 @narrations.of(events.Held)
 def _held(event: events.Held, voice: Narrator) -> Passage:
     held = f"{plain(event.who)} held"
-    return Passage(f"{held}.", compact=held)
+    passage = Passage(f"{held}.", compact=held)
+    return passage if event.npc else voice.offer(passage, "hold", who=event.who)
 
 
 @narrations.of(events.Redirected)
 def _redirected(event: events.Redirected, voice: Narrator) -> str:
-    return small(f"{plain(event.was)} is out of it, so {plain(event.who)} turns on {plain(event.now)}.")
+    was = f" from {plain(event.was)}" if event.was else ""
+    return small(f"{plain(event.who)} turns{was} to {plain(event.now)}.")
 
 
 @narrations.of(events.Thwarted)
@@ -187,22 +202,26 @@ def _thwarted(event: events.Thwarted, voice: Narrator) -> str:
 
 @narrations.of(events.Fled)
 def _fled(event: events.Fled, voice: Narrator) -> str:
-    return f"{voice.line('flee', who=event.who)} {bold(f'{event.who}: running.')}"
+    return running(event.who, "flee", voice)
+
+
+def running(who: str, deck: str, voice: Narrator) -> str:
+    return f"{voice.news(deck, stories=voice.watch.running(who), who=who)} {bold(f'{who}: running.')}"
 
 
 @narrations.of(events.Escaped)
 def _escaped(event: events.Escaped, voice: Narrator) -> str:
-    return f"{voice.line('escaped', who=event.who)} {bold(f'{event.who}: gone.')}"
+    return f"{voice.aside('escaped', who=event.who)} {bold(f'{event.who}: gone.')}"
 
 
 @narrations.of(events.Surrendered)
 def _surrendered(event: events.Surrendered, voice: Narrator) -> str:
-    return f"{voice.line('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
+    return f"{voice.news('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
 
 
 @narrations.of(events.StuntJudged)
 def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
-    line = voice.line("stunt_works" if event.worked else "stunt_fails", who=event.who)
+    line = voice.news("stunt_works" if event.worked else "stunt_fails", who=event.who) or f"{plain(event.who)}:"
     return f"{line} **{_JUDGEMENTS.get(event.judgement, 'The stunt works' if event.worked else 'The stunt fails')}.**"
 
 
@@ -225,11 +244,7 @@ def _resumed(event: events.Resumed, voice: Narrator) -> str:
 
 @narrations.of(events.Ended)
 def _ended(event: events.Ended, voice: Narrator) -> str:
-    if event.winner is None:
-        return f"### The fight is over\n{voice.line('draw')}"
-    line = voice.line("victory" if event.players_won else "defeat")
-    rounds = f" in round {event.rounds}" if event.rounds else ""
-    return f"### Victory to {plain(event.winner)}{rounds}\n{line}"
+    return report(event, voice)
 
 
 @narrations.of(events.Amended)
@@ -246,7 +261,7 @@ def _ruled(event: events.Ruled, voice: Narrator) -> str:
 @narrations.of(events.SickList)
 def _sick_list(event: events.SickList, voice: Narrator) -> str:
     needs = [f"- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
-    return "\n".join([voice.line("sick_list") or "**The sick list**", *needs])
+    return "\n".join([voice.line("sick_list", "several" if needs[1:] else "one") or "**The sick list**", *needs])
 
 
 @narrations.of(events.TimePassed)

@@ -1,21 +1,26 @@
-"""Turning an event into a passage, with lines chosen from the game's decks."""
+"""Turning a command's events into passages, with lines that fit what she has seen."""
 
-import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import gcd
 from pathlib import Path
-from typing import Any, TypeVar
-from zlib import crc32
+from typing import Any, NamedTuple, TypeVar
 
+from bot.voice import decks
 from bot.voice.markup import plain
 from bot.voice.passage import Passage
+from bot.voice.story import blows
+from bot.voice.story.watch import Story, Watch
 from rules.dice import Roll
-from rules.events import Event
+from rules.events import Ended, Event, RoundOpened
 
 E = TypeVar("E", bound=Event)
 Narration = Callable[[E, "Narrator"], str | Passage]
+
+# Once a round has had this many lines, small things go without.
+_BUSY_ROUND = 2
+# A story whose lines have all been heard is told again only in a fight that has had fewer stories than this.
+_FEW_STORIES = 3
 
 
 class Narrations(dict[type[Event], Narration[Any]]):
@@ -36,50 +41,128 @@ class Voice:
     """All that the Headmistress can say in one game."""
 
     narrations: Mapping[type[Event], Narration[Any]]
-    # The game's own file of lines.
+    # The game's own lines: a TOML file, or a folder of them.
     lines: Path
 
     @cached_property
-    def decks(self) -> dict[str, list[str]]:
-        """A game's own deck replaces a shared one of the same name."""
-        found: dict[str, list[str]] = {}
-        for file in (Path(__file__).with_name("lines.toml"), self.lines):
-            found |= tomllib.loads(file.read_text(encoding="utf-8"))
-        return found
+    def decks(self) -> decks.Decks:
+        return decks.load([Path(__file__).with_name("lines"), self.lines])
+
+
+class Spoken(NamedTuple):
+    """A line that she used, for the benchmark and the tests."""
+
+    # Its event's place in the command.
+    event: int
+    group: decks.Group
+    line: str
+    names: Mapping[str, str]
+    # It recalls an earlier round or an earlier fight.
+    calls_back: bool
+
+
+class _Offer(NamedTuple):
+    event: int
+    passage: Passage
+    deck: str
+    facts: tuple[str, ...]
+    stories: Sequence[Story]
+    names: dict[str, str]
 
 
 class Narrator:
-    """Deals each deck right through before any line comes again. `dealt` counts the lines used, and is stored."""
+    """Tells one command's events. Without a dealer, as in the plain style, every line is empty."""
 
-    def __init__(self, voice: Voice, salt: str, dealt: dict[str, int], *, jokes: bool = True) -> None:
-        self._jokes, self._remarked = jokes, False
-        self._narrations, self._decks = voice.narrations, voice.decks
-        self._salt, self._dealt = salt, dealt
+    def __init__(self, voice: Voice, watch: Watch, dealer: decks.Dealer | None) -> None:
+        self.watch, self._narrations, self._dealer = watch, voice.narrations, dealer
+        self.spoken: list[Spoken] = []
+        self._events: Sequence[Event] = ()
+        self._index = 0
+        self._offers: list[_Offer] = []
 
-    def line(self, deck: str, flavour: str = "", **names: str) -> str:
-        """Every other line comes from the deck's flavour, such as a weapon, for as long as that has fresh ones."""
-        if not self._jokes:
+    def tell(self, events: Sequence[Event]) -> list[Passage]:
+        """A passage for each event. The memory is brought up to date."""
+        self._events, passages = events, []
+        for self._index, event in enumerate(events):
+            if isinstance(event, RoundOpened | Ended):
+                self._remark(blows.in_a_round(self.watch) if isinstance(event, RoundOpened) else [])
+            self.watch.follow(event)
+            told = self._narrations[type(event)](event, self)
+            passage = Passage(told) if isinstance(told, str) else told
+            # Where she has no line, the space or line break beside it is left over.
+            passage.text = "\n".join(filter(None, (line.strip(" ") for line in passage.text.split("\n"))))
+            passages.append(passage)
+        self._remark([])
+        self.watch.catch_up()
+        return passages
+
+    def nearby(self, steps: int) -> Event | None:
+        """The event so many after the one being told, or before it, in the same command."""
+        index = self._index + steps
+        return self._events[index] if 0 <= index < len(self._events) else None
+
+    def line(self, deck: str, *facts: str, **names: str) -> str:
+        """The deck's best line for these facts, and for who the people named are. Empty if none fits."""
+        return self._deal(deck, self._facts(facts, names), names, self._index)
+
+    def news(self, deck: str, *facts: str, stories: Iterable[Story] = (), **names: str) -> str:
+        """A line for something that mattered: from the best of its stories, or else from the deck."""
+        return self._news(deck, facts, stories, names, self._index)
+
+    def aside(self, deck: str, *facts: str, stories: Iterable[Story] = (), **names: str) -> str:
+        """The same for something slight, which goes without in a busy round."""
+        jokes = self.watch.memory.jokes
+        if jokes >= _BUSY_ROUND:
             return ""
-        special, dealt = f"{deck}.{flavour}", self._dealt
-        if dealt.get(special, 0) < min(len(self._decks.get(special, ())), dealt.get(deck, 0) + 1):
-            deck = special
-        lines, count = self._decks[deck], dealt.get(deck, 0)
-        dealt[deck] = count + 1
-        shuffle = crc32(f"{self._salt} {deck}".encode())
-        stride = next(step for step in range(shuffle % 97 + 1, 999) if gcd(step, len(lines)) == 1)
-        return lines[(shuffle + count * stride) % len(lines)].format(**{k: plain(v) for k, v in names.items()})
+        return self._news("" if jokes else deck, facts, stories, names, self._index)
 
-    def tell(self, event: Event) -> Passage:
-        told = self._narrations[type(event)](event, self)
-        passage = Passage(told) if isinstance(told, str) else told
-        # Where she has no line, the space or line break after it is left over.
-        passage.text = "\n".join(filter(None, map(str.strip, passage.text.split("\n"))))
+    def offer(self, passage: Passage, deck: str, *facts: str, stories: Sequence[Story] = (), **names: str) -> Passage:
+        """Put a compact passage forward for the round's one remark, and return it."""
+        self._offers.append(_Offer(self._index, passage, deck, facts, stories, names))
         return passage
 
-    def remark(self, deck: str, flavour: str = "", **names: str) -> str:
-        """A line for the first turn that came to nothing."""
-        remarked, self._remarked = self._remarked, True
-        return "" if remarked else self.line(deck, flavour, **names)
+    def _remark(self, on_the_round: list[Story]) -> None:
+        offers, self._offers, memory = self._offers, [], self.watch.memory
+        if not offers or memory.remarked or memory.jokes >= _BUSY_ROUND:
+            return
+        # A story is better than a plain line, and a player's turn than an NPC's.
+        best = max(offers, key=lambda one: (bool(one.stories), "pupil" in self._facts((), one.names), one.event))
+        stories = [*on_the_round, *best.stories]
+        best.passage.remark = self._news(best.deck, best.facts, stories, best.names, best.event)
+        memory.remarked = bool(best.passage.remark)
+
+    def _facts(self, facts: Iterable[str], names: Mapping[str, str]) -> set[str]:
+        subject = names.get("who") or names.get("attacker") or names.get("medic")
+        return {*facts, *self.watch.facts(subject, names.get("target") or names.get("patient"))}
+
+    def _news(self, deck: str, facts: Iterable[str], stories: Iterable[Story], names: dict[str, str], at: int) -> str:
+        known, memory = self._facts(facts, names), self.watch.memory
+        if story := self._best(stories, known):
+            memory.told[story.deck] = memory.told.get(story.deck, 0) + 1
+            when = {"when": self.watch.when(story.recalls)} if story.recalls else {}
+            calls_back = story.recalls is not None and story.recalls < max(memory.round, 1)
+            line = self._deal(story.deck, known, names | story.names | when, at, calls_back=calls_back)
+        else:
+            line = self._deal(deck, known, names, at)
+        memory.jokes += bool(line and memory.round)
+        return line
+
+    def _best(self, stories: Iterable[Story], facts: set[str]) -> Story | None:
+        memory, dealer = self.watch.memory, self._dealer
+        if dealer is None or not memory.whole:
+            return None
+        untold = [one for one in stories if memory.told.get(one.deck, 0) < one.times and all(one.names.values())]
+        best = next((one for one in untold if dealer.fresh(one.deck, facts)), None)
+        if best is None and sum(memory.told.values()) < _FEW_STORIES:
+            return next((one for one in untold if dealer.fitting(one.deck, facts)), None)
+        return best
+
+    def _deal(self, deck: str, facts: set[str], names: dict[str, str], at: int, *, calls_back: bool = False) -> str:
+        if not (dealt := self._dealer and self._dealer.deal(deck, facts)):
+            return ""
+        group, line = dealt
+        self.spoken.append(Spoken(at, group, line, names, calls_back))
+        return line.format(**{key: plain(name) for key, name in names.items()})
 
 
 def scripted(*rolls: Roll | None) -> str:

@@ -4,6 +4,7 @@ from bot.referee import clock
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import AnyFight, Campaign, Change, Checkpoint, FightState, Undo, decode, digest
+from bot.referee.posting.narrating import recall
 from bot.referee.request import Handled
 from bot.store.queries import log
 from bot.store.rows import UndoRow
@@ -138,6 +139,7 @@ async def _go_back(
             ctx.set_character(combatant.id, _rows(ctx)[combatant.id])
     _check_names(ctx)
     _keep_orders(ctx, fight, now, later)
+    await _restore_memory(ctx, point, *walked[-1])
     fight.paused = True
     _restore_fight(ctx, fight)
     name = fight[point.actor].name
@@ -145,6 +147,15 @@ async def _go_back(
     ctx.scene.tell(table_events.Rewound(name, point.round))
     reply = Reply("Gone back, and paused. Put things right with /gm ruling, /gm set or a new order, then /gm resume.")
     return Handled(reply, strikes=strikes)
+
+
+async def _restore_memory(ctx: CommandContext, point: Checkpoint, record: UndoRow, steps: Undo) -> None:
+    """The narrator's memory as it was before that command, and then what she saw of it up to the action."""
+    before = next(change.before for change in steps.changes if change.kind == "fight")
+    ctx.latest.memory = decode(before or "", FightState).memory
+    stored = next(row.events for row in await log.of_fight(ctx.connection, ctx.latest.id) if row.id == record.id)
+    points = steps.checkpoints[: steps.checkpoints.index(point) + 1]
+    recall(ctx, ctx.latest.memory, ctx.catalogue.events.decode(stored), points)
 
 
 def _involved(fighters: set[str], walked: list[Undo]) -> set[str]:

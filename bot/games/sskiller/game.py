@@ -12,6 +12,6 @@ GAME = Game(
     commands=[commands.commands, shared_commands.commands],
     events=events_in(events),
     narrations=narration.narrations,
-    lines=Path(__file__).with_name("lines.toml"),
+    lines=Path(__file__).with_name("lines"),
     topics=Path(__file__).with_name("topics.toml"),
 )

@@ -1,21 +1,15 @@
 """How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
 
+from bot.games.sskiller.narration_sums import OUTCOMES, in_brief, in_full
 from bot.voice.markup import bold, plain, small
 from bot.voice.narrator import Narrations, Narrator, scripted
 from bot.voice.passage import Passage
-from rules.dice import Roll
-from rules.sskiller import damage, events, kit, mishaps
-from rules.sskiller.events import Check, Injury, Mending
+from bot.voice.story import blows
+from rules.sskiller import damage, events, mishaps
+from rules.sskiller.events import Injury, Mending
 
 narrations = Narrations()
 
-_FRACTIONS = {"1/2": "½", "1/4": "¼"}
-_OUTCOMES = {
-    "exceptional": "exceptional success",
-    "success": "success",
-    "failure": "failure",
-    "mishap": "exceptional failure",
-}
 _OCCASIONS = {"second": "Second attack", "return": "Return blow", "mishap": "Mishap", "waited": "Waiting action"}
 _KNACKS = {
     "run": ("twice the speed", "the usual speed"),
@@ -23,52 +17,9 @@ _KNACKS = {
     "edge": ("one row better", "no better"),
     "avert": ("the waiting action is averted", "the waiting action goes ahead"),
 }
+# Needing this or less on three dice is about one chance in four.
+_LONG_ODDS = 8
 _STRIDES = {"close": "closed on {other}", "past": "ran on past {other}", "back": "backed away", "move": "moved"}
-
-
-def _dice(roll: Roll) -> str:
-    return f"{' '.join(map(str, roll.faces))} = **{roll.total}**"
-
-
-def sum_of(check: Check) -> str:
-    """An NPC's skill is not in the check, so only what changed it is shown."""
-    terms = [f"{value:+} {plain(cause)}" for cause, value in check.flat.items()]
-    terms += [f"×{_FRACTIONS.get(factor, factor)} {plain(cause)}" for cause, factor in check.factors.items()]
-    name = "weapon skill" if check.skill == kit.NAMELESS else plain(check.skill)
-    if check.base is None:
-        skill = f"{name} ({', '.join(terms)})" if terms else name
-    else:
-        skill = f"{name} {check.base}" + (f" ({', '.join(terms)}) = {check.needed}" if terms else "")
-    return f"{skill}: rolled {_dice(check.roll)}, {_OUTCOMES[check.outcome]}"
-
-
-def _damage(injury: Injury | None) -> list[str]:
-    if injury is None:
-        return []
-    parts = []
-    if injury.roll:
-        row = "a hidden row" if injury.weapon_row is None else f"row {injury.weapon_row}"
-        if injury.bonus:
-            row += f" {injury.bonus:+}"
-        if injury.armour != 0:
-            row += f" less {injury.armour or 'any'} armour"
-        if injury.row not in (None, injury.weapon_row):
-            row += f" = {injury.row}"
-        subduing = " (subduing)" if injury.subduing else ""
-        parts.append(f"damage on {row}: {_dice(injury.roll)}, {injury.result}{subduing}")
-    if injury.location_roll:
-        parts.append(f"location: {_dice(injury.location_roll)}, {injury.location}")
-    return parts
-
-
-def _footnote(whose: str, *parts: str, check: Check | None = None, injury: Injury | None = None) -> str:
-    rolls = [check.roll if check else None, *((injury.roll, injury.location_roll) if injury else ())]
-    sums = [*parts, sum_of(check) if check else "", *_damage(injury)]
-    return f"{whose}: " + " · ".join(filter(None, sums)) + scripted(*rolls)
-
-
-def _rolled(check: Check) -> str:
-    return f"rolled {check.roll.total}" + ("" if check.needed is None else f" against {check.needed}")
 
 
 def _state(injury: Injury) -> str:
@@ -91,33 +42,73 @@ def _state(injury: Injury) -> str:
     return again + damage.RESULTS[injury.level].capitalize() + temporary
 
 
-def _deck(injury: Injury | None) -> tuple[str, str]:
-    if injury is None or injury.result == "N" or injury.upshot == "stump":
-        return "unhurt", "bounced" if injury else "missed"
+def _harms(injury: Injury | None) -> bool:
+    return injury is not None and injury.result != "N" and injury.upshot != "stump"
+
+
+def _hurt(injury: Injury | None) -> int:
+    """How hurt it leaves her, as the board counts it."""
+    if injury is None or not _harms(injury) or injury.result == "S" or injury.upshot == "saved":
+        return 0
+    if injury.upshot in ("down", "dead"):
+        return 3
+    return 2 if injury.upshot or injury.location in (None, damage.HEAD, damage.TORSO) else 1
+
+
+def _facts(injury: Injury) -> list[str]:
+    """Of a hit that did harm."""
+    facts = ["fells" if _hurt(injury) == 3 else "saved" if injury.upshot == "saved" else "stands"]
+    if injury.upshot not in ("dead", "saved"):
+        facts.append("alive")
     if injury.result == "S":
-        return "hurt", "stunned"
-    return "hurt", "subdued" if injury.subduing else injury.upshot or "wounded"
+        return [*facts, "stunned"]
+    if injury.subduing:
+        return [*facts, "wound", "subdued", *(["asleep"] if injury.upshot == "down" else [])]
+    return [*facts, "wound", injury.upshot or "wounded"]
 
 
 def _result(who: str, injury: Injury, voice: Narrator) -> str:
-    unmasked = f" {voice.line('unmasked', who=who)} {bold(f'{who}: a Hero!')}" if injury.unmasked else ""
-    return bold(f"{who}: {_state(injury)}.") + unmasked
+    unmasked = f"{voice.line('unmasked', who=who)} {bold(f'{who}: a Hero!')}" if injury.unmasked else ""
+    return f"{bold(f'{who}: {_state(injury)}.')} {unmasked.strip()}"
 
 
-def _blow(attacker: str, target: str, check: Check, injury: Injury | None, occasion: str, voice: Narrator) -> Passage:
-    pair = f"{plain(attacker)} at {plain(target)}"
-    dice = _footnote(pair, _OCCASIONS.get(occasion, ""), check=check, injury=injury)
+def _blow(attacker: str, target: str, how: str, event: events.Struck | events.PowerUsed, voice: Narrator) -> Passage:
+    """`how` is "melee", "ranged" or "spell"."""
+    check, injury, occasion = event.check, event.injury, _OCCASIONS.get(event.occasion, "")
+    pair, names = f"{plain(attacker)} at {plain(target)}", {"attacker": attacker, "target": target}
+    dice = in_full(pair, occasion, check=check, injury=injury)
     damaged = f"damage {injury.roll.total}" if injury and injury.roll else ""
-    brief = " · ".join(filter(None, [_OCCASIONS.get(occasion), _rolled(check), damaged]))
-    deck, flavour = _deck(injury)
+    brief = " · ".join(filter(None, [occasion, in_brief(check), damaged]))
+    # Her lines are for two people, of whom the second is standing.
+    quiet = attacker == target or voice.watch.part(target).down
+    blow = blows.Blow(
+        attacker,
+        target,
+        _harms(injury),
+        _hurt(injury),
+        fells=_hurt(injury) == 3,
+        removes=injury is not None and injury.upshot == "saved",
+        long_odds=check.needed is not None and check.needed <= _LONG_ODDS,
+    )
+    stories = blows.notice(voice.watch, blow)
+    if injury and blow.harms:
+        say = voice.aside if injury.result == "S" and event.occasion != "mishap" else voice.news
+        line = "" if quiet else say("hurt", how, check.outcome, *_facts(injury), stories=stories, **names)
+        return Passage(f"{line or f'{plain(attacker)} hit.'} {_result(target, injury, voice)}", brief, dice)
     result = _result(target, injury, voice) if injury else bold("A miss.")
-    if deck == "unhurt" and not (injury and injury.unmasked):
-        remark = "" if attacker == target else voice.remark(deck, flavour, attacker=attacker, target=target)
-        return Passage(
-            f"{pair}. {result}", brief, dice, f"{pair}, {'bounced off' if injury else _rolled(check)}", remark
-        )
-    line = "" if attacker == target else voice.line(deck, flavour, attacker=attacker, target=target)
-    return Passage(f"{line or f'{pair}.'} {result}", brief, dice)
+    facts = [how, "bounced" if injury else "missed", *([] if voice.watch.part(target).hurt else ["on-unhurt"])]
+    if line := voice.news("", *facts, stories=filter(blows.is_news, stories), **names):
+        return Passage(f"{line} {result}", brief, dice)
+    passage = Passage(f"{pair}. {result}", brief, dice)
+    if check.outcome != "mishap":
+        passage.compact = f"{pair}, {'bounced off' if injury else in_brief(check)}"
+    return passage if quiet or not passage.compact else voice.offer(passage, "unhurt", *facts, stories=stories, **names)
+
+
+def _cure(medic: str, patient: str, deck: str, mending: Mending, voice: Narrator) -> str:
+    # Her other wounds are not in the event, so she counts as lightly hurt until the board is next read.
+    stories = voice.watch.healed(medic, patient, 1, roused=mending.roused)
+    return f"{voice.news(deck, stories=stories, medic=medic, patient=patient)} {_mended(patient, mending)}"
 
 
 def _mended(patient: str, mending: Mending) -> str:
@@ -128,26 +119,33 @@ def _mended(patient: str, mending: Mending) -> str:
 
 @narrations.of(events.Struck)
 def _struck(event: events.Struck, voice: Narrator) -> Passage:
-    return _blow(event.attacker, event.target, event.check, event.injury, event.occasion, voice)
+    return _blow(event.attacker, event.target, "ranged" if event.kind == "ranged" else "melee", event, voice)
 
 
 @narrations.of(events.PowerUsed)
 def _power_used(event: events.PowerUsed, voice: Narrator) -> Passage:
-    if event.injury and event.target:
-        return _blow(event.who, event.target, event.check, event.injury, event.occasion, voice)
-    if event.mending and event.target:
-        said = f"{voice.line('cured', patient=event.target)} {_mended(event.target, event.mending)}"
-    else:
-        on = f" on {event.target}" if event.target else ""
-        result = f"{event.power[0].upper()}{event.power[1:]}{on} {'works' if event.check.succeeded else 'fails'}."
-        if event.against:
-            result = f"{event.target}: protected from {event.against}."
-        said = f"{voice.line('power_works' if event.check.succeeded else 'power_fails', who=event.who)} {bold(result)}"
-        if event.check.succeeded and event.effect == "narrated":
-            said += " The GM will say how."
-    return Passage(
-        said, _rolled(event.check), _footnote(plain(event.who), _OCCASIONS.get(event.occasion, ""), check=event.check)
+    if event.target and event.effect in ("damage", "stun"):
+        passage = _blow(event.who, event.target, "spell", event, voice)
+        passage.brief = f"{plain(event.power)} · {passage.brief}"
+        return passage
+    check, kind = event.check, "spell" if event.spell else "feat"
+    on = f" on {event.target}" if event.target else ""
+    passage = Passage(
+        "", in_brief(check), in_full(plain(event.who + on), _OCCASIONS.get(event.occasion, ""), check=check)
     )
+    result = f"{event.who}: {event.power}{on} {'works' if check.succeeded else 'fails'}."
+    if event.mending and event.target:
+        passage.text = _cure(event.who, event.target, "cured", event.mending, voice)
+    elif check.succeeded:
+        result = f"{event.target}: protected from {event.against}." if event.against else result
+        how = " The GM will say how." if event.effect == "narrated" else ""
+        passage.text = f"{voice.news('power_works', kind, who=event.who)} {bold(result)}{how}"
+    elif voice.watch.memory.round:
+        passage.text, passage.compact = bold(result), plain(f"{event.who} failed {event.power}{on}, ") + passage.brief
+        voice.offer(passage, "power_fails", kind, who=event.who)
+    else:
+        passage.text = f"{voice.line('power_fails', kind, who=event.who)} {bold(result)}"
+    return passage
 
 
 @narrations.of(events.KnackTried)
@@ -156,18 +154,19 @@ def _knack_tried(event: events.KnackTried, voice: Narrator) -> Passage:
         _KNACKS[event.purpose][not event.check.succeeded],
         f"{plain(event.who)} tried {plain(event.check.skill)}",
     )
-    dice = _footnote(plain(event.who), check=event.check)
+    dice = in_full(plain(event.who), check=event.check)
     compact = "" if event.check.succeeded else f"{tried}, {result}"
-    return Passage(f"{tried}: {bold(f'{result}.')}", _rolled(event.check), dice, compact)
+    return Passage(f"{tried}: {bold(f'{result}.')}", in_brief(event.check), dice, compact)
 
 
 @narrations.of(events.MishapRolled)
-def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> str:
-    return small(f"Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}{scripted(event.roll)}")
+def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> Passage:
+    rolled = f"{plain(event.who)}: Mishap die: {event.roll.total}, {mishaps.CHOICES[event.mishap].lower()}"
+    return Passage("", rolled, rolled + scripted(event.roll))
 
 
 @narrations.of(events.Mishapped)
-def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
+def _mishapped(event: events.Mishapped, voice: Narrator) -> Passage:
     deck, result = {
         "stuck": ("dazed", "dazed, and loses a turn") if event.spell else ("stuck", "weapon stuck, for a turn"),
         "ally": ("astray", f"it flies at {event.victim}"),
@@ -175,20 +174,31 @@ def _mishapped(event: events.Mishapped, voice: Narrator) -> str:
         "nothing": ("reprieve", "nothing comes of it"),
     }[event.mishap]
     if event.roll:
-        source = f"Mishap die: {event.roll.total}{scripted(event.roll)} · a GM can replace it with /gm sskiller mishap"
+        source = f"Mishap die: {event.roll.total} · a GM can replace it with /gm sskiller mishap"
     else:
         source = "The GM's choice" + (", in place of the last mishap, which is taken back" if event.replaces else "")
-    line = voice.line(deck, who=event.who, victim=event.victim or "")
-    return f"{line} {bold(f'Mishap for {event.who}: {result}.')}\n{small(source)}"
+    if event.replaces:
+        voice.watch.part(event.who).blunder = None
+        voice.watch.look_again()
+    cause = voice.nearby(-1)
+    facts = {
+        "melee": isinstance(cause, events.Struck) and cause.kind != "ranged",
+        "spell": isinstance(cause, events.PowerUsed) and cause.spell,
+    }
+    line = voice.news(deck, *(fact for fact in facts if facts[fact]), who=event.who, victim=event.victim or "")
+    dice = f"{plain(event.who)}: {source}{scripted(event.roll)}" if event.roll else ""
+    return Passage(f"{line} {bold(f'Mishap for {event.who}: {result}.')}", source, dice)
 
 
 @narrations.of(events.Moved)
-def _moved(event: events.Moved, voice: Narrator) -> str:
-    feet = f"{abs(event.end - event.start)} ft"
+def _moved(event: events.Moved, voice: Narrator) -> Passage:
     if event.stride == "flee":
-        return f"{voice.line('bolted', who=event.who)} {bold(f'{event.who}: fled {feet}, to {event.end} ft.')}"
-    stride = _STRIDES[event.stride].format(other=plain(event.other or ""))
-    return f"{plain(event.who)} {stride}: {feet}, to {event.end} ft."
+        fled = f"{event.who}: fled {abs(event.end - event.start)} ft, to {event.end} ft."
+        return Passage(f"{voice.aside('bolted', stories=voice.watch.running(event.who), who=event.who)} {bold(fled)}")
+    moved = f"{plain(event.who)} {_STRIDES[event.stride].format(other=plain(event.other or ''))}"
+    return Passage(
+        f"{moved}: {abs(event.end - event.start)} ft, to {event.end} ft.", compact=f"{moved}, to {event.end} ft"
+    )
 
 
 @narrations.of(events.FellShort)
@@ -198,35 +208,42 @@ def _fell_short(event: events.FellShort, voice: Narrator) -> Passage:
 
 
 @narrations.of(events.Reeled)
-def _reeled(event: events.Reeled, voice: Narrator) -> str:
-    cause = "surprise" if event.surprised else "the stun"
-    return f"{voice.line('reeled', who=event.who)} {bold(f'{event.who}: turn lost to {cause}.')}"
+def _reeled(event: events.Reeled, voice: Narrator) -> Passage:
+    cause = "surprised" if event.surprised else "stunned"
+    lost = bold(f"{event.who}: turn lost to {'surprise' if event.surprised else 'the stun'}.")
+    passage = Passage(lost, compact=f"{plain(event.who)} {cause}, turn lost")
+    return voice.offer(passage, "reeled", cause, who=event.who)
 
 
 @narrations.of(events.Unstuck)
-def _unstuck(event: events.Unstuck, voice: Narrator) -> str:
-    return f"{voice.line('unstuck', who=event.who)} {bold(f'{event.who}: turn spent getting unstuck.')}"
+def _unstuck(event: events.Unstuck, voice: Narrator) -> Passage:
+    spent = bold(f"{event.who}: turn spent getting unstuck.")
+    return voice.offer(Passage(spent, compact=f"{plain(event.who)} got unstuck, turn lost"), "unstuck", who=event.who)
 
 
 @narrations.of(events.Watched)
-def _watched(event: events.Watched, voice: Narrator) -> str:
+def _watched(event: events.Watched, voice: Narrator) -> Passage:
     whom = f" {event.target}" if event.target else ""
-    return f"{voice.line('watched', who=event.who)} {bold(f'{event.who}: watching{whom}.')}"
+    passage = Passage(bold(f"{event.who}: watching{whom}."), compact=plain(f"{event.who} watched{whom}"))
+    return voice.offer(passage, "watched", who=event.who)
 
 
 @narrations.of(events.LayInWait)
-def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> str:
+def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> Passage:
     if event.still:
-        return small(f"{plain(event.who)}: still waiting.")
+        return Passage(f"{plain(event.who)}: still waiting.", compact=f"{plain(event.who)} still waiting")
+    line = voice.aside("waits", who=event.who)
     if not event.plan:
-        return f"{voice.line('waits', who=event.who)} {bold(f'{event.who}: waiting for something.')}"
-    hint = small("Hold to go on waiting; any other order ends it.")
-    return f"{voice.line('waits', who=event.who)} {bold(f'{event.who} will {event.plan}.')}\n{hint}"
+        return Passage(f"{line} {bold(f'{event.who}: waiting for something.')}")
+    return Passage(
+        f"{line} {bold(f'{event.who} will {event.plan}.')}", "Hold to go on waiting; any other order ends it."
+    )
 
 
 @narrations.of(events.WaitSprung)
 def _wait_sprung(event: events.WaitSprung, voice: Narrator) -> str:
-    return f"{bold(f'The trigger is met: {event.trigger}.')} {voice.line('sprung', who=event.who)}"
+    line = voice.line("sprung", who=event.who) or f"{plain(event.who)} acts."
+    return f"{bold(f'The trigger is met: {event.trigger}.')} {line}"
 
 
 @narrations.of(events.WaitDropped)
@@ -236,7 +253,7 @@ def _wait_dropped(event: events.WaitDropped, voice: Narrator) -> str:
 
 @narrations.of(events.ChainBegun)
 def _chain_begun(event: events.ChainBegun, voice: Narrator) -> str:
-    return voice.line("chain", who=event.who)
+    return voice.aside("chain", who=event.who) or small(f"{plain(event.who)} begins a complex action.")
 
 
 @narrations.of(events.StepSkipped)
@@ -250,21 +267,25 @@ def _blow_waived(event: events.BlowWaived, voice: Narrator) -> str:
 
 
 @narrations.of(events.Sipped)
-def _sipped(event: events.Sipped, voice: Narrator) -> str:
+def _sipped(event: events.Sipped, voice: Narrator) -> Passage:
     left = "" if event.sips is None else f" · {event.sips} left"
-    source = small(f"A sip from {plain(event.medic)}{left}")
-    return f"{voice.line('sipped', patient=event.patient)} {_mended(event.patient, event.mending)}\n{source}"
+    return Passage(
+        _cure(event.medic, event.patient, "sipped", event.mending, voice), f"A sip from {plain(event.medic)}{left}"
+    )
 
 
 @narrations.of(events.Checked)
 def _checked(event: events.Checked, voice: Narrator) -> Passage:
     line = voice.line("check_works" if event.check.succeeded else "check_fails", who=event.who)
-    result = bold(f"{event.who}: {_OUTCOMES[event.check.outcome]}.")
-    return Passage(f"{line} {result}", _rolled(event.check), _footnote(plain(event.who), check=event.check))
+    result = bold(f"{event.who}: {OUTCOMES[event.check.outcome]}.")
+    return Passage(f"{line} {result}", in_brief(event.check), in_full(plain(event.who), check=event.check))
 
 
 @narrations.of(events.Imperilled)
 def _imperilled(event: events.Imperilled, voice: Narrator) -> Passage:
+    if _harms(event.injury):
+        hurt = _hurt(event.injury)
+        voice.watch.harmed(event.who, hurt, down=hurt == 3, gone=event.injury.upshot == "saved")
     result = _result(event.who, event.injury, voice)
-    dice = _footnote(plain(event.who), "A hazard", injury=event.injury)
+    dice = in_full(plain(event.who), "A hazard", injury=event.injury)
     return Passage(f"{voice.line('peril', who=event.who)} {result}", "A hazard", dice)

@@ -12,7 +12,7 @@ GAME = Game(
     commands=[commands.commands, shared_commands.commands],
     events=events_in(events),
     narrations=narration.narrations,
-    lines=Path(__file__).with_name("lines.toml"),
+    lines=Path(__file__).with_name("lines"),
     topics=Path(__file__).with_name("topics.toml"),
     shows_roll_again=narration.shows_roll_again,
 )

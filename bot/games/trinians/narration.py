@@ -1,17 +1,22 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
 from bot.voice.markup import bold, counted, plain, small
-from bot.voice.narration import quotation, time_passed
+from bot.voice.narration import quotation, running, time_passed
 from bot.voice.narrator import Narrations, Narrator, scripted
 from bot.voice.passage import Passage
+from bot.voice.story import blows
+from bot.voice.story.watch import Story
+from rules.articles import the
 from rules.events import Event, TimePassed
-from rules.trinians import events
+from rules.names import listed
+from rules.trinians import events, kit
 from rules.trinians.events import Harm, Test
 
 narrations = Narrations()
 
 _CAUSES = {"slaps": "Slapped"}
 _DEFENDED = {"parry": "parried", "dodge": "dodged", "resist": "resisted"}
+_HURT = {"none": 1, "battered": 2, "trashed": 3}
 _AIDED = {"wake": "awake", "bandage": "bandaged", "attention": "properly treated", "lingering": "rid of that slap"}
 
 
@@ -58,6 +63,38 @@ def _with_sum(who: str, line: str, result: str, test: Test, more: str = "") -> P
     return Passage(f"{line} {bold(result)}", brief, f"{plain(who)}: {sum_of(test)}{more}{scripted(test.roll)}")
 
 
+def _blow(event: events.Attacked, *, breaks: bool) -> blows.Blow:
+    attack, defence = event.attack, event.defence
+    hurt = _HURT[event.harm.wound] if event.harm else 3 if event.hit else 0
+    return blows.Blow(
+        event.attacker,
+        event.target,
+        event.hit,
+        hurt,
+        fells=hurt == 3 or breaks,
+        spent=attack.changes.get("WP", 0),
+        guarded=defence.changes.get("WP", 0) if defence and attack.successes and not event.defence_stands else 0,
+        long_odds=defence is not None
+        and len(defence.roll.faces) - len(attack.roll.faces) >= 2
+        and attack.difficulty >= defence.difficulty,
+    )
+
+
+def _miss(event: events.Attacked, dice: str, stories: list[Story], voice: Narrator, names: dict[str, str]) -> Passage:
+    attack, defence, pair = event.attack.successes, event.defence, f"{plain(event.attacker)} at {plain(event.target)}"
+    how, facts = "missed", [event.kind, "wide"]
+    if defence and attack:
+        how = f"{_DEFENDED[defence.how]} {defence.successes} to {attack}"
+        facts = [event.kind, "stopped", _DEFENDED[defence.how], "close" if defence.successes == attack else "outscored"]
+        names = names | {"attack": blows.in_words(attack), "defence": blows.in_words(defence.successes)}
+    if not voice.watch.part(event.target).hurt:
+        facts.append("on-unhurt")
+    if line := voice.news("", *facts, stories=filter(blows.is_news, stories), **names):
+        return Passage(f"{line} **No hit.**", f"{pair}, {how}", dice)
+    passage = Passage(f"{pair}: **no hit.**", how, dice, f"{pair}, {how}")
+    return voice.offer(passage, "miss", *facts, stories=stories, **names)
+
+
 @narrations.of(events.Attacked)
 def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
     harm, attack, defence = event.harm, event.attack, event.defence
@@ -65,26 +102,31 @@ def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
     against = (sum_of(defence) if defence else "no defence") + (" (stands)" if event.defence_stands else "")
     dice = " · ".join([f"{pair}: {sum_of(attack)} against {against}", *(_damage(harm) if harm else [])])
     dice += scripted(attack.roll, defence.roll if defence else None, harm.roll if harm else None)
-    names = {"attacker": event.attacker, "target": event.target, "weapon": event.weapon}
+    names = {"attacker": event.attacker, "target": event.target, "weapon": the(event.weapon, kit.FAMILIAR)}
+    breaks = isinstance(voice.nearby(1), events.Broken)
+    blow = _blow(event, breaks=breaks)
+    stories = blows.notice(voice.watch, blow)
     if not event.hit:
-        how = "missed"
-        if defence and attack.successes:
-            how = f"{_DEFENDED[defence.how]} {defence.successes} to {attack.successes}"
-        return Passage(f"{pair}: **no hit.**", how, dice, f"{pair}, {how}", voice.remark("miss", event.kind, **names))
+        return _miss(event, dice, stories, voice, names)
+    deck = "floored" if harm is None else "slapped" if harm.slaps else harm.wound
+    facts = [event.kind, "fells" if blow.fells else "stands"]
+    if harm and harm.result == "slapped" and not harm.slaps:
+        facts.append("last-straw")
+    # A blow that breaks her will has its line with that news.
+    line = "" if breaks else (voice.aside if deck == "slapped" else voice.news)(deck, *facts, stories=stories, **names)
     brief = f"{attack.successes} to {defence.successes if defence else 0}"
     if harm and harm.roll:
         brief += f" · damage {harm.roll.total + sum(harm.modifiers.values())}"
-    deck = "floored" if harm is None else "slapped" if harm.slaps else harm.wound
     result = _wound(event.target, harm) if harm else bold(f"{event.target}: down again.")
-    return Passage(f"{voice.line(deck, event.kind, **names) or f'{pair}.'} {result}", brief, dice)
+    return Passage(f"{line or f'{plain(event.attacker)} hit.'} {result}", brief, dice)
 
 
 @narrations.of(events.Swung)
 def _swung(event: events.Swung, voice: Narrator) -> Passage:
     line = voice.line("incoming", attacker=event.attacker, target=event.target)
     count = event.attack.successes
-    result = f"{event.attacker}: {counted(count, 'success', 'successes')}."
-    return _with_sum(event.attacker, line, result, event.attack, f" at {plain(event.target)} · {event.kind}")
+    result = f"{event.attacker} at {event.target}: {counted(count, 'success', 'successes')}."
+    return _with_sum(event.attacker, line, result, event.attack, f" · {event.kind} at {plain(event.target)}")
 
 
 @narrations.of(events.InitiativeRolled)
@@ -100,7 +142,8 @@ def _initiative(event: events.InitiativeRolled, voice: Narrator) -> Passage:
 
 @narrations.of(events.Goaded)
 def _goaded(event: events.Goaded, voice: Narrator) -> str:
-    return f"{quotation(event.who, event.text)}\n{voice.line('goad', who=event.who, target=event.target)}"
+    line = voice.line("goad", who=event.who, target=event.target)
+    return f"{quotation(event.who, event.text)}\n{line or f'That is a goad for {plain(event.target)}.'}"
 
 
 @narrations.of(events.GoadAnswered)
@@ -111,6 +154,8 @@ def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> str:
 
 @narrations.of(events.Hazarded)
 def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
+    hurt = _HURT[event.harm.wound] if event.harm else 3
+    voice.watch.harmed(event.who, hurt, down=hurt == 3)
     if event.fatal:
         return Passage(bold(f"{event.who}: killed by a hazard."))
     line = voice.line("hazard", who=event.who)
@@ -123,17 +168,25 @@ def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
 
 @narrations.of(events.Broken)
 def _broken(event: events.Broken, voice: Narrator) -> str:
-    return f"{voice.line('broken', who=event.who)} {bold(f'{event.who}: will broken, and down.')}"
+    if voice.watch.memory.round:
+        voice.watch.part(event.who).down = True
+    return f"{voice.news('broken', who=event.who)} {bold(f'{event.who}: will broken, and down.')}"
 
 
 @narrations.of(events.NerveFailed)
 def _nerve_failed(event: events.NerveFailed, voice: Narrator) -> str:
-    return f"{voice.line('morale', who=event.who)} {bold(f'{event.who}: running.')}"
+    return running(event.who, "morale", voice)
 
 
 @narrations.of(events.Heartened)
 def _heartened(event: events.Heartened, voice: Narrator) -> str:
-    return small(f"1 WP back to {plain(event.who)}, for winning in one piece.")
+    """The first of several speaks for them all."""
+    if isinstance(voice.nearby(-1), events.Heartened):
+        return ""
+    winners: list[str] = []
+    while isinstance(winner := voice.nearby(len(winners)), events.Heartened):
+        winners.append(plain(winner.who))
+    return small(f"1 WP back for winning in one piece: {listed(winners, most=len(winners))}.")
 
 
 @narrations.of(events.Rolled)
@@ -145,15 +198,21 @@ def _rolled(event: events.Rolled, voice: Narrator) -> Passage:
 
 @narrations.of(events.Aided)
 def _aided(event: events.Aided, voice: Narrator) -> Passage:
-    worked = event.test.successes > 0
-    line = voice.line("aid_works" if worked else "aid_fails", medic=event.medic, patient=event.patient)
-    return _with_sum(event.medic, line, f"{event.patient}: {_AIDED[event.aid] if worked else 'no better'}.", event.test)
+    worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}
+    stories = voice.watch.healed(event.medic, event.patient, 3, roused=True) if worked and event.aid == "wake" else []
+    state = "unconscious" if event.aid == "wake" else "conscious"
+    line = voice.news("aid_works" if worked else "aid_fails", state, stories=stories, **names)
+    result = _AIDED[event.aid] if worked else "no better"
+    if worked and event.aid == "wake" and voice.watch.memory.round:
+        result += ", and can act from next round"
+    return _with_sum(event.medic, line, f"{event.patient}: {result}.", event.test, " · first aid")
 
 
 @narrations.of(events.Charmed)
 def _charmed(event: events.Charmed, voice: Narrator) -> Passage:
-    worked = event.test.successes > 0
-    line = voice.line("magic_works" if worked else "magic_fails", medic=event.medic, patient=event.patient)
+    worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}
+    stories = voice.watch.healed(event.medic, event.patient, 0, roused=True) if worked else []
+    line = voice.news("magic_works" if worked else "magic_fails", stories=stories, **names)
     result = f"{event.patient}: {'every wound healed' if worked else 'no better'}."
     return _with_sum(event.medic, line, result, event.test, f" · {event.energy} ME spent")
 
@@ -161,12 +220,13 @@ def _charmed(event: events.Charmed, voice: Narrator) -> Passage:
 @narrations.of(events.RitualStarted)
 def _ritual_started(event: events.RitualStarted, voice: Narrator) -> str:
     facts = f"{plain(event.who)} pays 1 WP · witches needed: {event.witches} · /ritual join, then /ritual finish"
-    return f"{voice.line('ritual_start', who=event.who)}\n{small(facts)}"
+    return f"{voice.line('ritual_start', who=event.who) or 'A ritual begins.'}\n{small(facts)}"
 
 
 @narrations.of(events.RitualJoined)
 def _ritual_joined(event: events.RitualJoined, voice: Narrator) -> str:
-    return f"{voice.line('ritual_join', who=event.who)}\n{small(f'In the ritual for {plain(event.recipient)}')}"
+    joined = f"{plain(event.who)} is in the ritual for {plain(event.recipient)}"
+    return f"{voice.line('ritual_join', who=event.who)}\n{small(joined)}"
 
 
 @narrations.of(events.RitualFinished)

@@ -1,11 +1,81 @@
-"""Her memory of a fight and of a campaign. Both are stored as JSON: add fields with defaults."""
+"""Her memory of a fight and of a campaign. Both are stored as JSON: add fields with defaults.
+
+Characters are known by id, so that a new name changes nothing. Nothing here comes from an event's `secret`.
+"""
 
 from rules.state import Data
+
+
+class Part(Data, kw_only=True):
+    """What one combatant has done and suffered. A blow that did nothing counts as a miss."""
+
+    # As the board shows it: 0 unhurt, 1 lightly, 2 badly, 3 out of it.
+    hurt: int = 0
+    down: bool = False
+    gone: bool = False
+    attacks: int = 0
+    hits: int = 0
+    felled: int = 0
+    # The latest foe whom she felled, and in which round.
+    victim: str | None = None
+    victim_round: int = 0
+    # Her latest hits running, or if negative her misses, and the round in which they began.
+    run: int = 0
+    run_round: int = 0
+    wasted_willpower: int = 0
+    # Hits taken from anyone, and attacks that have failed against her since the latest.
+    taken: int = 0
+    survived: int = 0
+    survived_round: int = 0
+    # The latest foe to hit her, and the round in which a foe's blow left her badly hurt.
+    hit_by: str | None = None
+    hit_round: int = 0
+    hurt_round: int = 0
+    felled_by: str | None = None
+    fell_round: int = 0
+    # She was brought round after that fall.
+    raised: bool = False
+    # The latest friend whom she hit, which may be herself.
+    blunder: str | None = None
+    cures: int = 0
+    stunts: int = 0
+    fled: bool = False
+    surrendered: bool = False
 
 
 class FightMemory(Data, kw_only=True):
     """Undo and rewind take it back with the fight."""
 
+    # False for a fight that began before she kept notes, of which she tells no stories.
+    whole: bool = False
+    parts: dict[str, Part] = {}
+    round: int = 0
+    # The latest round in which anyone was harmed.
+    harm_round: int = 0
+    # The first round in which the players' side was well behind.
+    low_round: int = 0
+    # How often each story has been told.
+    told: dict[str, int] = {}
+    # This round: attacks made, lines spoken, and whether the misses have had their remark.
+    attacks: int = 0
+    jokes: int = 0
+    remarked: bool = False
+
+
+class PastFight(Data, kw_only=True):
+    """A finished fight. An NPC lasts for one fight only, so foes are known by name."""
+
+    id: str
+    # None if the players neither won nor lost.
+    won: bool | None = None
+    foes: list[str] = []
+    # By the id of a player's character: the foe who felled her, and the last whom she felled.
+    felled_by: dict[str, str] = {}
+    victims: dict[str, str] = {}
+
 
 class CampaignMemory(Data, kw_only=True):
     """What she carries from one fight to the next."""
+
+    # The latest few, the oldest first.
+    fights: list[PastFight] = []

@@ -1,0 +1,106 @@
+"""The school report at the end of a fight: how it was won, and what each player's character did."""
+
+from collections import Counter
+
+from bot.voice.markup import bold, counted, plain, small
+from bot.voice.narrator import Narrator
+from bot.voice.story import past
+from bot.voice.story.blows import in_words
+from bot.voice.story.memory import Part
+from bot.voice.story.watch import Watch
+from rules.events import Ended
+from rules.names import listed
+from rules.state import Combatant
+
+# Beyond this many, only those who did most have a remark.
+MOST_PUPILS = 10
+_SWIFT, _LONG = 2, 8
+
+
+def report(event: Ended, voice: Narrator) -> str:
+    watch = voice.watch
+    heading = "The fight is over" if event.winner is None else f"Victory to {plain(event.winner)}"
+    if not event.rounds:
+        return f"### {heading}\nIt was called off before it began."
+    if event.winner is not None:
+        heading += f" in round {event.rounds}"
+    pupils = [c for c in watch.present if not c.sheet.is_npc] if watch.memory.whole else []
+    busiest = sorted(pupils, key=lambda c: (-watch.part_of(c).felled, -watch.part_of(c).hits))[:MOST_PUPILS]
+    lines = [f"### {heading}", f"{_how(event, watch)} {_verdict(event, voice)}"]
+    lines += [f"- {bold(f'{c.name}:')} {_remark(c, voice) or _figures(watch.part_of(c))}" for c in busiest]
+    if rest := len(pupils) - len(busiest):
+        lines.append(small(f"And {rest} more."))
+    return "\n".join(lines)
+
+
+def _how(event: Ended, watch: Watch) -> str:
+    if event.by_gm:
+        return "The GM called it."
+    fates = Counter(_fate(watch.part_of(c)) for c in watch.present if c.side != event.winner)
+    return f"{listed(f'{in_words(count)} {fate}' for fate, count in fates.items()).capitalize()}." if fates else ""
+
+
+def _fate(part: Part) -> str:
+    if part.gone:
+        return "fled" if part.fled else "gone"
+    return "surrendered" if part.surrendered else "down"
+
+
+def _verdict(event: Ended, voice: Narrator) -> str:
+    watch, memory = voice.watch, voice.watch.memory
+    winners = [c for c in watch.present if c.side == event.winner]
+    losers = [watch.part_of(c) for c in watch.present if c.side != event.winner]
+    standing = [c for c in winners if watch.is_up(c)]
+    facts = {
+        "blood": memory.harm_round,
+        "several": sum(not c.sheet.is_npc for c in winners) > 1,
+        "rout": losers and all(_fate(part) == "down" for part in losers),
+        "fallen": any(_fate(part) == "down" and part.down for part in losers),
+        "flawless": memory.whole and standing == winners and not any(watch.part_of(c).felled_by for c in winners),
+        "narrow": len(standing) == 1 and len(winners) > 2,
+        "comeback": 0 < memory.low_round < memory.round,
+        "swift": event.rounds <= _SWIFT,
+        "long": event.rounds >= _LONG,
+        "redeemed": past.last_won(watch) is False,
+        "habit": past.last_won(watch) is event.players_won,
+    }
+    deck = "victory" if event.players_won else "defeat"
+    if event.winner is None or len(watch.player_sides) != 1:
+        deck = "draw" if event.winner is None else "settled"
+    return voice.line(deck, *(fact for fact, holds in facts.items() if holds), when=watch.when(memory.low_round))
+
+
+def _remark(pupil: Combatant, voice: Narrator) -> str:
+    """On the most notable thing that she did."""
+    watch, part = voice.watch, voice.watch.part_of(pupil)
+    marks = (
+        ("blunder", part.blunder not in (None, pupil.id), 0),
+        ("champion", part.felled > 1, part.felled),
+        ("medic", part.cures, part.cures),
+        ("fled", part.gone and part.fled, 0),
+        ("surrendered", part.down and part.surrendered, 0),
+        ("felled_one", part.felled, 0),
+        ("spendthrift", part.wasted_willpower > 2, part.wasted_willpower),
+        ("stunt", part.stunts, 0),
+        ("fell", part.felled_by, 0),
+        ("hit", part.hits, part.hits),
+        ("missed", part.attacks, part.attacks),
+        ("idle", part.blunder is None, 0),
+    )
+    for mark, earned, count in marks:
+        if earned:
+            facts = {"several": count > 1, "fell": part.felled_by, "untouched": not part.taken, "hit": part.hits}
+            return voice.line(
+                f"report_{mark}",
+                *(fact for fact, holds in facts.items() if holds),
+                count=in_words(count),
+                Count=in_words(count).capitalize(),
+                victim=watch.name_of(part.blunder if mark == "blunder" else part.victim),
+                foe=watch.name_of(part.felled_by),
+            )
+    return ""
+
+
+def _figures(part: Part) -> str:
+    felled = f", {part.felled} felled" if part.felled else ""
+    return f"{counted(part.hits, 'hit')} in {counted(part.attacks, 'attack')}{felled}."

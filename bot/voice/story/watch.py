@@ -1,0 +1,164 @@
+"""Following a fight event by event: who is who, and how each stands at that moment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from bot.voice.story.memory import FightMemory, Part, PastFight
+from rules import events
+from rules.scene import Scene
+from rules.state import Combatant, Fight
+
+# A player's character; an NPC on the side of one; any other NPC.
+Role = Literal["pupil", "ally", "enemy"]
+
+
+@dataclass
+class Story:
+    """Something that she has noticed. Its lines are in the deck of the same name."""
+
+    deck: str
+    # What its lines may name, besides those in the event.
+    names: dict[str, str] = field(default_factory=dict)
+    # The round of the earlier event that it recalls, which is 0 for an earlier fight.
+    recalls: int | None = None
+    # How often one fight can bear it.
+    times: int = 1
+
+
+class Watch:
+    """Events are told after their command has run, when the fight has moved on, so the memory keeps each moment."""
+
+    def __init__(
+        self, scene: Scene, memory: FightMemory, past: list[PastFight], before_actions: Callable[[], Fight[Combatant]]
+    ) -> None:
+        """`before_actions` gives the fight as the command's own change left it, before anybody's turn."""
+        self.scene, self.memory, self.past, self._before_actions = scene, memory, past, before_actions
+        self.combatants = scene.fight.combatants if scene.fight else []
+        self.present = [c for c in self.combatants if not c.removed]
+        # A name can be used again once its owner has been removed.
+        self._by_name = {c.name: c for c in (*self.combatants, *self.present)}
+        self._cast = {sheet.name for sheet in scene.cast.values()}
+        self.player_sides = {c.side for c in self.present if not c.sheet.is_npc}
+
+    @cached_property
+    def _earlier(self) -> dict[str, Combatant]:
+        return {c.id: c for c in self._before_actions().combatants}
+
+    def find(self, name: str) -> Combatant | None:
+        found = self._by_name.get(name)
+        return None if found and found.removed and name in self._cast else found
+
+    def name_of(self, who: str | None) -> str:
+        return next((c.name for c in self.combatants if c.id == who), "")
+
+    def role(self, name: str) -> Role:
+        found = self.find(name)
+        if found is None or not found.sheet.is_npc:
+            return "pupil"
+        return "ally" if found.side in (self.player_sides or {self.scene.game.player_side}) else "enemy"
+
+    def facts(self, subject: str | None, target: str | None) -> set[str]:
+        """What is true of the one who acts and the one acted on, whatever the event."""
+        facts: set[str] = {self.role(subject)} if subject else set()
+        if target:
+            facts |= {f"on-{self.role(target)}", "self" if subject == target else "other"}
+        if facts >= {"pupil", "on-enemy"}:
+            facts.add("ours")
+        if facts >= {"enemy", "on-pupil"}:
+            facts.add("theirs")
+        return facts
+
+    def part(self, name: str) -> Part:
+        """Nothing is kept of someone outside the fight."""
+        found = self.find(name)
+        return self.part_of(found) if found else Part()
+
+    def part_of(self, combatant: Combatant) -> Part:
+        if combatant.id not in self.memory.parts:
+            self._look_at(self._earlier.get(combatant.id, combatant))
+        return self.memory.parts[combatant.id]
+
+    def is_up(self, combatant: Combatant) -> bool:
+        part = self.part_of(combatant)
+        return not (part.down or part.gone)
+
+    def when(self, round_: int) -> str:
+        ago = self.memory.round - round_
+        return {0: "a moment ago", 1: "last round"}.get(ago, f"in round {round_}")
+
+    def _look_at(self, combatant: Combatant) -> None:
+        game, sheet = self.scene.game, combatant.sheet
+        known = self.memory.parts.get(combatant.id)
+        part = self.memory.parts[combatant.id] = known or Part()
+        if known and game.severity(sheet) > part.hurt:
+            self.memory.harm_round = self.memory.round
+        part.hurt, part.down, part.gone = game.severity(sheet), game.is_down(sheet), combatant.gone
+
+    def catch_up(self) -> None:
+        """Take everyone's condition from the board as it is now."""
+        if self.scene.fight and self.scene.fight.round:
+            self.memory.round = self.scene.fight.round
+            self.memory.parts = {c.id: self.part_of(c) for c in self.present}
+            for combatant in self.present:
+                self._look_at(combatant)
+
+    def look_again(self, name: str | None = None) -> None:
+        """After a change by hand to one combatant, or to any."""
+        for combatant in self._earlier.values():
+            if name in (None, combatant.name):
+                self._look_at(combatant)
+
+    def follow(self, event: events.Event) -> None:
+        """Note an event that any game can have, before it is told. A game's narration notes its own."""
+        memory = self.memory
+        match event:
+            case events.Began():
+                memory.whole, memory.parts = True, {}
+            case events.RoundOpened():
+                memory.round, memory.attacks, memory.jokes, memory.remarked = event.round, 0, 0, False
+            case events.Amended(who=str(who)) | events.Joined(who=who) | events.Removed(who=who) if memory.round:
+                self.look_again(who)
+            case events.Escaped():
+                part = self.part(event.who)
+                part.gone = part.fled = True
+            case events.Surrendered():
+                part = self.part(event.who)
+                part.down = part.surrendered = True
+            case events.StuntJudged(worked=True):
+                self.part(event.who).stunts += 1
+            case events.Ended():
+                self.catch_up()
+
+    def harmed(self, name: str, hurt: int, *, down: bool = False, gone: bool = False) -> None:
+        """Note harm from any cause."""
+        if self.memory.round and self.find(name):
+            part = self.part(name)
+            part.hurt, part.down, part.gone = max(part.hurt, hurt), part.down or down, part.gone or gone
+            part.taken, part.survived = part.taken + 1, 0
+            self.memory.harm_round = self.memory.round
+
+    def healed(self, medic: str, patient: str, hurt: int, *, roused: bool) -> list[Story]:
+        """Note a cure, which leaves her no worse than `hurt` as far as anyone knows."""
+        if not self.memory.round:
+            return []
+        part = self.part(patient)
+        self.part(medic).cures += medic != patient
+        part.hurt, part.hurt_round = hurt, 0
+        if not (roused and part.down):
+            return []
+        part.down = False
+        if part.raised or not part.felled_by:
+            return []
+        part.raised = True
+        return [Story("rescue", {"foe": self.name_of(part.felled_by)}, part.fell_round, times=2)]
+
+    def running(self, name: str) -> list[Story]:
+        """Why someone who starts to run might be doing so."""
+        part, stories = self.part(name), []
+        if part.victim:
+            stories.append(Story("hit_and_run", {"victim": self.name_of(part.victim)}, part.victim_round))
+        if part.hit_by:
+            stories.append(Story("had_enough", {"foe": self.name_of(part.hit_by)}, part.hit_round))
+        return stories
