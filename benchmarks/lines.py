@@ -50,8 +50,13 @@ class Campaign:
         self.dealer, self.memory = Dealer(self.voice.decks, str(seed), {}), CampaignMemory()
         party = self.luck.sample(list(self.game.ready_characters), self.luck.randint(2, 4))
         for player, name in enumerate(party, 1):
-            sheet = self.game.make(self.scene.new_id(), name, player, self.game.ready_characters[name])
+            options = dict(self.game.ready_characters[name])
+            weapons = self.game.suggest(self.scene, None, "new-weapon")
+            if weapons and self.luck.random() < 0.3:
+                options["weapon"] = self.luck.choice(weapons)
+            sheet = self.game.make(self.scene.new_id(), name, player, options)
             self.scene.cast[sheet.id] = sheet
+        self._rested = {who: copied(sheet) for who, sheet in self.scene.cast.items()}
 
     def fight(self) -> Told:
         scene, told, memory, fight_id = self.scene, Told(), FightMemory(), self.scene.new_id()
@@ -74,10 +79,7 @@ class Campaign:
         while scene.has_live_fight:
             command(self._answer if fight.round <= MOST_ROUNDS else lambda: roster.end(scene, None, by_gm=True))
         told.rounds = fight.round
-        for sheet in scene.cast.values():
-            scene.cast[sheet.id] = self.game.make(
-                sheet.id, sheet.name, sheet.player, self.game.ready_characters[sheet.name]
-            )
+        scene.cast = dict(self._rested)
         return told
 
     def _gather(self) -> None:

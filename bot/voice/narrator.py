@@ -18,7 +18,7 @@ E = TypeVar("E", bound=Event)
 Narration = Callable[[E, "Narrator"], str | Passage]
 
 # Once a round has had this many lines, small things go without.
-_BUSY_ROUND = 2
+_BUSY_ROUND = 3
 # A story whose lines have all been heard is told again only in a fight that has had fewer stories than this.
 _FEW_STORIES = 3
 
@@ -110,11 +110,8 @@ class Narrator:
         return self._news(deck, facts, stories, names, self._index)
 
     def aside(self, deck: str, *facts: str, stories: Iterable[Story] = (), **names: str) -> str:
-        """The same for something slight, which goes without in a busy round."""
-        jokes = self.watch.memory.jokes
-        if jokes >= _BUSY_ROUND:
-            return ""
-        return self._news("" if jokes else deck, facts, stories, names, self._index)
+        """The same for something slight, which always leaves room for one more line in the round."""
+        return self.news(deck, *facts, stories=stories, **names) if self.watch.memory.jokes < _BUSY_ROUND - 1 else ""
 
     def offer(self, passage: Passage, deck: str, *facts: str, stories: Sequence[Story] = (), **names: str) -> Passage:
         """Put a compact passage forward for the round's one remark, and return it."""

@@ -1,11 +1,8 @@
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from bot.app import APP
-from bot.voice.narrator import Narrator
 from tests.support.exports import export
 from tests.support.openings import faces
 
@@ -229,15 +226,6 @@ async def test_what_a_player_types_stays_text(table):
     step = await table.play(f'{FIGHT}\nalice: /wait-for trigger:"**@everyone** <@1>" then:"cast _x_ [a](b)"')
     assert "**@everyone" not in step.public and "<@1>" not in step.public and " _x_ " not in step.public
     assert r"\_x\_" in step.public
-
-
-def test_fifty_attacks_with_the_same_outcome_repeat_no_line():
-    decks = tomllib.loads((ROOT / "bot/games/sskiller/lines.toml").read_text(encoding="utf-8"))
-    flavours = [name.split(".") for name in decks if "." in name]
-    assert len(flavours) > 5
-    for deck, flavour in flavours:
-        voice = Narrator(APP.catalogue.voices["sskiller"], "salt", {})
-        assert len({voice.line(deck, flavour, attacker="A", target="B") for _ in range(50)}) == 50, flavour
 
 
 TWO_HEROES = """

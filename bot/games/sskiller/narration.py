@@ -94,7 +94,7 @@ def _blow(attacker: str, target: str, how: str, event: events.Struck | events.Po
     if injury and blow.harms:
         say = voice.aside if injury.result == "S" and event.occasion != "mishap" else voice.news
         line = "" if quiet else say("hurt", how, check.outcome, *_facts(injury), stories=stories, **names)
-        return Passage(f"{line or f'{plain(attacker)} hit.'} {_result(target, injury, voice)}", brief, dice)
+        return Passage(f"{line or f'A hit by {plain(attacker)}.'} {_result(target, injury, voice)}", brief, dice)
     result = _result(target, injury, voice) if injury else bold("A miss.")
     facts = [how, "bounced" if injury else "missed", *([] if voice.watch.part(target).hurt else ["on-unhurt"])]
     if line := voice.news("", *facts, stories=filter(blows.is_news, stories), **names):

@@ -118,7 +118,7 @@ def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
     if harm and harm.roll:
         brief += f" · damage {harm.roll.total + sum(harm.modifiers.values())}"
     result = _wound(event.target, harm) if harm else bold(f"{event.target}: down again.")
-    return Passage(f"{line or f'{plain(event.attacker)} hit.'} {result}", brief, dice)
+    return Passage(f"{line or f'A hit by {plain(event.attacker)}.'} {result}", brief, dice)
 
 
 @narrations.of(events.Swung)
