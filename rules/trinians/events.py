@@ -112,6 +112,8 @@ class Aided(Event):
     patient: str
     aid: Aid
     test: Test
+    # She is down afterwards, as she may be even if it worked: her will is broken, or she has surrendered.
+    still_down: bool = False
 
 
 class Charmed(Event):
@@ -121,6 +123,7 @@ class Charmed(Event):
     patient: str
     energy: int
     test: Test
+    still_down: bool = False
 
 
 class RitualStarted(Event):

@@ -87,7 +87,7 @@ def heal(scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
         if test.successes:
             patient.lingering = False
             wounds.set_wound(patient, "none")
-        scene.tell(events.Charmed(medic.name, patient.name, cost, test))
+        scene.tell(events.Charmed(medic.name, patient.name, cost, test, patient.down))
     else:
         _give_aid(scene, medic, patient, order.willpower or 0)
     fighter = fighter_of(scene, patient)
@@ -105,7 +105,7 @@ def _give_aid(scene: Scene, medic: Girl, patient: Girl, willpower: int) -> None:
         patient.out = patient.lingering = False
         patient.bandaged = aid in ("bandage", "attention")
         patient.treated = aid == "attention"
-    scene.tell(events.Aided(medic.name, patient.name, aid, test))
+    scene.tell(events.Aided(medic.name, patient.name, aid, test, patient.down))
 
 
 def rest(scene: Scene, girl: Girl, span: Span, *, matron: bool) -> bool:

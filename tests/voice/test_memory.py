@@ -9,13 +9,13 @@ from bot.app import APP
 from rules.games import GAMES
 
 MISS, SLAP, TRASH = "1 | 1", "6 | 1 | 1", "6 | 1 | 6"
-LOBBY = """
-    alice: /character create name:Morag
+FIGHT = """
     gm: /fight start
     alice: /fight join
     gm: /npc add name:Grubb tactic:passive
     gm: /npc add name:Snout tactic:passive
 """
+LOBBY = "gm: /campaign create name:Term\nalice: /character create name:Morag" + FIGHT
 BEGIN = "gm: /fight begin order:Morag\n"
 
 
@@ -29,10 +29,10 @@ def says(step, deck):
 
 
 async def test_a_run_of_misses_outlasts_a_restart_and_a_new_name(table):
-    await table.play(LOBBY + BEGIN + attack(MISS) * 2 + "gm: /character edit character:Morag name:Enid")
+    await table.play(LOBBY + BEGIN + attack(MISS) * 2 + "gm: /character edit as:Morag name:Enid")
     await table.restart(60)
     step = await table.play(attack(MISS))
-    assert says(step, "drought") and "Morag" not in step.public
+    assert says(step, "drought") and "Enid at Grubb" in step.public
     assert says(await table.play(attack(TRASH)), "drought_ends")
 
 
@@ -41,7 +41,7 @@ async def test_a_fall_that_is_undone_is_forgotten(table, back):
     await table.play(LOBBY + BEGIN + attack(TRASH) + back)
     step = await table.play(attack(TRASH, "Snout"))
     assert not says(step, "tally")
-    assert "Snout" in (step := await table.play(attack(TRASH))).public or says(step, "tally")
+    assert says(await table.play(attack(TRASH)), "tally")
 
 
 async def test_a_rewind_keeps_what_came_earlier_in_the_same_command(table):
@@ -68,7 +68,7 @@ async def test_a_foe_is_known_again_unless_the_meeting_was_undone(table, undone)
     await table.play(LOBBY + BEGIN + "gm: /fight end")
     if undone:
         await table.play("gm: /gm undo\n" * 2 + "gm: /fight end")
-    step = await table.play(LOBBY.split("\n", 2)[2] + BEGIN)
+    step = await table.play(FIGHT + BEGIN)
     assert says(step, "old_foe") != undone
 
 

@@ -1,6 +1,7 @@
 """Over random commands, whatever a line needs or counts is so, by the rules' own state at that very event."""
 
 import copy
+import os
 import random
 import re
 from collections import Counter
@@ -69,9 +70,11 @@ def commands(key, seed):
             scene.frames, scene.before_action = [], lambda actor: before.append(copied(scene.fight))
             move(scene, luck, own)
 
+        # Between fights she starts with nothing in mind.
+        afresh = not table.scene.has_live_fight
         with suppress(Refused):
             table.step(change, SeededDice(luck.random()))
-            yield table.scene, (before or [table.fight])[0], move is moves.start_again
+            yield table.scene, (before or [table.fight])[0], afresh
 
 
 def named(fight, name):
@@ -164,7 +167,7 @@ def narrated(voice, scene, before, memory, campaign, dealt, told_events):
 @pytest.mark.parametrize("key", GAMES)
 def test_every_line_is_true(key):
     voice, checked = APP.catalogue.voices[key], Counter()
-    for seed in range(60):
+    for seed in range(int(os.environ.get("EXAMPLES", 60))):
         memory, campaign, dealt, attacks, number, was = FightMemory(), CampaignMemory(), {}, [], 0, None
         for scene, before, is_new in commands(key, seed):
             if is_new:

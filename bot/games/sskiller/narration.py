@@ -91,6 +91,9 @@ def _blow(attacker: str, target: str, how: str, event: events.Struck | events.Po
         long_odds=check.needed is not None and check.needed <= _LONG_ODDS,
     )
     stories = blows.notice(voice.watch, blow)
+    if blow.removes:
+        # The ring is the better story.
+        stories = []
     if injury and blow.harms:
         say = voice.aside if injury.result == "S" and event.occasion != "mishap" else voice.news
         line = "" if quiet else say("hurt", how, check.outcome, *_facts(injury), stories=stories, **names)
@@ -101,7 +104,7 @@ def _blow(attacker: str, target: str, how: str, event: events.Struck | events.Po
         return Passage(f"{line} {result}", brief, dice)
     passage = Passage(f"{pair}. {result}", brief, dice)
     if check.outcome != "mishap":
-        passage.compact = f"{pair}, {'bounced off' if injury else in_brief(check)}"
+        passage.compact = f"{pair}, {'bounced off' if injury else in_brief(check, 'missed with')}"
     return passage if quiet or not passage.compact else voice.offer(passage, "unhurt", *facts, stories=stories, **names)
 
 
@@ -195,10 +198,10 @@ def _moved(event: events.Moved, voice: Narrator) -> Passage:
     if event.stride == "flee":
         fled = f"{event.who}: fled {abs(event.end - event.start)} ft, to {event.end} ft."
         return Passage(f"{voice.aside('bolted', stories=voice.watch.running(event.who), who=event.who)} {bold(fled)}")
-    moved = f"{plain(event.who)} {_STRIDES[event.stride].format(other=plain(event.other or ''))}"
-    return Passage(
-        f"{moved}: {abs(event.end - event.start)} ft, to {event.end} ft.", compact=f"{moved}, to {event.end} ft"
-    )
+    who, stride = plain(event.who), _STRIDES[event.stride].format(other=plain(event.other or ""))
+    # Whom she closed on is in the attack that follows.
+    compact = f"{who} {'moved' if event.stride == 'close' else stride} to {event.end} ft"
+    return Passage(f"{who} {stride}: {abs(event.end - event.start)} ft, to {event.end} ft.", compact=compact)
 
 
 @narrations.of(events.FellShort)

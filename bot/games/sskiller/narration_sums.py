@@ -56,5 +56,5 @@ def in_full(whose: str, *parts: str, check: Check | None = None, injury: Injury 
     return f"{whose}: " + " · ".join(filter(None, sums)) + scripted(*rolls)
 
 
-def in_brief(check: Check) -> str:
-    return f"rolled {check.roll.total}" + ("" if check.needed is None else f" against {check.needed}")
+def in_brief(check: Check, verb: str = "rolled") -> str:
+    return f"{verb} {check.roll.total}" + ("" if check.needed is None else f" against {check.needed}")

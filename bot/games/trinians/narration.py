@@ -59,7 +59,7 @@ def _damage(harm: Harm) -> list[str]:
 
 
 def _with_sum(who: str, line: str, result: str, test: Test, more: str = "") -> Passage:
-    brief = f"{test.successes} of {len(test.roll.faces)} dice{more}"
+    brief = f"{test.successes} from {len(test.roll.faces)}d6{more}"
     return Passage(f"{line} {bold(result)}", brief, f"{plain(who)}: {sum_of(test)}{more}{scripted(test.roll)}")
 
 
@@ -123,10 +123,10 @@ def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
 
 @narrations.of(events.Swung)
 def _swung(event: events.Swung, voice: Narrator) -> Passage:
-    line = voice.line("incoming", attacker=event.attacker, target=event.target)
     count = event.attack.successes
+    line = voice.line("incoming" if count else "no_threat", attacker=event.attacker, target=event.target)
     result = f"{event.attacker} at {event.target}: {counted(count, 'success', 'successes')}."
-    return _with_sum(event.attacker, line, result, event.attack, f" · {event.kind} at {plain(event.target)}")
+    return _with_sum(f"{event.attacker} at {event.target}", line, result, event.attack, f" · {event.kind}")
 
 
 @narrations.of(events.InitiativeRolled)
@@ -199,11 +199,12 @@ def _rolled(event: events.Rolled, voice: Narrator) -> Passage:
 @narrations.of(events.Aided)
 def _aided(event: events.Aided, voice: Narrator) -> Passage:
     worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}
-    stories = voice.watch.healed(event.medic, event.patient, 3, roused=True) if worked and event.aid == "wake" else []
+    roused = event.aid == "wake" and not event.still_down
+    stories = voice.watch.healed(event.medic, event.patient, 3, roused=True) if roused else []
     state = "unconscious" if event.aid == "wake" else "conscious"
     line = voice.news("aid_works" if worked else "aid_fails", state, stories=stories, **names)
     result = _AIDED[event.aid] if worked else "no better"
-    if worked and event.aid == "wake" and voice.watch.memory.round:
+    if roused and voice.watch.memory.round:
         result += ", and can act from next round"
     return _with_sum(event.medic, line, f"{event.patient}: {result}.", event.test, " · first aid")
 
@@ -211,7 +212,7 @@ def _aided(event: events.Aided, voice: Narrator) -> Passage:
 @narrations.of(events.Charmed)
 def _charmed(event: events.Charmed, voice: Narrator) -> Passage:
     worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}
-    stories = voice.watch.healed(event.medic, event.patient, 0, roused=True) if worked else []
+    stories = voice.watch.healed(event.medic, event.patient, 0, roused=not event.still_down) if worked else []
     line = voice.news("magic_works" if worked else "magic_fails", stories=stories, **names)
     result = f"{event.patient}: {'every wound healed' if worked else 'no better'}."
     return _with_sum(event.medic, line, result, event.test, f" · {event.energy} ME spent")

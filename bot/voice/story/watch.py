@@ -129,7 +129,11 @@ class Watch:
             case events.StuntJudged(worked=True):
                 self.part(event.who).stunts += 1
             case events.Ended():
+                # The spoils of victory may already have put somebody back on her feet.
+                fallen = [part for part in memory.parts.values() if part.down]
                 self.catch_up()
+                for part in fallen:
+                    part.down = True
 
     def harmed(self, name: str, hurt: int, *, down: bool = False, gone: bool = False) -> None:
         """Note harm from any cause."""
