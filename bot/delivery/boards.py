@@ -17,7 +17,7 @@ from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
 from bot.referee.posting.board import footer
 from bot.referee.referee import Referee
-from bot.store.queries import deliveries, games, outbox
+from bot.store.queries import deliveries, games, outbox, portraits
 from bot.store.rows import FightRow
 from bot.tasks import Tasks
 from bot.voice.boards import text_board
@@ -39,6 +39,8 @@ class Drawn:
     row: FightRow
     board: Board
     text: str
+    # The names of those on it, by id.
+    names: dict[str, str]
 
 
 class Boards:
@@ -62,11 +64,20 @@ class Boards:
         game = GAMES[campaign.ruleset]
         board = board_of(game, record.fight)
         beneath = pages(footer(game, people, record), "\n", room=900)
-        return Drawn(row.fight, board, text_board(board, beneath[0] if beneath else ""))
+        return Drawn(
+            row.fight,
+            board,
+            text_board(board, beneath[0] if beneath else ""),
+            {c.id: c.name for c in record.fight.present},
+        )
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
         allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
-        return await self.render_queue.draw(drawn.board, patient=patient) if allowed and allowed.attach_files else None
+        if not (allowed and allowed.attach_files):
+            return None
+        async with self._referee.database.reading() as connection:
+            faces = await portraits.by_name(connection, drawn.names)
+        return await self.render_queue.draw(drawn.board, faces, patient=patient)
 
     def want(self, fight: str) -> None:
         if fight not in self._editing:

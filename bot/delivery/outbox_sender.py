@@ -11,6 +11,7 @@ from bot.delivery import access, sending
 from bot.delivery.blocked_channels import BlockedChannels
 from bot.delivery.boards import Boards
 from bot.delivery.command_links import CommandLinks
+from bot.delivery.faces import faces_for
 from bot.referee.documents import decode
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome
@@ -131,9 +132,10 @@ class OutboxSender:
             async with self._referee.database.reading() as connection:
                 message = await outbox.message_of(connection, row.channel_id, post.replaces)
         target = self._client.get_partial_messageable(row.channel_id)
-        done = skip or (
-            message is not None and await sending.change(target.get_partial_message(message), post, self.links)
-        )
+        done = skip
+        if message and not skip:
+            faces = await faces_for(self._referee.database, post)
+            done = await sending.change(target.get_partial_message(message), post, self.links, faces)
         if not done and post.needed:
             await self._deliver(row, post)
             return
@@ -159,8 +161,9 @@ class OutboxSender:
             picture = await self.boards.picture(drawn, patient=False) if drawn else None
             if drawn and picture and channel not in self._doubtful:
                 shown = drawn.row.board_wanted
+            pictures = {"": picture} if picture else await faces_for(self._referee.database, post)
             self._doubtful.add(channel)
-            self._sent[row.id] = await sending.send(target, post, self.links, picture)
+            self._sent[row.id] = await sending.send(target, post, self.links, pictures)
         message = self._sent.get(row.id)
         # Now, so that Discord's notice of the pin comes above the next post's buttons.
         pinned = bool(drawn and message and await self.boards.pin_at_once(drawn.row, message))

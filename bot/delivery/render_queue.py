@@ -3,6 +3,7 @@
 import asyncio
 import io
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import discord
@@ -20,10 +21,11 @@ log = logging.getLogger(__name__)
 class Picture:
     png: bytes
     description: str
+    name: str = "register.png"
 
     def file(self) -> discord.File:
         """A file can be sent only once."""
-        return discord.File(io.BytesIO(self.png), "register.png", description=self.description)
+        return discord.File(io.BytesIO(self.png), self.name, description=self.description)
 
 
 class RenderQueue:
@@ -33,23 +35,23 @@ class RenderQueue:
         self._back_of_queue = asyncio.Lock()
         self._hurried = 0
 
-    async def draw(self, board: Board, *, patient: bool = False) -> Picture | None:
+    async def draw(self, board: Board, portraits: Mapping[str, bytes], *, patient: bool = False) -> Picture | None:
         """None if it would take too long, or fails: the text says all that the picture does."""
         if patient:
             async with self._back_of_queue:
-                return await self._draw(board)
+                return await self._draw(board, portraits)
         if self._hurried >= QUEUE:
             return None
         self._hurried += 1
         try:
-            return await self._draw(board)
+            return await self._draw(board, portraits)
         finally:
             self._hurried -= 1
 
-    async def _draw(self, board: Board) -> Picture | None:
+    async def _draw(self, board: Board, portraits: Mapping[str, bytes]) -> Picture | None:
         try:
             async with self._turn:
-                return Picture(await asyncio.to_thread(draw, board), alt_text(board))
+                return Picture(await asyncio.to_thread(draw, board, portraits), alt_text(board))
         except Exception:
             log.exception("A board's picture could not be drawn")
             return None

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +18,7 @@ from bot.voice.messages import Card, Post
 
 # How far our clock may be from Discord's.
 _SKEW = 3600
+_SHORT = 400
 # Databases of the first format may have a post in doubt that was marked like this.
 _OLD_MARK = re.compile(r"\n-# ref (\w+)\Z")
 _TRIMMED = small("Discord would not let me post the words that went with this.")
@@ -37,7 +38,8 @@ def _without_cards(post: Post) -> Post:
 
 
 def _without_prose(post: Post) -> Post:
-    cards = [Card(text, card.colour) for card in post.cards if (text := without_prose(card.text).strip())]
+    kept = ((card, without_prose(card.text).strip()) for card in post.cards if not card.is_prose)
+    cards = [replace(card, text=text) for card, text in kept if text]
     text = without_prose(post.text).strip()
     noted = f"{text}\n{_TRIMMED}".strip()
     return replace(post, text=noted if length(noted) <= ROOM else text, cards=cards)
@@ -58,12 +60,22 @@ def _versions(post: Post) -> Iterator[Post]:
         yield replace(withheld, rows=[])
 
 
-def _body(post: Post, links: CommandLinks) -> dict[str, Any]:
-    embeds, spare = [], CARDS - sum(length(card.text) for card in post.cards)
+def _embed(card: Card, text: str, face: Picture | None) -> discord.Embed:
+    embed, url = discord.Embed(description=text, colour=card.colour), f"attachment://{face.name}" if face else None
+    if card.speaker:
+        embed.set_author(name=card.speaker, icon_url=url)
+    # On a phone it narrows the text beside it, so long words get only the small one.
+    if face and face.name.startswith("portrait") and card.is_prose and length(text) <= _SHORT:
+        embed.set_thumbnail(url=url)
+    return embed.set_footer(text=card.footer) if card.footer else embed
+
+
+def _body(post: Post, links: CommandLinks, faces: Mapping[str, Picture]) -> dict[str, Any]:
+    embeds, spare = [], CARDS - sum(card.size for card in post.cards)
     for card in post.cards:
         text = links.linked(card.text, min(CARD, length(card.text) + spare))
         spare -= length(text) - length(card.text)
-        embeds.append(discord.Embed(description=text, colour=card.colour))
+        embeds.append(_embed(card, text, faces.get(card.speaker)))
     view = None
     if post.rows:
         try:
@@ -79,17 +91,20 @@ def _body(post: Post, links: CommandLinks) -> dict[str, Any]:
 
 
 async def send(
-    channel: discord.PartialMessageable, post: Post, links: CommandLinks, picture: Picture | None = None
+    channel: discord.PartialMessageable, post: Post, links: CommandLinks, pictures: Mapping[str, Picture]
 ) -> int | None:
-    """The message's id, or None if AutoMod lets no version through. The nonce makes discord.py's retries safe."""
+    """The message's id, or None if AutoMod lets no version through. The nonce makes discord.py's retries safe.
+
+    `pictures` are all attached. One that is under a speaker's name goes beside her words.
+    """
     refusal: discord.HTTPException | None = None
-    with_picture = [(post, picture)] if picture else []
-    for version, shown in (*with_picture, *((version, None) for version in _versions(post))):
+    with_pictures = [(post, pictures)] if pictures else []
+    for version, shown in (*with_pictures, *((version, {}) for version in _versions(post))):
         # An edit that is sent as a new post has pinged already.
         silent = not version.pings or post.replaces is not None
-        body = _body(version, links)
+        body = _body(version, links, shown)
         if shown:
-            body["file"] = shown.file()
+            body["files"] = [picture.file() for picture in shown.values()]
         try:
             return (await channel.send(nonce=post.mark, silent=silent, **body)).id
         except discord.HTTPException as error:
@@ -103,19 +118,22 @@ async def send(
     return None
 
 
-async def change(message: discord.PartialMessage, post: Post, links: CommandLinks) -> bool:
+async def change(
+    message: discord.PartialMessage, post: Post, links: CommandLinks, faces: Mapping[str, Picture]
+) -> bool:
     """Edit the message to be this post, or delete it if that is empty. False if Discord will not have it."""
     try:
         if not post.flattened:
             await message.delete()
-        elif post.old_board:
-            await message.edit(attachments=[], **_body(post, links))
-            await message.unpin()
         else:
-            await message.edit(**_body(post, links))
+            await message.edit(attachments=[face.file() for face in faces.values()], **_body(post, links, faces))
+        if post.old_board:
+            await message.unpin()
     except discord.HTTPException as error:
         if not access.needs_mending(error):
             raise
+        if faces and error.status == 403:
+            return await change(message, post, links, {})
         log.info("Message %s in %s could not be changed: %s", message.id, message.channel.id, logs.cause(error))
         return False
     return True
@@ -149,7 +167,18 @@ def _mark_of(message: discord.Message) -> str:
 
 def _is_like(message: discord.Message, post: Post) -> bool:
     """Whether it could be a version of the post. A board may have changed since, so only its title is compared."""
-    found = _letters(" ".join([message.content, *(embed.description or "" for embed in message.embeds)]))
+    found = _letters(
+        " ".join(
+            [
+                message.content,
+                *(
+                    part or ""
+                    for embed in message.embeds
+                    for part in (embed.author.name, embed.description, embed.footer.text)
+                ),
+            ]
+        )
+    )
     if post.board_of:
         return found.startswith(_letters(post.text.partition(":")[0]))
     return any(found == _letters(version.flattened) for version in _versions(post))

@@ -20,8 +20,9 @@ from bot.referee.referee import Referee
 from bot.referee.request import Outcome, Request
 from bot.referee.timer import Timer
 from bot.store.queries import deliveries
-from bot.voice.markup import plain, prose
+from bot.voice.markup import plain
 from bot.voice.messages import Reply
+from bot.voice.prose import prose
 from rules.refusal import Refused
 
 # Discord allows three seconds for a first answer, and that includes the way there and back.
@@ -54,6 +55,7 @@ def request_of(interaction: discord.Interaction, label: str = "", key: str | Non
         manager,
         label,
         interaction.app_permissions.embed_links,
+        interaction.user.name,
     )
 
 
@@ -125,7 +127,7 @@ class Dispatcher:
                 if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
                     raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
                 if reply.picture and interaction.app_permissions.attach_files:
-                    picture = await self._render_queue.draw(reply.picture)
+                    picture = await self._render_queue.draw(reply.picture, reply.portraits)
         except Refused as refused:
             reply = self.referee.refuse(request, refused)
         except Exception as error:

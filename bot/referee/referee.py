@@ -46,7 +46,8 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
     own_events = len(ctx.scene.events)
     pinged = play_on(ctx, record, handled) if record else set()
-    posting = compose(ctx, record, Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded))
+    occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
+    posting = compose(ctx, record, occasion)
     return handled.reply, await commit.commit(ctx, before, handled, posting, changed_fight=changed_fight)
 
 

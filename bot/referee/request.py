@@ -23,6 +23,7 @@ class Request:
     label: str = ""
     # Whether the bot may post embeds there, if Discord has said.
     embeds: bool | None = None
+    user_name: str = ""
 
 
 @dataclass
@@ -54,6 +55,8 @@ class Handled:
     reminded: frozenset[str] = frozenset()
     # For a rewind: how far each record that it struck out was struck before.
     strikes: dict[int, int | None] = field(default_factory=dict)
+    # Posts that the handler has laid out for itself.
+    posts: list[Post] = field(default_factory=list)
     # Posts for other channels, by channel.
     elsewhere: dict[int, list[Post]] = field(default_factory=dict)
 

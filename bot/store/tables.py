@@ -143,6 +143,28 @@ sent = Table(
     sqlite_autoincrement=True,
 )
 
+# By the id of a character or an NPC. Undo does not touch it.
+portraits = Table(
+    "portraits",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign_id(),
+    Column("png", LargeBinary, nullable=False),
+    Index("ix_portraits_campaign", "campaign_id"),
+)
+
+# The form of each kind that a member last opened, with what she typed if it was refused.
+forms = Table(
+    "forms",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("action", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("ix_forms_at", "at"),
+)
+
 notes = Table(
     "notes",
     metadata,

@@ -1,7 +1,6 @@
-"""Discord's markdown: the one place where what users typed is made harmless, and where posts are cut to size."""
+"""Discord's markdown: making what users typed harmless, and cutting posts to size."""
 
 import re
-import textwrap
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,7 +11,7 @@ ROOM = 1960
 # For one card, and for all the cards of a message. Discord allows 4,096 and 6,000.
 CARD = 4000
 CARDS = 5900
-_BREAK = "\u200b"
+BREAK = "\u200b"
 
 _MARKS = re.compile(r"[\\*_~|`\[\]]")
 _OPENERS = re.compile(r"^(\s*)([#>+-])|^(\s*\d+)([.)])(?=\s)", re.MULTILINE)
@@ -20,33 +19,31 @@ _OPENERS = re.compile(r"^(\s*)([#>+-])|^(\s*\d+)([.)])(?=\s)", re.MULTILINE)
 _LIVE = re.compile(r"<(?=\S)|@(?=\w)|:(?=//)|\bwww(?=\.)|\bdiscord(?:app)?(?=\.\w)|(?<=\w)\.(?=\w+/)", re.IGNORECASE)
 _COMMAND = re.compile(r"(?<![\w/])/(?=[a-z])")
 _STEERING = re.compile("[\u202a-\u202e\u2066-\u2069\u200e\u200f\u061c]")
-_EMPHASIS = re.compile(
-    r"(?<![*\\])(\*{1,3})(?![\s*])((?:[^*]|(?<=\s)\*{1,2}[^*\s](?:[^*]*[^*\s])?\*{1,2}(?=[^*]))+?)(?<![\s\\])\1(?!\*)"
-    r"|(?<![\w\\])_(?![\s_])([^_]+?)(?<![\s\\])_(?!\w)"
-)
 
 
 def _escaped(text: str) -> str:
-    return _LIVE.sub(lambda live: live[0] + _BREAK, _MARKS.sub(r"\\\g<0>", _STEERING.sub("", text)))
+    return _LIVE.sub(lambda live: live[0] + BREAK, _MARKS.sub(r"\\\g<0>", _STEERING.sub("", text)))
 
 
-def _inline(text: str) -> str:
-    return _COMMAND.sub("/" + _BREAK, _escaped(text))
+def inline(text: str) -> str:
+    """Part of a line, to show exactly as typed."""
+    return _COMMAND.sub("/" + BREAK, _escaped(text))
 
 
-def _no_openers(text: str) -> str:
+def no_openers(text: str) -> str:
+    """The text with no line that opens a heading, a list, a quotation or small print."""
     return _OPENERS.sub(lambda m: f"{m[1]}\\{m[2]}" if m[2] else f"{m[3]}\\{m[4]}", text)
 
 
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """Text that shows exactly as typed."""
-    return _no_openers(_inline(text))
+    return no_openers(inline(text))
 
 
 def advice(text: str) -> str:
     """As `plain`, but the commands that it names are made tappable when it is sent."""
-    return _no_openers(_escaped(text))
+    return no_openers(_escaped(text))
 
 
 def bold(text: str) -> str:
@@ -55,25 +52,6 @@ def bold(text: str) -> str:
 
 def names(texts: Iterable[str], last: str = "and", most: int = 12) -> str:
     return listed(map(plain, texts), last, most)
-
-
-def _emphasised(text: str) -> str:
-    parts, done = [], 0
-    for span in _EMPHASIS.finditer(text):
-        stars = span[1] or "*"
-        parts += [_inline(text[done : span.start()]), stars, _emphasised(span[2] or span[3]), stars]
-        done = span.end()
-    return "".join([*parts, _inline(text[done:])])
-
-
-def prose(text: str) -> str:
-    """A quotation that keeps its paragraphs, italics and bold, and nothing else."""
-    lines: list[str] = []
-    for paragraph in text.strip().splitlines():
-        # A bare mark at the end of a post would be shown as typed.
-        shown = _emphasised(paragraph) if paragraph.strip() else _BREAK
-        lines += [shown] if length(shown) < ROOM - 10 else map(_emphasised, textwrap.wrap(paragraph, 450))
-    return "\n".join(f"> {_no_openers(line)}" for line in lines)
 
 
 def without_prose(text: str) -> str:
@@ -127,7 +105,7 @@ def _cut(passage: str, room: int) -> list[str]:
     lead = next((lead for lead in ("-# ", "> ") if passage.startswith(lead)), "")
     body = passage.removeprefix(lead)
     if " " in body:
-        return [lead + _no_openers(piece) for piece in pages(body.split(" "), " ", room - len(lead) - 1)]
+        return [lead + no_openers(piece) for piece in pages(body.split(" "), " ", room - len(lead) - 1)]
     return [lead + piece for piece in pages(re.findall(r"\\?.", body), "", room - len(lead))]
 
 

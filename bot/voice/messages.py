@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from bot.voice.markup import bold, length, plain, small
 from rules.view import Board
 
 Style = Literal["primary", "secondary", "success", "danger"]
@@ -45,6 +46,24 @@ class Card(Struct, omit_defaults=True):
 
     text: str
     colour: int
+    # Whose words it opens with, as plain text, and the id under which her portrait may be kept.
+    speaker: str = ""
+    portrait: str = ""
+    # Plain text.
+    footer: str = ""
+    # All of its text is a member's own words.
+    is_prose: bool = False
+
+    @property
+    def flattened(self) -> str:
+        text = "\n".join(f"> {line}" for line in self.text.splitlines()) if self.is_prose else self.text
+        return "\n".join(
+            filter(None, [bold(f"{self.speaker}:") if self.speaker else "", text, small(plain(self.footer))])
+        )
+
+    @property
+    def size(self) -> int:
+        return length(self.text + self.speaker + self.footer)
 
 
 class Post(Struct, omit_defaults=True):
@@ -70,7 +89,7 @@ class Post(Struct, omit_defaults=True):
     @property
     def flattened(self) -> str:
         """All that it says, as one text."""
-        return "\n\n".join(filter(None, [self.text, *(card.text for card in self.cards)]))
+        return "\n\n".join(filter(None, [self.text, *(card.flattened for card in self.cards)]))
 
 
 @dataclass
@@ -114,6 +133,8 @@ class Reply:
     form: Form | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     picture: Board | None = None
+    # For the picture, by name.
+    portraits: dict[str, bytes] = field(default_factory=dict)
     refused: bool = False
     # Slow work, done once the transaction is closed. What it returns is sent instead.
     later: "Callable[[], Awaitable[Reply]] | None" = None

@@ -23,6 +23,8 @@ class Passage:
     compact: str = ""
     # A joke to follow that shared line. One passage in a round has one, at most.
     remark: str = ""
+    # Its command posts it in a form of its own.
+    log_only: bool = False
 
     @property
     def in_full(self) -> str:

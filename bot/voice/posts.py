@@ -1,12 +1,14 @@
 """Passages, laid out to be read in the channel: what mattered at length, and what did not on one line."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 
 from msgspec import Struct
 
-from bot.voice.markup import small
+from bot.voice.markup import bold, small
 from bot.voice.passage import Passage, Style
+from bot.voice.prose import prose
 from rules import events
 from rules.events import Event
 
@@ -21,11 +23,16 @@ class Entry(Struct, omit_defaults=True):
     leads: bool = False
     # It is left out if the next came to nothing.
     slight: bool = False
+    # For a player's words: whose they are.
+    speaker: str = ""
 
 
 def entry_for(event: Event, passage: Passage, style: Style) -> Entry:
-    leads = isinstance(event, events.Spoke | events.Redirected)
-    slight = isinstance(event, events.Redirected)
+    if passage.log_only:
+        return Entry()
+    if isinstance(event, events.Spoke):
+        return Entry(prose(event.text), leads=True, speaker=event.who)
+    leads = slight = isinstance(event, events.Redirected)
     if style == "plain":
         return Entry(passage.in_full, leads=leads)
     if passage.compact:
@@ -33,9 +40,27 @@ def entry_for(event: Event, passage: Passage, style: Style) -> Entry:
     return Entry("\n".join(filter(None, [passage.text, small(passage.brief)])), leads=leads, slight=slight)
 
 
+@dataclass
+class Paragraph:
+    """It stays in one piece if the post must be split."""
+
+    text: str
+    speaker: str = ""
+
+    @property
+    def labelled(self) -> str:
+        """For where there is no card to name the speaker."""
+        return self.text.replace("> ", f"> {bold(self.speaker + ':')} ", 1) if self.speaker else self.text
+
+
 def laid_out(entries: Iterable[Entry], heading: str = "") -> list[str]:
-    """Paragraphs, each of which stays in one piece if the post must be split. With no entries there is no heading."""
-    paragraphs: list[str] = []
+    """The paragraphs as text. With no entries there is no heading."""
+    texts = [paragraph.labelled for paragraph in paragraphs_of(entries)]
+    return [f"{heading}\n{texts[0]}", *texts[1:]] if heading and texts else texts
+
+
+def paragraphs_of(entries: Iterable[Entry]) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = []
     harmless, remark, runs_on = [], "", False
     said = [entry for entry in entries if entry.text or entry.compact]
     for entry, following in pairwise([*said, Entry()]):
@@ -46,15 +71,13 @@ def laid_out(entries: Iterable[Entry], heading: str = "") -> list[str]:
             harmless.append(entry.compact)
             continue
         text = entry.text or small(f"No harm done: {entry.compact}")
-        if paragraphs and (runs_on or (text.startswith("-# ") and not entry.leads)):
-            paragraphs[-1] += "\n" + text
+        if paragraphs and not entry.speaker and (runs_on or (text.startswith("-# ") and not entry.leads)):
+            paragraphs[-1].text += "\n" + text
         else:
-            paragraphs.append(text)
+            paragraphs.append(Paragraph(text, entry.speaker))
         runs_on = entry.leads
     if harmless:
-        paragraphs.append(f"**No harm done:** {' · '.join(harmless)}")
+        paragraphs.append(Paragraph(f"**No harm done:** {' · '.join(harmless)}"))
     if remark:
-        paragraphs[-1] += "\n" + remark
-    if heading and paragraphs:
-        paragraphs[0] = f"{heading}\n{paragraphs[0]}"
+        paragraphs[-1].text += "\n" + remark
     return paragraphs

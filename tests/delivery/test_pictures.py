@@ -16,7 +16,7 @@ def drawn(monkeypatch):
     """The boards drawn, in order. Two at once are an error."""
     boards, busy = [], threading.Lock()
 
-    def draw(board):
+    def draw(board, portraits):
         assert busy.acquire(blocking=False)
         threading.Event().wait(0.002)
         boards.append(board)
@@ -30,8 +30,8 @@ def drawn(monkeypatch):
 
 async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(drawn):
     stand = RenderQueue()
-    edits = [stand.draw("edit", patient=True) for _ in range(10)]
-    pictures = await asyncio.gather(*edits, *(stand.draw("person") for _ in range(10)))
+    edits = [stand.draw("edit", {}, patient=True) for _ in range(10)]
+    pictures = await asyncio.gather(*edits, *(stand.draw("person", {}) for _ in range(10)))
     assert drawn == ["edit"] + ["person"] * QUEUE + ["edit"] * 9
     assert pictures.count(None) == 10 - QUEUE
 
@@ -44,7 +44,7 @@ async def test_a_board_posted_without_its_picture_gets_it_afterwards(table, monk
 
 
 async def test_a_picture_that_cannot_be_drawn_holds_up_no_post(table, monkeypatch):
-    monkeypatch.setattr(render_queue, "draw", lambda board: 1 / 0)
+    monkeypatch.setattr(render_queue, "draw", lambda *_: 1 / 0)
     with pytest.raises(BotFault, match="could not be drawn") as fault:
         await table.play(BEGIN)
     assert fault.value.step.pings == ["alice", "bob"]

@@ -53,8 +53,8 @@ def leave(ctx: CommandContext, as_: str | None = None) -> Reply:
 
 
 @commands.slash("fight status", "The board, and who is awaited", reads=True)
-def show_status(ctx: CommandContext) -> Reply:
-    return status.status(ctx)
+async def show_status(ctx: CommandContext) -> Reply:
+    return await status.status(ctx)
 
 
 @commands.slash("fight end", "GM: end the fight", winner=("The winning side; by default, none", completers.SIDE))

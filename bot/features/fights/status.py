@@ -3,22 +3,27 @@
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.referee.posting.board import footer
+from bot.store.queries import portraits
 from bot.voice import boards, prompts
-from bot.voice.markup import plain, prose
+from bot.voice.markup import plain
 from bot.voice.messages import Reply
+from bot.voice.prose import prose
 from rules import orders
 from rules.board import board_of
 from rules.state import Combatant
 
 
-def status(ctx: CommandContext) -> Reply:
+async def status(ctx: CommandContext) -> Reply:
     record = ctx.latest
     board = board_of(ctx.game, record.fight, secrets=is_gm(ctx))
     lines = [boards.heading(board), *boards.full_rows(board), *footer(ctx.game, ctx.people, record)]
+    faces = await portraits.by_name(ctx.connection, {c.id: c.name for c in record.fight.present})
     if not ctx.scene.has_live_fight:
-        return Reply("\n".join(lines), picture=board)
+        return Reply("\n".join(lines), picture=board, portraits=faces)
     lines += [line for c in record.fight.present if c.sheet.player == ctx.user for line in order_lines(ctx, c)]
-    return Reply("\n".join(lines), prompts.rows_for(ctx.scene, record.at), picture=board if board.rows else None)
+    return Reply(
+        "\n".join(lines), prompts.rows_for(ctx.scene, record.at), picture=board if board.rows else None, portraits=faces
+    )
 
 
 def order_lines(ctx: CommandContext, combatant: Combatant) -> list[str]:

@@ -16,6 +16,7 @@ from bot.features.history.transcript.page import as_html
 from bot.features.history.transcript.rolls import showings
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
+from bot.store.queries import portraits
 from bot.voice import table_events
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -48,17 +49,21 @@ async def export(ctx: CommandContext, typed: str | None, format_: Format, secret
         said.append("**This copy holds the GM's secrets.** Do not pass it round.")
         stem += "-gm"
 
+    faces = await portraits.by_name(
+        ctx.connection, {sheet.id: sheet.name for sheet in ctx.scene.everyone()} | fight.names_by_id
+    )
+
     async def render() -> Reply:
-        data = await asyncio.to_thread(_written, fight, format_, now, secrets)
+        data = await asyncio.to_thread(_written, fight, format_, now, secrets, faces)
         return Reply(" ".join(said), files={f"{stem}.{ending}": data})
 
     return Reply(later=render)
 
 
-def _written(fight: FightHistory, format_: Format, now: int, secrets: bool) -> bytes:
+def _written(fight: FightHistory, format_: Format, now: int, secrets: bool, faces: dict[str, bytes]) -> bytes:
     transcript = transcribe(fight, now, secrets=secrets)
     if format_ == "html":
-        return as_html(transcript, fight.event_types)
+        return as_html(transcript, fight.event_types, faces)
     return as_bbcode(transcript) if format_ == "bbcode" else as_json(transcript)
 
 

@@ -46,6 +46,11 @@ class FightHistory:
     records: Sequence[RecordRow]
     event_types: EventTypes
 
+    @property
+    def names_by_id(self) -> dict[str, str]:
+        """The names of those who were in it, by their ids."""
+        return {c.id: c.name for c in self.fight_record.fight.combatants}
+
     def moments(self) -> list[Moment]:
         found: list[Moment] = []
         standing = 0

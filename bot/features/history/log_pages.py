@@ -17,7 +17,7 @@ class Piece(NamedTuple):
 
 def _struck(line: str) -> str:
     lead = lead_of(line)
-    return f"{lead}~~{line.removeprefix(lead)}~~"
+    return f"{lead}~~{line.removeprefix(lead).replace('~~', '')}~~"
 
 
 def pieces(markdown: str, round_: int, undone: bool) -> list[Piece]:

@@ -9,10 +9,11 @@ from bot.referee.context import CommandContext
 from bot.referee.documents import AnyFight, Call, digest, encode
 from bot.referee.fight_record import FightRecord
 from bot.voice import boards, prompts
-from bot.voice.markup import CARD, CARDS, ROOM, bold, length, mention, names, pages, plain, prose, small
+from bot.voice.markup import CARD, CARDS, ROOM, bold, length, mention, names, pages, plain, small
 from bot.voice.messages import Card, Post
 from bot.voice.posts import laid_out
 from bot.voice.prompts import Wanted
+from bot.voice.prose import prose
 from rules import orders, roster
 from rules.board import board_of
 from rules.state import Source
@@ -128,7 +129,7 @@ def as_it_stands(ctx: CommandContext, record: FightRecord, call: Call) -> Post:
     post.rows = prompts.with_dice(prompts.rows_for(ctx.scene, record.at), record.id, call.dice + call.dice_so_far)
     if record.bookkeeping.no_cards:
         post.text = "\n\n".join(filter(None, [text, _fitted(_state(ctx, record, call), ROOM - length(text) - 2)]))
-    elif state := _fitted(_state(ctx, record, call), min(CARD, CARDS - sum(length(card.text) for card in call.cards))):
+    elif state := _fitted(_state(ctx, record, call), min(CARD, CARDS - sum(card.size for card in call.cards))):
         post.cards.append(Card(state, GREY))
     return post
 
@@ -151,7 +152,7 @@ def close(ctx: CommandContext, record: FightRecord, call: Call) -> Post:
     rest = [*laid_out(call.so_far), "\n".join(filter(None, [call.standings, _declared_in_brief(call)]))]
     post.cards = list(call.cards)
     if text := _fitted(
-        rest, min(ROOM if record.bookkeeping.no_cards else CARD, CARDS - sum(length(c.text) for c in call.cards))
+        rest, min(ROOM if record.bookkeeping.no_cards else CARD, CARDS - sum(c.size for c in call.cards))
     ):
         if record.bookkeeping.no_cards:
             post.text = text

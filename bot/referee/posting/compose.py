@@ -1,5 +1,6 @@
 """Deciding what one command posts, and which earlier posts it edits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from bot.referee.posting.alerts import Alert
 from bot.referee.posting.narrating import narrate
 from bot.referee.posting.results import ON_THE_CALL, Told
 from bot.voice import people, prompts, table_events
-from bot.voice.markup import length, mention, pages
+from bot.voice.markup import length, mention, pages, plain, small
 from bot.voice.messages import Card, Post
 from bot.voice.narrator import Narrator
 from bot.voice.posts import entry_for, laid_out
@@ -40,6 +41,8 @@ class Occasion:
     # The keys of the asks to ping for, and of those among them that are only reminders.
     pinged: frozenset[str] = frozenset()
     reminded: frozenset[str] = frozenset()
+    # Those that the handler made for itself.
+    posts: Sequence[Post] = ()
 
 
 @dataclass
@@ -53,6 +56,10 @@ class Posting:
 def compose(ctx: CommandContext, record: FightRecord | None, occasion: Occasion) -> Posting:
     """`record` is the fight that the command touched, if any."""
     passages, voice = narrate(ctx, record)
+    for event, passage in zip(ctx.scene.events, passages, strict=True):
+        if isinstance(event, table_events.Said):
+            # It is in the Headmistress's voice, and moderators need to know whose.
+            passage.text += "\n" + small(f"Written by {plain(ctx.request.user_name)}")
     happened, parts = (
         ctx.scene.events,
         people.parts_played([*ctx.scene.everyone(), *ctx.retired.values()], ctx.people.gms),
@@ -65,9 +72,9 @@ def compose(ctx: CommandContext, record: FightRecord | None, occasion: Occasion)
         dice = []
     log = [passage.in_full for passage in passages]
     if record is None:
-        return Posting(log, _aside(ctx, told, [], dice))
+        return Posting(log, [*occasion.posts, *_aside(ctx, told, [], dice)])
     posts = _FightPosts(ctx, record, occasion, voice, told, dice).posts()
-    return Posting(log, posts, board.note_change(ctx, record))
+    return Posting(log, [*occasion.posts, *posts], board.note_change(ctx, record))
 
 
 def _concerned(event: events.Event) -> list[int]:
@@ -147,9 +154,9 @@ class _FightPosts:
                 [],
                 [],
             )
-        cards = results.cards(self.told, so_far, self.fight.name, self.occasion.round, self.fell)
+        cards = results.cards(self.told, so_far, self.fight, self.occasion.round, self.fell)
         if self.bookkeeping.no_cards:
-            earlier = [Post(self.ctx.new_id(), text) for text in pages(card.text for card in cards)]
+            earlier = [Post(self.ctx.new_id(), text) for text in pages(card.flattened for card in cards)]
             if earlier:
                 earlier[-1].rows = prompts.with_dice([], self.record.id, dice)
             return earlier, [], []
@@ -185,16 +192,17 @@ class _FightPosts:
         # The call itself says that the fight is paused.
         told = [(event, entry) for event, entry in told if event != events.Paused()]
         posts = [*_aside(ctx, told, notices, self.dice), *offers]
+        below = len(posts) + sum(not post.replaces for post in self.occasion.posts)
         if old is None and not (self.happened or self.occasion.pinged):
             return posts
         if old and welcome:
             old.notices = welcome
-        if old is None or self._has(_RESTARTS) or (posts and old.posts_below + len(posts) >= FARTHEST):
+        if old is None or self._has(_RESTARTS) or (below and old.posts_below + below >= FARTHEST):
             if old and self.fight.phase == "declare":
                 # The new call shows them as they now are.
                 old.declared = None
             return posts + self._new_call([], [], [], [])
-        return [*posts, *self._nudge(), *self._refresh(old, len(posts))]
+        return [*posts, *self._nudge(), *self._refresh(old, below)]
 
     def _shows_on(self, call: Call, notices: list[Alert]) -> bool:
         """Turns that ping nobody are added to the call, if it has room, so that the round is still one post."""

@@ -54,3 +54,14 @@ async def between(connection: AsyncConnection, campaign: str, channel: int, firs
         records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.id.between(start, end)
     )
     return list(map(RecordRow._make, await connection.execute(query.order_by(records.c.id))))
+
+
+async def by_key(connection: AsyncConnection, campaign: str, key: str) -> RecordRow | None:
+    row = (await connection.execute(_READABLE.where(records.c.campaign_id == campaign, records.c.key == key))).first()
+    return RecordRow._make(row) if row else None
+
+
+async def latest(connection: AsyncConnection, campaign: str, channel: int, limit: int) -> list[RecordRow]:
+    """The channel's last so many, the oldest first."""
+    here = _READABLE.where(records.c.campaign_id == campaign, records.c.channel_id == channel)
+    return list(map(RecordRow._make, await connection.execute(here.order_by(records.c.id.desc()).limit(limit))))[::-1]

@@ -54,3 +54,9 @@ async def latest_message(connection: AsyncConnection, channel: int) -> int | Non
     query = select(func.max(sent.c.message_id)).where(sent.c.channel_id == channel)
     message: int | None = await connection.scalar(query)
     return message
+
+
+async def mark_of(connection: AsyncConnection, channel: int, message: int) -> str | None:
+    query = select(sent.c.mark).where(sent.c.channel_id == channel, sent.c.message_id == message)
+    mark: str | None = await connection.scalar(query)
+    return mark

@@ -20,6 +20,7 @@ from bot.voice.picture.page import (
     WHITE,
     Page,
 )
+from bot.voice.picture.portraits import disc
 from bot.voice.picture.shapes import shape
 from bot.voice.picture.sides import BADGE, Badge
 from bot.voice.picture.words import feet, standing
@@ -39,7 +40,7 @@ class Note(NamedTuple):
     stamp: bool = False
 
 
-def write_entry(page: Page, number: int, row: Row, badge: Badge, *, crowded: bool) -> None:
+def write_entry(page: Page, number: int, row: Row, badge: Badge, portrait: bytes | None, *, crowded: bool) -> None:
     """Draw one combatant. In a crowded register the type is smaller, and the notes start on the name's own line."""
     top, out = page.y, row.down or row.gone
     pen, padding = (Pen(26, bold=True), 6) if crowded else (Pen(31, bold=True), 13)
@@ -52,13 +53,19 @@ def write_entry(page: Page, number: int, row: Row, badge: Badge, *, crowded: boo
         right, gauge_bottom = _write_gauge(page, *next(iter(row.gauges.items())), right, first)
         bottom = max(bottom, gauge_bottom + padding)
 
-    x = _NAME_X
-    for at, line in enumerate(fit(row.name, pen, right - _NAME_X, lines=2)):
+    left = _NAME_X
+    if portrait:
+        size = 40 if crowded else 72
+        page.put(disc(portrait, size), left, top + (3 if crowded else 9))
+        left, bottom = left + size + 12, max(bottom, top + size + (8 if crowded else 20))
+
+    x = left
+    for at, line in enumerate(fit(row.name, pen, right - left, lines=2)):
         middle = first + at * (pen.size + 4)
-        x = page.write(line, _NAME_X, middle, pen, PENCIL if out else INK)
+        x = page.write(line, left, middle, pen, PENCIL if out else INK)
     if notes := _notes(row):
-        x, middle = (x + 14, middle) if crowded else (_NAME_X, middle + _LINE + 4)
-        middle = _write_notes(page, notes, x, middle, right)
+        x, middle = (x + 14, middle) if crowded else (left, middle + _LINE + 4)
+        middle = _write_notes(page, notes, x, middle, left, right)
     page.y = max(bottom, middle + _LINE // 2 + padding + 2)
 
     if row.awaited or out:
@@ -83,14 +90,14 @@ def _notes(row: Row) -> list[Note]:
     return notes
 
 
-def _write_notes(page: Page, notes: list[Note], x: int, middle: int, right: int) -> int:
+def _write_notes(page: Page, notes: list[Note], x: int, middle: int, left: int, right: int) -> int:
     """Write the notes, and return the y of the middle of their last line."""
     after_words = False
     for note in notes:
-        for text in fit(note.text, note.pen, right - _NAME_X, lines=2):
+        for text in fit(note.text, note.pen, right - left, lines=2):
             needed = width(text, note.pen) + (16 if note.stamp or after_words else 0)
-            if x > _NAME_X and x + needed > right:
-                x, middle, after_words = _NAME_X, middle + _LINE, False
+            if x > left and x + needed > right:
+                x, middle, after_words = left, middle + _LINE, False
             if note.stamp:
                 page.put(shape("label", needed, 28), x, middle - 14, note.colour)
                 x = page.write(text, x + 8, middle, note.pen, WHITE) + 18

@@ -8,6 +8,7 @@ from bot.voice.boards import state_of
 
 # Forums share no escape, and some strip invisible characters, so a typed bracket becomes its wide twin.
 _WIDE = str.maketrans("[]", "［］")
+_TAGS = {"*": "i", "**": "b", "__": "u", "~~": "s", "||": "spoiler"}
 _SHAPES = {"line": "{}", "small": "[color=gray]{}[/color]", "heading": "[b][u]{}[/u][/b]", "item": "• {}"}
 
 
@@ -16,7 +17,7 @@ def _safe(words: str) -> str:
 
 
 def _inline(markdown: str) -> str:
-    return text.inline(markdown, _safe, lambda tag, opens: f"[{'' if opens else '/'}{'i' if tag == 'em' else 'b'}]")
+    return text.inline(markdown, _safe, lambda mark, opens: f"[{'' if opens else '/'}{_TAGS[mark]}]")
 
 
 def _passage(entry: Entry) -> str:

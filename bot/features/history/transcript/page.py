@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from bot.features.history.transcript.model import Entry, Transcript, as_json
 from bot.features.history.transcript.rolls import Showing, showings
 from bot.voice import picture
 from bot.voice.boards import state_of
+from bot.voice.markup import BREAK
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -22,10 +23,20 @@ if TYPE_CHECKING:
 # The name of the meta element that carries the JSON, for `headmistress verify`.
 RECORD = "headmistress-record"
 
+_TAGS = {
+    "*": ("<em>", "</em>"),
+    "**": ("<strong>", "</strong>"),
+    "__": ("<u>", "</u>"),
+    "~~": ("<del>", "</del>"),
+    "||": ('<span class="spoiler" tabindex="0" title="A spoiler"><span>', "</span></span>"),
+}
+
 ListedRoll = tuple[Entry, Showing]
 
 
-def as_html(transcript: Transcript, event_types: EventTypes) -> bytes:
+def as_html(transcript: Transcript, event_types: EventTypes, portraits: Mapping[str, bytes]) -> bytes:
+    """`portraits` are PNGs by name."""
+    speakers = dict.fromkeys(e.speaker for e in transcript.entries if e.markdown.startswith("> ") and "who" in e.event)
     rolls = _rolls_by_seed(transcript.entries, event_types)
     players_first = sorted(transcript.cast, key=lambda member: member.player is None)
     narrated = (entry for entry in transcript.entries if entry.markdown)
@@ -34,7 +45,11 @@ def as_html(transcript: Transcript, event_types: EventTypes) -> bytes:
         board=transcript.board,
         record_name=RECORD,
         record=base64.b64encode(zlib.compress(as_json(transcript))).decode(),
-        png=base64.b64encode(picture.draw(transcript.board)).decode(),
+        png=base64.b64encode(picture.draw(transcript.board, portraits)).decode(),
+        faces={
+            name: (number, base64.b64encode(portraits.get(name) or picture.monogram(name)).decode())
+            for number, name in enumerate(speakers)
+        },
         sides=list(dict.fromkeys(member.side for member in players_first)),
         story=[(undone, list(entries)) for undone, entries in groupby(narrated, key=lambda entry: entry.undone)],
         sealed_rolls=[
@@ -74,8 +89,8 @@ def _template() -> "Template":
 
 def _inline(markdown: str) -> Markup:
     """One line as HTML: its emphasis becomes tags, and everything else is escaped."""
-    tagged = text.inline(markdown, escape, lambda tag, opens: f"<{tag}>" if opens else f"</{tag}>")
-    return Markup(tagged.replace(text.BREAK, ""))
+    tagged = text.inline(markdown, escape, lambda mark, opens: _TAGS[mark][0 if opens else 1])
+    return Markup(tagged.replace(BREAK, ""))
 
 
 def _blocks(entry: Entry) -> Iterator[tuple[text.Kind, list[Markup]]]:

@@ -5,18 +5,14 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from markdown_it import MarkdownIt
-
 from bot.features.history.transcript.model import Transcript
-from bot.voice.markup import counted, plain
+from bot.voice.markup import BREAK, counted, plain
+from bot.voice.spans import Mark, Span, spans
 from rules.view import Board
 
 Kind = Literal["line", "quote", "small", "heading", "item"]
 LEADS: dict[str, Kind] = {"> ": "quote", "-# ": "small", "### ": "heading", "- ": "item"}
-# The markup module's guard against mentions and links. Users cannot type one: it is cleaned out of their text.
-BREAK = "\u200b"
 
-_INLINE = MarkdownIt("zero").enable(["emphasis", "escape"])
 _MENTION = re.compile(r"<@(\d+)>")
 _WHICH_GM = re.compile(r" · GM <@\d+>")
 _TIME = re.compile(r"<t:(\d+):f>(?: \(<t:\d+:R>\))?")
@@ -36,14 +32,30 @@ def lines_of(markdown: str) -> list[Line]:
     return [Line(LEADS.get(lead, "line"), line.removeprefix(lead).removeprefix(BREAK)) for lead, line in split]
 
 
-def inline(markdown: str, escape: Callable[[str], str], tag: Callable[[str, bool], str]) -> str:
-    """Convert one line. `tag` is given "strong" or "em", and whether it opens; all other text goes to `escape`."""
-    tokens = _INLINE.parseInline(markdown)[0].children or []
-    return "".join(tag(token.tag, token.nesting > 0) if token.nesting else escape(token.content) for token in tokens)
+def inline(markdown: str, escape: Callable[[str], str], tag: Callable[[Mark, bool], str]) -> str:
+    """Convert one line. `tag` is given a mark and whether it opens; all other text goes to `escape`."""
+    parts: list[str] = []
+    opened: list[Mark] = []
+    for span in (*spans(markdown), Span("", ())):
+        while tuple(opened) != span.marks[: len(opened)]:
+            parts.append(tag(opened.pop(), False))
+        parts += [tag(mark, True) for mark in span.marks[len(opened) :]]
+        parts.append(escape(_tag_in_words(span.text) if span.kind == "tag" else span.text))
+        opened = list(span.marks)
+    return "".join(parts)
+
+
+def _tag_in_words(tag: str) -> str:
+    kind, _, rest = tag.strip("<>").partition(":")
+    if kind == "t":
+        return moment(datetime.fromtimestamp(int(rest.partition(":")[0]), UTC))
+    return "#channel" if kind.startswith("#") else f":{rest.partition(':')[0]}:"
 
 
 def unmarked(markdown: str) -> str:
-    return "\n".join(inline(line.markdown, str, lambda *_: "") for line in lines_of(markdown)).replace(BREAK, "")
+    """Plain text, in which only spoilers are still marked."""
+    lines = (inline(line.markdown, str, lambda mark, _: mark if mark == "||" else "") for line in lines_of(markdown))
+    return "\n".join(lines).replace(BREAK, "")
 
 
 def readable(markdown: str, people: Mapping[int, str], stranger: str = "a player") -> str:
