@@ -51,7 +51,7 @@ class Headmistress(discord.AutoShardedClient):
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids,  # type: ignore[arg-type]
         )
-        self.tree = Tree(self, APP.commands)
+        self.tree = Tree(self, [*APP.commands, *APP.message_commands])
         self.database = Database(settings.database_url)
         self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []

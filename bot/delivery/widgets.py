@@ -10,10 +10,10 @@ from bot.voice.markup import clipped
 from bot.voice.messages import Button, Form, FormField, Menu
 
 
-def _options(choices: dict[str, str]) -> list[discord.SelectOption]:
-    only = len(choices) == 1
+def _options(choices: dict[str, str], chosen: str = "") -> list[discord.SelectOption]:
     return [
-        discord.SelectOption(label=clipped(label, 100), value=value, default=only) for value, label in choices.items()
+        discord.SelectOption(label=clipped(label, 100), value=key, default=key == chosen)
+        for key, label in choices.items()
     ]
 
 
@@ -39,9 +39,8 @@ def view_of(rows: list[list[Button]], menu: Menu | None = None, mark: str = "") 
 
 def _field(form_field: FormField) -> ui.Item[ui.Modal]:
     if form_field.choices:
-        options = _options(form_field.choices)
-        for option in options:
-            option.default = option.default or option.value == form_field.value
+        only = next(iter(form_field.choices)) if len(form_field.choices) == 1 else ""
+        options = _options(form_field.choices, form_field.value or only)
         return ui.Select(custom_id=form_field.id, options=options, required=form_field.required)
     style = discord.TextStyle.paragraph if form_field.most > 100 else discord.TextStyle.short
     return ui.TextInput(

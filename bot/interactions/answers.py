@@ -44,7 +44,22 @@ async def answer(
         files.append(discord.File(io.BytesIO(reply.text.encode()), "in-full.md"))
         texts = [texts[0], *pages(["That is too long for Discord, so the whole of it is attached.", warning])]
     # A private message's button turns that message into its answer, but a refusal leaves it to be tried again.
-    in_place = is_on_private_message(interaction) and not reply.refused
+    in_place = is_on_private_message(interaction) and not (reply.refused or reply.keeps_message)
+    if (
+        reply.refused
+        and interaction.message
+        and is_on_private_message(interaction)
+        and "values" in (interaction.data or {})
+    ):
+        # Until its message is edited, a menu keeps its choice, and the same one cannot be picked again.
+        menu = discord.ui.View.from_message(interaction.message, timeout=None)
+        menu.stop()
+        await (
+            interaction.edit_original_response(view=menu, allowed_mentions=discord.AllowedMentions.none())
+            if deferred
+            else response.edit_message(view=menu, allowed_mentions=discord.AllowedMentions.none())
+        )
+        deferred = True
     for number, text in enumerate(texts, 1):
         last = number == len(texts)
         view = widgets.view_of(reply.rows, reply.menu) if last and (reply.rows or reply.menu) else None

@@ -14,20 +14,19 @@ from bot.delivery import access
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.render_queue import Picture
 from bot.errors import StoreError
-from bot.interactions import answers
+from bot.interactions import answers, refused_forms
 from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome, Request
 from bot.referee.timer import Timer
 from bot.store.queries import deliveries
 from bot.voice.markup import plain
-from bot.voice.messages import Reply
+from bot.voice.messages import Form, Reply
 from bot.voice.prose import prose
 from rules.refusal import Refused
 
 # Discord allows three seconds for a first answer, and that includes the way there and back.
 PATIENCE = 1.0
-_WORTH_RETURNING = 200
 
 _DONE = "What you asked for was done, so do not repeat it."
 _NOT_DONE = "That was not done."
@@ -64,6 +63,7 @@ class _Pending:
     interaction: discord.Interaction
     request: Request
     words: str
+    typed: str
     # Whether the referee has finished anything for it, which a failure afterwards does not take back.
     heard: bool = False
     tried_to_defer: bool = False
@@ -91,9 +91,13 @@ class Dispatcher:
             _, late = await asyncio.wait(self._open, timeout=grace)
             await asyncio.gather(*map(tasks.cancel, late))
 
-    async def serve(self, interaction: discord.Interaction, request: Request, job: Job, words: str = "") -> None:
-        """`words` is the caller's prose, handed back if the command fails."""
-        task, pending = asyncio.current_task(), _Pending(interaction, request, words)
+    async def serve(
+        self, interaction: discord.Interaction, request: Request, job: Job, words: str = "", typed: str = ""
+    ) -> None:
+        """`words` is the caller's prose, handed back if the command fails. So is all that she `typed` in a form, if
+        that cannot be reopened.
+        """
+        task, pending = asyncio.current_task(), _Pending(interaction, request, words, typed)
         assert task is not None
         self._open.add(task)
         self._pending[id(request)] = pending
@@ -102,7 +106,13 @@ class Dispatcher:
             await asyncio.wait([work], timeout=PATIENCE)
             if not work.done():
                 await self._defer(pending)
-            await self._answer(pending, *await work)
+            reply, picture = await work
+            if (reply.files or picture) and not pending.tried_to_defer:
+                # The time that an upload takes counts towards Discord's three seconds.
+                await self._defer(pending)
+            await self._answer(pending, reply, picture)
+            if reply.form:
+                await self._keep_form(request, reply.form)
         except access.FAULTS as error:
             # Whatever was committed still reaches the channel.
             log.warning("The reply to %s did not get through: %s", request.label, logs.cause(error))
@@ -111,12 +121,20 @@ class Dispatcher:
             self._open.discard(task)
             del self._pending[id(request)]
 
+    async def _keep_form(self, request: Request, form: Form) -> None:
+        try:
+            await refused_forms.note_opened(self.referee, request, form)
+        except StoreError as error:
+            log.warning("A form could not be kept: %s", logs.cause(error))
+
     async def _work(self, pending: _Pending, job: Job) -> tuple[Reply, Picture | None]:
         interaction, request = pending.interaction, pending.request
         picture = None
         try:
             if interaction.guild_id is None:
                 raise Refused("I referee only in a server's channels. Use that command where your fight is.")
+            if interaction.client.get_guild(interaction.guild_id) is None:
+                return self._invitation(pending), None
             if self._closing:
                 raise Refused("I am just stepping out, so that was not done. Try again in a minute.")
             with self._rate_limiter.admit(interaction.user.id, self.referee.clock()):
@@ -136,9 +154,16 @@ class Dispatcher:
         log.debug(
             "Interaction %s %s: %s by %s in %s", interaction.id, fate, request.label, request.user, request.channel
         )
-        if reply.refused and len(pending.words) > _WORTH_RETURNING:
-            reply.text += f"\nYour words, so that they are not lost:\n{prose(pending.words)}"
+        if reply.refused and (words := (pending.words if reply.rows else pending.typed or pending.words).strip()):
+            reply.text += f"\nYour words, so that they are not lost:\n{prose(words)}"
         return reply, picture
+
+    def _invitation(self, pending: _Pending) -> Reply:
+        """A server can install the commands without the bot."""
+        refused = Refused("I am not a member of this server, so I cannot post here. Its manager can invite me:")
+        reply = self.referee.refuse(pending.request, refused)
+        reply.text += f" <{cast(Any, pending.interaction.client).invite_link}>"
+        return reply
 
     async def _apologise(self, pending: _Pending, error: Exception) -> Reply:
         request, reference = pending.request, secrets.token_hex(4)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from discord import app_commands
+
 from bot.event_types import EventTypes
 from bot.interactions import tree
 from bot.interactions.routes import Routes
@@ -38,6 +40,7 @@ class Game(Feature):
 @dataclass(frozen=True)
 class App:
     commands: list[tree.Entry]
+    message_commands: list[app_commands.ContextMenu]
     routes: Routes
     catalogue: Catalogue
 
@@ -47,7 +50,8 @@ def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
     if sorted(game.key for game in games) != sorted(GAMES):
         raise ValueError("Each rule set must be listed as a game, once.")
     everything = [*features, *games]
-    commands = tree.build([one for feature in everything for module in feature.commands for one in module])
+    declared = [one for feature in everything for module in feature.commands for one in module]
+    commands = tree.build(declared)
     routes, narrations = Routes(), Narrations()
     for action, route in (pair for feature in everything for module in feature.routes for pair in module.items()):
         routes.add(action, route)
@@ -60,4 +64,4 @@ def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
         topics={game.key: game.topics for game in games},
         shows_roll_again={game.key: game.shows_roll_again for game in games},
     )
-    return App(commands, routes, catalogue)
+    return App(commands, tree.build_menus(declared), routes, catalogue)

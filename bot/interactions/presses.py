@@ -5,8 +5,10 @@ from typing import Any, cast
 
 import discord
 
+from bot.interactions import refused_forms
 from bot.interactions.answers import is_on_private_message
 from bot.interactions.dispatcher import dispatcher_of, request_of
+from bot.interactions.mentions import with_names
 from bot.interactions.routes import Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
@@ -23,10 +25,16 @@ def _answers(component: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield from _answers(inner)
 
 
+def _typed(data: dict[str, Any]) -> list[str]:
+    """All that was written in a form's boxes."""
+    boxes = (row.get("component", {}) for row in data.get("components", ()))
+    return [box["value"] for box in boxes if isinstance(box.get("value"), str) and box["value"]]
+
+
 async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
     data, dispatcher = cast(dict[str, Any], interaction.data), dispatcher_of(interaction)
     pressed = ComponentId.read(data["custom_id"])
-    route = routes.get(pressed.action)
+    route, referee = routes.get(pressed.action), dispatcher.referee
     is_form = interaction.type is discord.InteractionType.modal_submit
     answers = dict(_answers(data)) if is_form else {"choice": data["values"][0]} if data.get("values") else {}
     if not is_form and interaction.message and is_on_private_message(interaction):
@@ -39,15 +47,18 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
         if any(user.get("bot") for user in data.get("resolved", {}).get("users", {}).values()):
             raise Refused("That is a bot. Choose a person.")
 
-        def work(ctx: CommandContext) -> Result | Awaitable[Result]:
-            return route.handler(ctx, pressed, answers)
+        named = {**answers, "text": await with_names(interaction, answers["text"])} if "text" in answers else answers
 
-        return await (
-            dispatcher.referee.read(request, work) if route.reads else dispatcher.referee.write(request, work)
-        )
+        def work(ctx: CommandContext) -> Result | Awaitable[Result]:
+            return route.handler(ctx, pressed, named)
+
+        reply = await (referee.read(request, work) if route.reads else referee.write(request, work))
+        if is_form:
+            await refused_forms.note_answered(referee, request, pressed, answers, reply)
+        return reply
 
     # A private button works once, so the two clicks of a double click share a key.
     once = is_on_private_message(interaction) and not is_form
     key = digest(f"{interaction.message.id} {pressed.custom_id}") if once and interaction.message else None
     request = request_of(interaction, f"the {pressed.action} button", key)
-    await dispatcher.serve(interaction, request, job, answers.get("text", ""))
+    await dispatcher.serve(interaction, request, job, answers.get("text") or "", "\n".join(_typed(data)))

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.interactions import completers
+from bot.referee.context import CommandContext
 from bot.referee.referee import Referee
 from bot.referee.request import Request, Result
 from rules import limits
@@ -76,7 +77,35 @@ class GameOptions:
     after: str | None
 
 
-class Commands(list[Group | Command | GameOptions]):
+@dataclass(frozen=True)
+class ChosenMessage:
+    """The message on which a message command was used."""
+
+    id: int
+    author: int
+    author_name: str
+    # It came through a webhook, as those of proxy bots do.
+    by_proxy: bool
+    text: str
+    link: str
+
+
+MessageHandler = Callable[[CommandContext, ChosenMessage], Result | Awaitable[Result]]
+
+
+@dataclass(frozen=True)
+class MessageCommand:
+    """It is in a message's Apps menu. Discord allows five."""
+
+    name: str
+    handler: MessageHandler
+    reads: bool
+
+
+Declared = Group | Command | GameOptions | MessageCommand
+
+
+class Commands(list[Declared]):
     """One module's commands, in the order in which Discord is given them."""
 
     def group(self, path: str, about: str) -> None:
@@ -109,5 +138,12 @@ class Commands(list[Group | Command | GameOptions]):
         def add(read: R) -> R:
             self.append(GameOptions(path, read, options, after))
             return read
+
+        return add
+
+    def on_message(self, name: str, *, reads: bool = False) -> Callable[[MessageHandler], MessageHandler]:
+        def add(handler: MessageHandler) -> MessageHandler:
+            self.append(MessageCommand(name, handler, reads))
+            return handler
 
         return add

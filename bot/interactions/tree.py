@@ -13,8 +13,9 @@ from discord import app_commands
 
 from bot.interactions.completers import Completer
 from bot.interactions.dispatcher import dispatcher_of, request_of
+from bot.interactions.mentions import with_names
 from bot.interactions.options import CommandOptions
-from bot.interactions.slash import Command, GameOptions, Group, Invocation
+from bot.interactions.slash import ChosenMessage, Command, Declared, GameOptions, Group, Invocation, MessageCommand
 from bot.referee.catalogue import CommandSummary
 from bot.referee.request import Request
 from bot.voice.messages import Reply
@@ -26,8 +27,12 @@ log = logging.getLogger(__name__)
 
 
 class Tree(app_commands.CommandTree[Any]):
-    def __init__(self, client: discord.Client, commands: Iterable[Entry]) -> None:
-        super().__init__(client)
+    def __init__(self, client: discord.Client, commands: Iterable[Entry | app_commands.ContextMenu]) -> None:
+        in_servers, by_servers = (
+            app_commands.AppCommandContext(guild=True),
+            app_commands.AppInstallationType(guild=True),
+        )
+        super().__init__(client, allowed_contexts=in_servers, allowed_installs=by_servers)
         for command in commands:
             self.add_command(command)
 
@@ -47,11 +52,11 @@ class Tree(app_commands.CommandTree[Any]):
         await dispatcher_of(interaction).serve(interaction, request_of(interaction, "a command"), job)
 
 
-def build(declared: Sequence[Group | Command | GameOptions]) -> list[Entry]:
+def build(declared: Sequence[Declared]) -> list[Entry]:
     """The top-level entries, each holding its subcommands. A group must be declared before what is in it."""
     added = [one for one in declared if isinstance(one, GameOptions)]
     built: dict[str, Entry] = {}
-    for one in (one for one in declared if not isinstance(one, GameOptions)):
+    for one in (one for one in declared if isinstance(one, Group | Command)):
         if one.path in built:
             raise ValueError(f"/{one.path} is declared twice.")
         parent, _, name = one.path.rpartition(" ")
@@ -64,6 +69,28 @@ def build(declared: Sequence[Group | Command | GameOptions]) -> list[Entry]:
     if unknown := {block.path for block in added} - set(built):
         raise ValueError(f"There is no /{min(unknown)} to add options to.")
     return [entry for entry in built.values() if entry.parent is None]
+
+
+def build_menus(declared: Sequence[Declared]) -> list[app_commands.ContextMenu]:
+    commands = [one for one in declared if isinstance(one, MessageCommand)]
+    if len({one.name for one in commands}) < len(commands):
+        raise ValueError("A message command is declared twice.")
+    return list(map(_menu, commands))
+
+
+def _menu(command: MessageCommand) -> app_commands.ContextMenu:
+    async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
+        dispatcher, author = dispatcher_of(interaction), message.author
+
+        async def job(request: Request) -> Reply:
+            text = await with_names(interaction, message.content, message.mentions)
+            chosen = ChosenMessage(message.id, author.id, author.name, bool(message.webhook_id), text, message.jump_url)
+            run = dispatcher.referee.read if command.reads else dispatcher.referee.write
+            return await run(request, lambda ctx: command.handler(ctx, chosen))
+
+        await dispatcher.serve(interaction, request_of(interaction, f"“{command.name}”"), job)
+
+    return app_commands.ContextMenu(name=command.name, callback=callback)
 
 
 def summaries(top_level: Iterable[Entry]) -> dict[str, CommandSummary]:
@@ -104,6 +131,8 @@ async def _run(
 ) -> Reply:
     if any(isinstance(value, discord.User | discord.Member) and value.bot for value in values.values()):
         raise Refused("That is a bot. Choose a person.")
+    if values.get("text"):
+        values = values | {"text": await with_names(interaction, values["text"])}
     referee, command, work = dispatcher_of(interaction).referee, options.command, options.bind(values)
     if command.prepares:
         return await cast(Awaitable[Reply], work(Invocation(referee, request, interaction)))

@@ -59,8 +59,26 @@ class Comment:
     text: str
 
 
-Act = Slash | Press | Choose | Submit
-Line = Act | Dice | Wait | Restart | Go | Comment
+@dataclass(frozen=True)
+class OnMessage:
+    """A message command, used on the newest message here that holds these words."""
+
+    who: str
+    command: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Write:
+    """An ordinary message. A proxy bot's is posted under the name in `who`."""
+
+    who: str
+    text: str
+    by_proxy: bool = False
+
+
+Act = Slash | Press | Choose | Submit | OnMessage
+Line = Act | Write | Dice | Wait | Restart | Go | Comment
 
 PLACES = ("thread", "channel", "post", "server")
 LONGEST_PLACE_NAME = 100
@@ -68,6 +86,8 @@ SIDES = 6
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _PAIR = re.compile(rf'({_QUOTED}|[^\s:"]+):({_QUOTED}|(?!")\S+)(?:\s+|$)')
+_ON_MESSAGE = re.compile(rf"\(([^()]+)\)(?:\s+({_QUOTED}))?")
+_PROXY = re.compile(rf'({_QUOTED}|[^\s"]+)\s+({_QUOTED})')
 _COMMAND = re.compile(r"/([\w-]+(?:\s+[\w-]+(?=\s|$))*)(?:\s+|$)")
 
 
@@ -89,6 +109,10 @@ def read_line(text: str) -> Line | None:
     if who and not who.startswith("/"):
         if command := _COMMAND.match(act):
             return Slash(who, " ".join(command[1].split()), _pairs(act[command.end() :]))
+        if re.fullmatch(_QUOTED, act) and len(act) > 2:
+            return Write(who, _unquoted(act, paragraphs=True))
+        if chosen := _ON_MESSAGE.fullmatch(act):
+            return OnMessage(who, chosen[1].strip(), _unquoted(chosen[2] or "", paragraphs=True))
         brackets, inside = act[:1] + act[-1:], act[1:-1].strip()
         if brackets == "[]" and inside:
             return Press(who, inside)
@@ -116,7 +140,7 @@ def _pairs(text: str, *, paragraphs: bool = False) -> dict[str, str]:
 def _unquoted(word: str, *, paragraphs: bool) -> str:
     if not word.startswith('"'):
         return word
-    # Only a form can hold a line break, so elsewhere \n stays as typed.
+    # Only a form or a message can hold a line break, so elsewhere \n stays as typed.
     escapes = {'"': '"', "\\": "\\"} | ({"n": "\n"} if paragraphs else {})
     return re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[0]), word[1:-1])
 
@@ -134,6 +158,8 @@ def _direction(text: str) -> Line:
         except Refused as refusal:
             raise ScriptError(str(refusal)) from None
         return Wait(seconds) if word == "wait" else Restart(seconds)
+    if word == "proxy" and (proxy := _PROXY.fullmatch(rest)):
+        return Write(_unquoted(proxy[1], paragraphs=False), _unquoted(proxy[2], paragraphs=True), by_proxy=True)
     if word == "restart" and not rest:
         return Restart()
     if word == "dm" and not rest:
@@ -145,5 +171,5 @@ def _direction(text: str) -> Line:
         return Go(word, name)
     raise ScriptError(
         f"Cannot read `! {text}`. After ! come dice FACES, wait TIME, restart, down TIME, "
-        "thread NAME, channel NAME, post NAME, server NAME or dm."
+        'thread NAME, channel NAME, post NAME, server NAME, dm or proxy NAME "WORDS".'
     )

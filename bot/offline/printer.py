@@ -96,7 +96,7 @@ class Printer:
         self.console.rule(Text(printable(text), "yellow"), style="dim yellow")
 
 
-def _act(line: lines.Act) -> Text:
+def _act(line: lines.Act | lines.Write) -> Text:
     match line:
         case lines.Slash(_, command, options):
             return Text.assemble((f"/{command}", "bold"), _pairs(options))
@@ -104,6 +104,10 @@ def _act(line: lines.Act) -> Text:
             return Text.assemble("presses ", _button(label))
         case lines.Choose(_, labels):
             return Text.assemble("chooses ", (printable(", ".join(labels)), "bold"))
+        case lines.Write(_, text):
+            return Text(printable(text))
+        case lines.OnMessage(_, command):
+            return Text.assemble("picks a message, and chooses ", (printable(command), "bold"))
         case lines.Submit(_, fields):
             return Text.assemble("sends the form", _pairs(fields))
 

@@ -138,6 +138,8 @@ class Table(FaultInjection):
             case lines.Go(kind, name):
                 self._go(kind, name)
                 return await self._finish()
+            case lines.Write():
+                return await self._interact(self._write(line))
         return await self._interact(self._act(line))
 
     async def play(self, script: str) -> Step:
@@ -282,15 +284,22 @@ class Table(FaultInjection):
                 return actions.press(label, None)
             case lines.Choose(_, labels):
                 return actions.choose(labels, None)
+            case lines.OnMessage(_, command, words):
+                return actions.on_message(command, words)
             case lines.Submit(who, fields):
                 return actions.submit(self._forms.get(who), fields)
 
-    async def _interact(self, act: Awaitable[InteractionResult]) -> Step:
+    def _write(self, line: lines.Write) -> Awaitable[None]:
+        if line.by_proxy:
+            return self.world.post_by_proxy(self.place, line.who, line.text)
+        return self._actions(line.who).write(line.text)
+
+    async def _interact(self, act: Awaitable[InteractionResult | None]) -> Step:
         try:
             result = await act
         except AppRefusal as refusal:
             return await self._finish(refusal=Message(str(refusal), private=True, reader=refusal.who))
-        return await self._finish(result)
+        return await (self._finish(result) if result else self._finish())
 
     async def _finish(self, *results: InteractionResult, refusal: Message | None = None) -> Step:
         await self.runner.rest()

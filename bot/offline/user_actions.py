@@ -5,7 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simcord import ChannelHandle, InteractionResult, MemberActor, OptionError, SetupError, UserHandle, actors
+from simcord import (
+    BackendError,
+    ChannelHandle,
+    InteractionResult,
+    MemberActor,
+    OptionError,
+    SetupError,
+    UserHandle,
+    actors,
+)
 from simcord._modal import _submit_modal
 from simcord.backend import models
 from simcord.backend.command_access import command_access
@@ -85,6 +94,24 @@ class UserActions:
             return await actors._component_interaction(self.actor, message, data | {"values": values})
         options = [option["label"] for _, menu in menus for option in menu.get("options") or []]
         raise ScriptError(f"{self.who} can see no menu with <{' | '.join(labels)}>.{_offer(options)}")
+
+    async def write(self, text: str) -> None:
+        try:
+            await (
+                self.actor.send(self.channel, text) if isinstance(self.actor, MemberActor) else self.actor.send_dm(text)
+            )
+        except (SetupError, BackendError) as error:
+            raise AppRefusal(self.who, f"Discord would not send this. {error}.") from None
+
+    async def on_message(self, command: str, words: str) -> InteractionResult:
+        newest_first = reversed(self.backend.messages[self.channel.id].values())
+        seen = (one for one in newest_first if not one.is_ephemeral and words in self.world.read(one).text)
+        if (message := next(seen, None)) is None or not isinstance(self.actor, MemberActor):
+            raise ScriptError(f"{self.who} can see no message in a server's channel with “{words}” in it.")
+        try:
+            return await self.actor.context_menu(self.channel, command, ResponseMessage(self.world.runner, message))
+        except SetupError as error:
+            raise ScriptError(f"There is no message command ({command}). {error}.") from None
 
     async def submit(self, shown: InteractionResult | None, given: Mapping[str, Any]) -> InteractionResult:
         if shown is None or shown.modal is None or shown._interaction.modal_consumed:

@@ -128,6 +128,10 @@ class World:
                 return self.channel(place)
         return self.forum(here.server) if name == FORUM else self.channel(Place(here.server, name))
 
+    async def post_by_proxy(self, place: Place, name: str, text: str) -> None:
+        """As a proxy bot does: through a webhook, under a character's name."""
+        await self.server(place.server).create_webhook(self.channel(place)).send(text, username=name)
+
     def names(self) -> dict[int, str]:
         channels = {channel.id: channel.name for channel in self.backend.channels.values() if channel.name}
         return channels | {user.id: user.name for user in self.backend.users.values()}

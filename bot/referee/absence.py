@@ -4,10 +4,13 @@ from bot.referee.context import CommandContext
 from bot.referee.documents import Presence
 from bot.referee.fight_record import FightRecord
 from bot.voice import table_events
-from bot.voice.messages import Reply
+from bot.voice.messages import Button, ComponentId, Reply
+from rules import events
 from rules.state import Combatant
 
 MISSES = 2
+# The label of the record that is made when a missing player only looks at something.
+RETURN = "a player's return"
 
 
 def _hers(ctx: CommandContext, player: int) -> list[Combatant]:
@@ -44,7 +47,7 @@ def notice_caller(ctx: CommandContext) -> None:
 
 def note_return(ctx: CommandContext) -> Reply:
     """The work of a command that only reads, when its caller was marked as missing."""
-    ctx.label = "a player's return"
+    ctx.label = RETURN
     return Reply()
 
 
@@ -92,3 +95,22 @@ def has_left(ctx: CommandContext, player: int) -> Reply:
         ctx.label = "marking away a player who left the server"
         send_away(ctx, player, None, "left")
     return Reply()
+
+
+def is_away(ctx: CommandContext) -> bool:
+    """Whether the caller is marked away, even if her time is up."""
+    presence = ctx.people.presence.get(ctx.request.user or 0) if ctx.has_campaign else None
+    return presence is not None and presence.away
+
+
+def offer_recap(ctx: CommandContext, reply: Reply, *, was_away: bool) -> None:
+    """Add a button for a caller who has just come back, or has joined a fight under way."""
+    own = {sheet.name for sheet in ctx.scene.everyone() if sheet.player == ctx.request.user}
+    is_late = any(isinstance(e, events.Joined) and e.late and e.who in own for e in ctx.scene.events)
+    if (is_late or (was_away and not is_away(ctx))) and ctx.request.user:
+        add_recap_button(reply, ctx.request.key)
+
+
+def add_recap_button(reply: Reply, key: str) -> None:
+    if len(reply.rows) < 4:
+        reply.rows = [*reply.rows, [Button("Catch me up", ComponentId("recap", args=(key,)), "primary")]]

@@ -39,11 +39,13 @@ async def _handle(ctx: CommandContext, work: Work) -> Handled:
 
 async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
     """The steps of every command that writes."""
+    was_away = absence.is_away(ctx)
     before = commit.begin(ctx)
     handled = await _handle(ctx, work)
     if not ctx.has_campaign:
         return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
+    absence.offer_recap(ctx, handled.reply, was_away=was_away)
     own_events = len(ctx.scene.events)
     pinged = play_on(ctx, record, handled) if record else set()
     occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
@@ -100,9 +102,12 @@ class Referee:
         try:
             marked, reply = await self.query(request, answer)
             if marked:
-                await self.write(request, absence.note_return)
+                welcome = await self.write(request, absence.note_return)
                 # Her return may have changed whom the fight waits for.
-                return (await self.query(request, answer))[1]
+                reply = (await self.query(request, answer))[1]
+                if welcome.rows:
+                    absence.add_recap_button(reply, request.key)
+                return reply
         except Refused as refused:
             return self.refuse(request, refused)
         self._report(Outcome(request))

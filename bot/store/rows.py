@@ -63,6 +63,7 @@ class RecordRow(NamedTuple):
     """A command, as the log reads it."""
 
     id: int
+    key: str
     channel_id: int
     fight_id: str | None
     user_id: int | None

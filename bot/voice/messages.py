@@ -136,6 +136,8 @@ class Reply:
     # For the picture, by name.
     portraits: dict[str, bytes] = field(default_factory=dict)
     refused: bool = False
+    # It answers a private message's button with a new message, and leaves that one as it is.
+    keeps_message: bool = False
     # Slow work, done once the transaction is closed. What it returns is sent instead.
     later: "Callable[[], Awaitable[Reply]] | None" = None
 

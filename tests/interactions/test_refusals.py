@@ -1,6 +1,6 @@
 """Bad input gets a private refusal that says what to do, and changes nothing."""
 
-from tests.support.openings import BOTH_HOLD, HOLD, fight
+from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
 
 REFUSALS = {
     'alice: /attack target:"Thug 2"': "Too late to change",
@@ -57,7 +57,10 @@ async def test_each_mistake_is_refused_with_advice(table):
 async def test_there_is_no_fight_in_a_dm_or_a_bare_channel(table):
     assert "/fight start" in (await table.step("alice: /attack target:Thug")).private
     step = await table.play("! dm\nalice: /fight start\n? refused")
-    assert (step.refused, "server" in step.private) == (True, True)
+    assert "does not offer" in step.private
+    assert {(tuple(one["contexts"]), tuple(one["integration_types"])) for one in table.requests[0].json} == {
+        ((0,), (0,))
+    }
 
 
 async def test_a_button_is_stale_after_its_round_after_an_undo_and_in_the_next_fight(table):
@@ -76,3 +79,40 @@ async def test_long_prose_is_handed_back_with_a_refusal(table):
     step = await table.slash("alice", "attack", target="Nobody", text="word " * 100)
     assert step.refused
     assert step.private.count("word ") >= 99
+
+
+async def test_even_one_word_is_handed_back(table):
+    assert "> Ha" in (await table.play(fight() + "alice: /attack target:Nobody text:Ha\n? refused")).private
+
+
+async def test_a_refused_form_reopens_with_what_she_typed_and_for_the_present_round(table):
+    await table.play(fight() + "alice: [Something else]\nalice: [Try a stunt]\ngm: /gm skip")
+    assert "> I *leap*" in (await table.submit("alice", {"text": "I *leap*"})).private
+    await table.play("! restart\nalice: [Reopen the form]")
+    assert "I *leap*" in (await table.play("alice: {}")).public
+    assert (await table.step("alice: [Reopen the form]")).refused
+
+
+async def test_a_refused_sheet_reopens_with_every_box(table):
+    await table.play(
+        lobby() + "cat: [Make a character]\ncat: [Make my own]\ncat: {name:Morag team-sports:4}\n? refused"
+    )
+    assert "Team Sports 4" in (await table.play("cat: [Reopen the form]\ncat: {name:Enid}")).public
+
+
+async def test_a_menu_is_reset_after_a_refusal(table):
+    await table.play(fight() + "gm: /npc add name:Lout count:12\nalice: [Attack]\ngm: /gm skip")
+    step = await table.step("alice: <Thug 1>")
+    reset, refusal = step.messages
+    assert step.refused and reset.edited and "Thug 1" in reset.options and "earlier moment" in refusal.text
+
+
+async def test_where_only_the_commands_are_installed_she_gives_her_invitation(table, monkeypatch):
+    monkeypatch.setattr(table.bot, "get_guild", lambda _: None)
+    step = await table.step("gm: /fight start")
+    assert step.refused and table.bot.invite_link in step.private and step.fight is None
+
+
+async def test_a_file_is_sent_only_after_a_defer(table):
+    await table.play(fight() + "alice: /character export")
+    assert [request.json["type"] for request in table.requests if request.path.endswith("/callback")][-1] == 5

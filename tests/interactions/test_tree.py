@@ -4,6 +4,8 @@ from pathlib import Path
 
 from discord import app_commands
 
+from bot.app import APP
+
 PROMISED = Path(__file__).with_name("commands.txt")
 
 
@@ -13,7 +15,7 @@ def leaves(table):
 
 def spelled(table):
     """A line for each command, each option (required ones with a star) and each choice."""
-    lines = set()
+    lines = {f"({command.name})" for command in APP.message_commands}
     for command in leaves(table):
         lines.add(name := f"/{command.qualified_name}")
         for option in command.parameters:

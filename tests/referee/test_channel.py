@@ -129,9 +129,7 @@ async def test_a_fall_in_a_round_is_told_beneath_the_call(table):
 
 
 async def test_one_who_is_not_asked_because_she_is_stunned_is_told_why(table):
-    step = await table.play(
-        f"{OUTING}alice: {HOLD}\ngm: /gm set character:Ann stunned:true\ngm: /gm set character:Bea stunned:false\nbob: {HOLD}"
-    )
+    step = await table.play(f"{OUTING}alice: {HOLD}\ngm: /gm set character:Ann stunned:true\nbob: {HOLD}")
     assert f"<@{table.user_id('alice')}> Ann is stunned" in step.posts[-1].text and "alice" in step.pings
 
 
@@ -145,7 +143,8 @@ async def test_same_again_is_offered_only_where_it_can_work(table):
     await table.play(fight())
     assert not with_button(table, "Same again")
     await table.play(
-        'bob: /declare-intent action:other text:Hm\ngm: [It fails]\n! dice 6 6 6 6 | 1 | 6\nalice: /attack target:"Thug 1"'
+        "bob: /declare-intent action:other text:Hm\ngm: [It fails]\n"
+        '! dice 6 6 6 6 | 1 | 6\nalice: /attack target:"Thug 1"'
     )
     assert not with_button(table, "Same again")
     await table.play(BOTH_HOLD)

@@ -4,18 +4,17 @@ import asyncio
 from functools import partial
 
 from bot.features.history import fight_history, log_pages
-from bot.features.history.fight_history import FightHistory
+from bot.features.history.acting import last_acted
+from bot.features.history.fight_history import FightHistory, Moment
 from bot.interactions.routes import Answers, Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, small
 from bot.voice.messages import Button, ComponentId, Reply
+from bot.voice.posts import Paragraph
 from rules.refusal import Refused
 
 routes = Routes()
-
-# The label of the record that is made when an absent player only looks at something, such as this log.
-_LOOKED_IN = "a player's return"
 
 
 async def show(ctx: CommandContext, typed: str | None, since_i_acted: bool) -> Reply:
@@ -35,14 +34,20 @@ def _turn(ctx: CommandContext, fight: FightHistory, way: str, place: int = 0) ->
     return Reply(later=partial(asyncio.to_thread, _page, fight, ctx.user, way, place))
 
 
+def _with_speaker(moment: Moment) -> str:
+    is_unnamed_quotation = moment.markdown.startswith("> ") and hasattr(moment.event, "text")
+    paragraph = Paragraph(moment.markdown, getattr(moment.event, "who", "") if is_unnamed_quotation else "")
+    return moment.markdown if moment.markdown.startswith(f"> {bold(paragraph.speaker + ':')}") else paragraph.labelled
+
+
 def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
-    hers = [r.id for r in fight.records if r.user_id == reader and not r.label.startswith(_LOOKED_IN)]
+    hers = last_acted(fight.records, reader, fight.event_types)
     pieces: list[log_pages.Piece] = []
     # How many pieces came before her last command.
     seen = 0
     for moment in fight.moments():
-        pieces += log_pages.pieces(moment.markdown, moment.round, moment.undone)
-        if hers and moment.record.id < hers[-1]:
+        pieces += log_pages.pieces(_with_speaker(moment), moment.round, moment.undone)
+        if hers and moment.record.id < hers.id:
             seen = len(pieces)
     if way in ("before", "newest"):
         end = min(place, len(pieces)) if way == "before" else len(pieces)
