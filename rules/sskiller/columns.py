@@ -102,6 +102,8 @@ class CreatureLayout(Layout[Creature]):
         sheet.species = clean_name(whole["species"], "A species") if whole["species"] else ""
         for key in ("armour", "hide", "left-handed", "made-of", "hero", "lives", "surrendered", "dead"):
             setattr(sheet, key.replace("-", "_"), whole[key])
+        if sheet.is_npc:
+            sheet.full_lives, sheet.full_sips = sheet.lives, sheet.sips
         sheet.out = whole["put-down"]
         sheet.destroyed = [part for key, part in _PARTS.items() if whole[key] == "D"]
         sheet.wounds, sheet.subdued = _points(whole, ""), _points(whole, "subdued-")

@@ -89,6 +89,8 @@ class SSKiller(RuleSet[Creature, Brawler]):
         fresh = copied(sheet)
         fresh.wounds, fresh.subdued, fresh.destroyed, fresh.wards = {}, {}, [], []
         fresh.known_as = []
+        fresh.lives = fresh.full_lives = max(sheet.lives, sheet.full_lives)
+        fresh.sips = fresh.full_sips = max(sheet.sips, sheet.full_sips)
         fresh.unmasked = fresh.dead = fresh.out = fresh.surrendered = False
         return fresh
 

@@ -24,6 +24,7 @@ from rules.sskiller.state import (
 from rules.state import Order
 
 _IN_A_FIGHT = ("stunned", "surprised", "stuck", "fleeing", "waiting", "position")
+_ONE = {"lives": "life", "sips": "sip"}
 _CORRECTABLE = ("damage", "subdued", "location", "lives", "sips", "protection", "down", "dead", *_IN_A_FIGHT)
 
 
@@ -103,8 +104,10 @@ def correct(scene: Scene, creature: Creature, options: Options) -> None:
     creature.sips = number(options, "sips", 0, MOST_SIPS, creature.sips)
     hidden = {name: options[name] for name in ("lives", "sips") if name in options}
     if not creature.is_npc:
-        changes += [f"{n} {name}" for name, n in hidden.items()]
+        changes += [f"{n} {_ONE[name] if n == 1 else name}" for name, n in hidden.items()]
     elif hidden:
+        creature.full_lives = max(creature.full_lives, creature.lives)
+        creature.full_sips = max(creature.full_sips, creature.sips)
         # Even to say that lives were changed would give a Hero away.
         changes.append("sheet corrected")
     if "protection" in options:

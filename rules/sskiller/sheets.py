@@ -80,6 +80,7 @@ def make(sheet_id: str, name: str, player: int | None, options: Options) -> Crea
     creature.lives = number(options, "lives", 0, MOST_LIVES, 0 if creature.is_npc else NEW_LIVES)
     if creature.lives and not creature.hero:
         raise Refused("Only a Hero wears a Ring of Nine Lives. Add hero:true, or leave lives out.")
+    creature.full_lives = creature.lives if creature.is_npc else 0
     _set_weapon(creature, options)
     _edit_body(creature, options)
     return creature
@@ -170,6 +171,7 @@ def _edit_body(creature: Creature, options: Options) -> list[str]:
     if "potions" in options or "sips" in options:
         full = number(options, "potions", 0, MOST_SIPS // SIPS_IN_A_POTION) * SIPS_IN_A_POTION
         creature.sips = min(MOST_SIPS, full + number(options, "sips", 0, MOST_SIPS))
+        creature.full_sips = creature.sips if creature.is_npc else 0
         changes.append(_sips(creature))
     if "left-handed" in options:
         creature.left_handed = bool(options["left-handed"])

@@ -50,6 +50,9 @@ class Creature(Sheet, kw_only=True):
     made_of: str = "flesh"
     lives: int = 0
     sips: int = 0
+    # What an NPC had before it spent any, for a template of it.
+    full_lives: int = 0
+    full_sips: int = 0
     # Points by location: W is 1, I is 2 and K is 4. A monster is all torso.
     wounds: dict[str, int] = {}
     subdued: dict[str, int] = {}

@@ -125,3 +125,18 @@ async def test_a_template_stands_in_for_the_ready_made_enemy_of_its_name(table, 
     assert "skill 5, row 3" in step.private and "club" not in step.private
     await table.press("gm", name)
     assert "skill 5, row 3" in await sheet(table, name)
+
+
+async def test_a_template_has_back_the_charges_that_its_ring_spent(table):
+    await table.play(f"{OUTING}gm: /fight start\ngm: /monster add name:Baron skill:9 row:5 hero:true lives:2")
+    step = await table.play("gm: /gm hazard character:Baron result:destroyed location:torso")
+    assert step.characters["Baron"]["lives"] == 1
+    step = await table.play("gm: /template save npc:Baron\ngm: /template use name:Baron")
+    assert step.characters["Baron 2"]["lives"] == 2
+
+
+async def test_one_sip_and_one_life_are_announced_in_the_singular(table):
+    await table.play(f"{OUTING}alice: /hero create name:Hilda skill:9 row:5")
+    assert "1 life, 1 sip" in (await table.play("gm: /gm set character:Hilda lives:1 sips:1")).public.replace(
+        " and", ","
+    )
