@@ -2,9 +2,10 @@
 
 from bot import durations
 from bot.voice import table_events
-from bot.voice.markup import bold, counted, mention, names, plain, prose, small, when
+from bot.voice.markup import bold, counted, mention, names, plain, small, when
 from bot.voice.narrator import Narrations, Narrator
 from bot.voice.passage import Passage
+from bot.voice.prose import prose
 from bot.voice.story import past
 from bot.voice.story.report import report
 from rules import events
@@ -175,7 +176,7 @@ def _declared(event: events.Declared, voice: Narrator) -> str:
 
 @narrations.of(events.Spoke)
 def _spoke(event: events.Spoke, voice: Narrator) -> str:
-    return quotation(event.who, event.text)
+    return prose(event.text)
 
 
 def quotation(who: str, text: str) -> str:

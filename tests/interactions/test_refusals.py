@@ -1,5 +1,6 @@
 """Bad input gets a private refusal that says what to do, and changes nothing."""
 
+from tests.support.delivery import sql
 from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
 
 REFUSALS = {
@@ -58,9 +59,8 @@ async def test_there_is_no_fight_in_a_dm_or_a_bare_channel(table):
     assert "/fight start" in (await table.step("alice: /attack target:Thug")).private
     step = await table.play("! dm\nalice: /fight start\n? refused")
     assert "does not offer" in step.private
-    assert {(tuple(one["contexts"]), tuple(one["integration_types"])) for one in table.requests[0].json} == {
-        ((0,), (0,))
-    }
+    [synced] = [request.json for request in table.requests if request.method == "PUT"]
+    assert {(tuple(one["contexts"]), tuple(one["integration_types"])) for one in synced} == {((0,), (0,))}
 
 
 async def test_a_button_is_stale_after_its_round_after_an_undo_and_in_the_next_fight(table):
@@ -90,7 +90,7 @@ async def test_a_refused_form_reopens_with_what_she_typed_and_for_the_present_ro
     assert "> I *leap*" in (await table.submit("alice", {"text": "I *leap*"})).private
     await table.play("! restart\nalice: [Reopen the form]")
     assert "I *leap*" in (await table.play("alice: {}")).public
-    assert (await table.step("alice: [Reopen the form]")).refused
+    assert await sql(table, "SELECT * FROM forms") == []
 
 
 async def test_a_refused_sheet_reopens_with_every_box(table):

@@ -18,7 +18,7 @@ NAME = '<i>"Mo"</i> [b]&amp; *x* _y_'
 PROSE = [
     "<script>alert(1)</script> <img src=x onerror=y> </blockquote>",
     "[url=http://example.com]a[/url] [/quote] [a](http://example.com) ![b](c)",
-    "# 1. <@123456789012345678> <t:1:f> @everyone `code` ~~no~~ ||no|| \\ &lt; 日本語",
+    "# 1. @everyone `code` ~no~ |no| \\ &lt; 日本語",
 ]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.openings import HOLD, fight
 
-MEANWHILE = f"""
+MEANWHILE = """
     bob: /say text:"Where is Morag?"
     bob: /say to:alice text:aspidistra
     gm: /gm hazard character:Morag result:battered
