@@ -90,23 +90,3 @@ def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
 def difficulty_of(typed: str | None) -> int | str | None:
     """A number in one game and a word in another."""
     return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
-
-
-@commands.slash(
-    "roll",
-    "Roll a skill",
-    skill=("Which skill", completers.from_game("skill")),
-    difficulty=("If the GM has named one", completers.from_game("difficulty")),
-)
-def roll(
-    ctx: CommandContext,
-    skill: str,
-    difficulty: str | None = None,
-    willpower: Willpower | None = None,
-    text: Prose | None = None,
-    as_: str | None = None,
-    *,
-    game_options: Options,
-) -> Reply:
-    options = given(difficulty=difficulty_of(difficulty), willpower=willpower)
-    return playing.roll(ctx, as_, skill, text, {**options, **game_options})

@@ -92,15 +92,6 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
     return Reply("Done. The result is in the channel.")
 
 
-def roll(ctx: CommandContext, as_: str | None, skill: str, text: str | None, options: Options) -> Reply:
-    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
-    if prose := names.clean_prose(text):
-        ctx.scene.tell(Spoke(sheet.name, prose))
-    ctx.game.roll(ctx.scene, sheet, skill, options)
-    ctx.label = f"the roll for {sheet.name}"
-    return Reply("Rolled. The result is in the channel.")
-
-
 def hang_back(ctx: CommandContext, actor: Combatant) -> Reply:
     orders.hang_back(ctx.scene, actor)
     ctx.label = f"the hanging back of {actor.name}"

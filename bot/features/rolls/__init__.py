@@ -1,0 +1,1 @@
+"""Rolls in a scene: /roll, and a GM's call for rolls."""
