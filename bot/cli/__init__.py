@@ -4,6 +4,7 @@ import typer
 
 from bot.cli.backup import backup, copy_to_postgres, restore
 from bot.cli.doctor import doctor
+from bot.cli.forget import forget
 from bot.cli.health import health
 from bot.cli.play import play
 from bot.cli.run import run
@@ -25,3 +26,4 @@ app.command()(restore)
 app.command()(copy_to_postgres)
 app.callback()(options)
 app.command()(verify)
+app.command()(forget)

@@ -23,10 +23,11 @@ async def test_she_logs_in_referees_stops_cleanly_and_syncs_only_on_change(disco
         assert {session.intents for session in discord.gateway.sessions} == {1}
         await bot.says("Shard 1/2 is connected")
         await school.begin()
-        picker = await discord.press(school.alice, await school.sees("Round 1"), "Attack").reply()
+        picker = await discord.press(school.alice, await school.offers("Attack"), "Attack").reply()
         assert picker.private
+        posted = len(school.gym.messages)
         await discord.press(school.alice, picker, "Thug 1").reply()
-        await school.sees(" against ")
+        await until(lambda: any("Morag" in message.text for message in school.gym.messages[posted:]), "the results")
         await until(lambda: any("register.png" in message.files for message in school.gym.messages))
 
         # A post that is on its way when the signal comes is seen through.

@@ -47,6 +47,12 @@ class School:
     async def sees(self, words):
         return (await until(lambda: self.having(words), f"a post with {words!r}", 60))[-1]
 
+    async def offers(self, label):
+        def posts():
+            return [message for message in self.gym.messages if label in message.buttons]
+
+        return (await until(posts, f"a post with the button {label!r}", 60))[-1]
+
     async def begin(self):
         await self.do(self.gm, "/fight start")
         await self.do(self.alice, "/character create name:Morag team-sports:3")
