@@ -1,12 +1,13 @@
-"""Calendar hours and commands a round, through the real referee on a virtual clock."""
+"""Calendar hours a round and a fight, and commands a round, through the real referee on a virtual clock."""
 
 import random
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Literal
 
-from benchmarks.figures import Figure, Target, at_most
+from benchmarks.figures import Figure, Target, at_most, percentile
 from benchmarks.looks import Looks
 from benchmarks.party import Party, attack_on, referee_on
 from bot.durations import DAY, HOUR
@@ -25,12 +26,14 @@ MIDNIGHT = 1_767_225_600
 class Style:
     name: str
     pace: Pace
-    standing_orders: bool = False
+    # How long her standing attack lasts, if she gives one.
+    until: Literal["down", "hurt"] | None = None
 
 
 BOOK = Style("book", "book")
 BRISK = Style("brisk", "brisk")
-STANDING = Style("brisk with standing orders", "brisk", standing_orders=True)
+STANDING = Style("brisk with standing orders", "brisk", until="down")
+FIGHTING_ON = Style("brisk, fighting on until hurt", "brisk", until="hurt")
 
 
 @dataclass
@@ -107,8 +110,9 @@ class Game:
         if ask.choices:
             return partial(playing.answer, key=ask.key, choice=next(iter(ask.choices)))
         target = sight.any_foe(self.chance)
-        if self.style.standing_orders:
-            return partial(standing_orders, keep_attacking=target)
+        if self.style.until:
+            is_hurt = any(row.player == user and row.severity >= 2 for row in sight.board.rows)
+            return partial(standing_orders, keep_attacking=target, until="down" if is_hurt else self.style.until)
         if self.style.pace == "book":
             return partial(playing.order, as_=None, action="attack", target=target, intent=True)
         return attack_on(target)
@@ -126,7 +130,11 @@ def report(style: Style, tallies: list[Tally]) -> list[Figure]:
     commands = median((t.by_players + t.by_gm) / t.rounds for t in tallies)
     players = median(t.turns / t.rounds for t in tallies)
     target = {BRISK: at_most(1.1, hours / limit, "×"), STANDING: Target("< 1 ×", hours < limit)}.get(style)
+    whole = [t.hours for t in tallies]
+    in_a_day = at_most(20, median(whole), "h") if style is FIGHTING_ON else None
     figures = [
+        Figure(f"Hours a fight, {style.name}", median(whole), "h", target=in_a_day),
+        Figure(f"Hours a fight at the ninth decile, {style.name}", percentile(whole, 0.9), "h"),
         Figure(f"Hours a round, {style.name}", hours, "h", limit, "the limit", target),
         Figure(f"Commands a round, {style.name}", commands, "", players, "players standing"),
     ]
@@ -141,6 +149,6 @@ def report(style: Style, tallies: list[Tally]) -> list[Figure]:
 
 async def measure(folder: Path, fights: int = 200) -> list[Figure]:
     figures = []
-    for number, style in enumerate((BOOK, BRISK, STANDING)):
+    for number, style in enumerate((BOOK, BRISK, STANDING, FIGHTING_ON)):
         figures += report(style, await play_all(folder / f"{number}.db", style, fights))
     return figures

@@ -114,6 +114,10 @@ class RuleSet(ABC, Generic[S, C]):
         """How much Willpower she could spend on one roll, or None in a game without it."""
         return None
 
+    def useful_willpower(self, scene: Scene, actor: C, attack: Order) -> int:
+        """How much of it would add dice to this attack."""
+        return 0
+
     # Chances
 
     @abstractmethod
@@ -154,6 +158,10 @@ class RuleSet(ABC, Generic[S, C]):
 
     def loses_turn(self, scene: Scene, actor: C) -> bool:
         """Whether she must miss her turn. If so she is not asked at brisk pace, but `act` is still called."""
+        return False
+
+    def lies_in_wait(self, actor: C) -> bool:
+        """Whether she has begun something that an order to hold would keep up."""
         return False
 
     def caution(self, scene: Scene, actor: C) -> str | None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.scene import Scene
-from rules.state import Combatant, Order
+from rules.state import Combatant, Order, Sheet
 
 
 def can_attack(scene: Scene, actor: Combatant, target: Combatant | None, order: Order) -> bool:
@@ -19,21 +19,40 @@ def targets(scene: Scene, actor: Combatant, order: Order) -> list[Combatant]:
     return present if present and actor.sheet.is_npc else foes
 
 
+def is_badly_hurt(scene: Scene, sheet: Sheet) -> bool:
+    return scene.game.severity(sheet) >= 2
+
+
 def standing_order(scene: Scene, actor: Combatant) -> Order | None:
     standing = actor.sheet.standing
-    if standing.flee_when_hurt and scene.game.severity(actor.sheet) >= 2:
+    if standing.flee_when_hurt and is_badly_hurt(scene, actor.sheet):
         return Order(action="flee", source="standing")
-    if standing.keep and can_attack(scene, actor, scene.live.get(standing.keep.target), standing.keep):
-        return replace(standing.keep, source="standing")
+    if standing.keep and (target := _standing_target(scene, actor, standing.keep)):
+        return replace(standing.keep, target=target.id, until_hurt=False, source="standing")
     return None
 
 
+def _standing_target(scene: Scene, actor: Combatant, keep: Order) -> Combatant | None:
+    """Whom her standing attack would strike now, if anyone."""
+    if keep.until_hurt and is_badly_hurt(scene, actor.sheet):
+        return None
+    if can_attack(scene, actor, target := scene.live.get(keep.target), keep):
+        return target
+    return next(iter(targets(scene, actor, keep)), None) if keep.until_hurt else None
+
+
 def drop_spent(scene: Scene) -> None:
-    """End each autopilot whose player is back, and each standing attack whose target is down."""
+    """End each autopilot whose player is back, and each standing attack that has run its course."""
     for c in scene.live.combatants:
         if c.while_away and not scene.is_absent(c):
             c.tactic, c.while_away = None, False
-        if (keep := c.sheet.standing.keep) and not ((target := scene.live.get(keep.target)) and scene.is_up(target)):
+        if (keep := c.sheet.standing.keep) is None:
+            continue
+        if keep.until_hurt and (target := _standing_target(scene, c, keep)):
+            keep.target = target.id
+        elif keep.until_hurt:
+            c.sheet.standing.keep = None if is_badly_hurt(scene, c.sheet) else keep
+        elif not ((target := scene.live.get(keep.target)) and scene.is_up(target)):
             c.sheet.standing.keep = None
 
 

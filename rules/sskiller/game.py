@@ -186,6 +186,9 @@ class SSKiller(RuleSet[Creature, Brawler]):
     def loses_turn(self, scene: Scene, actor: Brawler) -> bool:
         return actor.stunned or actor.stuck
 
+    def lies_in_wait(self, actor: Brawler) -> bool:
+        return actor.waiting is not None
+
     def caution(self, scene: Scene, actor: Brawler) -> str | None:
         if actor.stun or (actor.surprised and not actor.acted):
             return f"{actor.name} is {'stunned' if actor.stun else 'surprised'}, and on that turn can only flee."

@@ -21,6 +21,11 @@ def weapon_for(actor: Fighter, order: Order) -> Weapon:
         return kit.find_weapon(actor.sheet, None)
 
 
+def useful_willpower(scene: Scene, actor: Fighter, order: Order) -> int:
+    skill = kit.KINDS[weapon_for(actor, order).kind].skill
+    return pools.pool(scene, actor.sheet, skill, "attack", pools.MOST_ON_A_ROLL).willpower
+
+
 def obstacle(actor: Fighter, target: Fighter, order: Order) -> str | None:
     if target.sheet.down:
         return f"{target.name} is already down."
@@ -94,7 +99,7 @@ def _must_ask(scene: Scene, blow: Blow) -> bool:
     target = match[blow.target]
     if blow.answer or target.surprised or scene.is_left_to_bot(target) or not scene.is_up(target):
         return False
-    if match.single_defence and target.only_defence:
+    if not blow.attack.successes or (match.single_defence and target.only_defence):
         return False
     # Once asked she stays asked, even if the GM changes the pace.
     return blow.shown or target.sheet.defence == "ask" or (match.pace == "book" and target.sheet.defence is None)
@@ -137,8 +142,11 @@ def _roll_defence(scene: Scene, target: Fighter, blow: Blow) -> events.Test:
     allowed = defences(girl, blow.weapon.kind, fleeing=target.fleeing)
     chosen = blow.answer or standing_defence(scene, girl, allowed)
     how = chosen.how if chosen.how in allowed else best_defence(scene, girl, allowed)
-    girl.defence_willpower = 0
-    test = pools.roll(scene, girl, allowed[how], "defence", chosen.willpower)
+    # An attack with no successes cannot hit, so her WP is kept for one that can.
+    willpower = 0
+    if blow.attack.successes:
+        willpower, girl.defence_willpower = chosen.willpower, 0
+    test = pools.roll(scene, girl, allowed[how], "defence", willpower)
     test.how = how
     if not target.fleeing:
         target.seen_defences[kit.KINDS[blow.weapon.kind].skill] = allowed[how]

@@ -109,6 +109,9 @@ class Trinians(RuleSet[Girl, Fighter]):
     def spare_willpower(self, sheet: Girl) -> int:
         return pools.spare_willpower(sheet)
 
+    def useful_willpower(self, scene: Scene, actor: Fighter, attack: Order) -> int:
+        return combat.useful_willpower(scene, actor, attack)
+
     def odds(self, scene: Scene, question: Question) -> Odds:
         return odds.odds(scene, question)
 

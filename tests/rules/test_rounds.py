@@ -86,7 +86,7 @@ def test_who_is_asked_to_defend(pace, standing, asked):
     table = party("Morag", pace=pace, Thug="grudge")
     if standing:
         table.step(lambda scene: combat.defend(scene, scene.find("Morag"), standing, None))
-    table.hold("Morag", dice="1" if asked else MISS)
+    table.hold("Morag", dice="5" if asked else "5 | 5")
     assert table.asked == [("defend" if asked else "order", "Morag")]
 
 
@@ -125,7 +125,7 @@ def test_changing_pace_in_mid_round_changes_who_is_asked_and_loses_no_order():
 
 def test_a_defender_who_has_been_asked_stays_asked_when_the_pace_changes():
     table = party("Morag", pace="book", Thug="grudge")
-    table.hold("Morag", dice="1")
+    table.hold("Morag", dice="5")
     table.change_fight(pace="brisk")
     assert table.asked == [("defend", "Morag")]
 

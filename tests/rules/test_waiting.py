@@ -29,8 +29,8 @@ def test_at_the_deadline_a_declared_intent_is_carried_out_as_declared():
 
 def test_at_the_deadline_she_defends_as_best_she_can_and_spends_nothing():
     table = party("Morag", pace="book", Thug="grudge")
-    table.hold("Morag", dice="1")
-    table.lapse("1")
+    table.hold("Morag", dice="5")
+    table.lapse("5")
     assert (blows(table), table["Morag"].willpower) == ([("Thug", "Morag")], 10)
 
 
@@ -78,7 +78,7 @@ def test_standing_willpower_goes_on_every_defence_or_only_when_hurt(when_hurt, s
     table.stand("Morag", guard_willpower=2, guard_when_hurt=when_hurt)
     table.set("Morag", slaps=slaps)
     for _ in range(2):
-        table.hold("Morag", dice="1 | 1" + " 1" * spent)
+        table.hold("Morag", dice="5 | 5" + " 1" * spent)
     assert table["Morag"].willpower == 10 - 2 * spent
 
 

@@ -4,16 +4,24 @@ from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
-from rules import orders
+from rules import orders, tactics
 from rules.refusal import Refused
 from rules.state import Action, Order, Sheet
+
+
+def how_long(*, until_hurt: bool) -> str:
+    return "foe after foe until badly hurt" if until_hurt else "until the target is down"
+
+
+def _kept_in_words(ctx: CommandContext, keep: Order) -> str:
+    return f"Every round, {how_long(until_hurt=keep.until_hurt)}: {orders.in_words(ctx.scene, keep)}"
 
 
 def lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
     standing, scene = sheet.standing, ctx.scene
     found = ctx.game.habits(sheet)
     if standing.keep:
-        found.append(f"Every round, until the target is down: {orders.in_words(scene, standing.keep)}")
+        found.append(_kept_in_words(ctx, standing.keep))
     if standing.flee_when_hurt:
         found.append("Once badly hurt: flee")
     if standing.fallback:
@@ -79,6 +87,16 @@ def keep(ctx: CommandContext, sheet: Sheet, order: Order) -> None:
         raise Refused("That target is down already. Choose one who is standing.")
     sheet.standing.keep = order
     ctx.scene.live.answered = True
+
+
+def set_until(ctx: CommandContext, sheet: Sheet, *, hurt: bool) -> None:
+    if sheet.standing.keep is None:
+        raise Refused("The until option goes with keep-attacking. Name the first target there.")
+    if hurt and tactics.is_badly_hurt(ctx.scene, sheet):
+        raise Refused(
+            f"{sheet.name} is badly hurt already, so that would end at once. Keep on until the target is down."
+        )
+    sheet.standing.keep.until_hurt = hurt
 
 
 def guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:

@@ -29,7 +29,8 @@ async def list_waiting(ctx: CommandContext) -> Reply:
 @commands.slash(
     "orders",
     "See, set or clear your standing orders",
-    keep_attacking=("Attack this target every round, until it is down", completers.TARGET),
+    keep_attacking=("Attack this target every round", completers.TARGET),
+    until="down: until that target is, by default; hurt: foe after foe, until you are badly hurt",
     fallback="What to do when you are late or away",
     target=("For a fallback attack; by default, the first foe", completers.TARGET),
     willpower="WP to spend on each such attack",
@@ -41,6 +42,7 @@ async def list_waiting(ctx: CommandContext) -> Reply:
 def standing_orders(
     ctx: CommandContext,
     keep_attacking: str | None = None,
+    until: Literal["down", "hurt"] | None = None,
     fallback: Literal["attack", "hold", "flee", "surrender"] | None = None,
     target: str | None = None,
     weapon: str | None = None,
@@ -55,6 +57,8 @@ def standing_orders(
     if clear:
         standing.clear(sheet, clear)
     standing.set_attacks(ctx, sheet, keep_attacking, fallback, target, weapon, willpower)
+    if until:
+        standing.set_until(ctx, sheet, hurt=until == "hurt")
     if flee_when_hurt is not None:
         sheet.standing.flee_when_hurt = flee_when_hurt
     if guard is not None or guard_when:

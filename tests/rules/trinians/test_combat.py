@@ -61,9 +61,9 @@ def test_t13_a_tie_is_a_dodge():
 def test_t13_a_standing_defence_lasts_but_its_willpower_is_for_one_roll():
     table = under_fire({"team_sports": 3, "weapon": "large"})
     defend(table, "Morag", "dodge", 2)
-    table.hold("Morag", dice="1 | 1 1 1")
+    table.hold("Morag", dice="5 | 5 1 1")
     table.attack("Thug", "Morag")
-    table.hold("Morag", dice="1 | 1")
+    table.hold("Morag", dice="5 | 5")
     table.end()
     assert (table["Morag"].willpower, table["Morag"].defence) == (8, "dodge")
 
@@ -78,7 +78,7 @@ def test_t13_a_standing_defence_that_is_not_allowed_gives_way_and_spends_nothing
 def test_t13_a_defence_that_she_cannot_make_is_refused():
     table = under_fire(pace="book")
     assert "nothing to parry with" in table.refused(defend, table, "Morag", "parry")
-    table.hold("Morag", dice="1")
+    table.hold("Morag", dice="5")
     for how in ("parry", "resist", "ask"):
         assert "can dodge" in table.refused(defend, table, "Morag", how)
 
@@ -86,9 +86,9 @@ def test_t13_a_defence_that_she_cannot_make_is_refused():
 def test_t13_the_buttons_offer_each_allowed_defence_and_the_willpower_she_can_spare():
     table = under_fire({"team_sports": 1, "weapon": "large"}, pace="book")
     table.set("Morag", willpower=3)
-    table.hold("Morag", dice="1")
+    table.hold("Morag", dice="5")
     assert list(table.fight.asks[0].choices) == ["dodge", "parry", "parry+1", "parry+2"]
-    table.answer("defend", "parry+2", dice="1 1 1 1")
+    table.answer("defend", "parry+2", dice="5 1 1 1")
     assert table["Morag"].willpower == 1
 
 
@@ -111,6 +111,15 @@ def test_t14_the_attack_is_rolled_paid_for_and_shown_before_the_defender_is_aske
     assert (table.one(events.Attacked).hit, table["Morag"].willpower, table["Morag"].defence) == (False, 9, None)
 
 
+@pytest.mark.parametrize(("pace", "how"), [("book", "ask"), ("brisk", "ask"), ("brisk", "dodge")])
+def test_t14_against_no_successes_nobody_is_asked_and_her_willpower_is_kept(pace, how):
+    table = under_fire(pace=pace)
+    table.stand("Morag", guard_willpower=1)
+    defend(table, "Morag", how, 2)
+    table.hold("Morag", dice="1 | 1")
+    assert (table.asked, table["Morag"].willpower, table["Morag"].defence_willpower) == ([("order", "Morag")], 10, 2)
+
+
 def test_t15_one_defence_stands_for_an_npc_whatever_wounds_come():
     table = duel({"team_sports": 1}, {"track_and_field": 3}, single_defence=True)
     table.attack("Morag", "Thug", dice="5 5 | 6 1 1 1 | 4")
@@ -122,11 +131,11 @@ def test_t15_one_defence_stands_for_an_npc_whatever_wounds_come():
 
 def test_t15_a_girl_is_asked_only_the_first_time_and_a_bad_roll_stands_too():
     table = under_fire(pace="book", single_defence=True)
-    table.hold("Morag", dice="1")
-    table.answer("defend", "dodge", dice="1")
+    table.hold("Morag", dice="5")
+    table.answer("defend", "dodge", dice="1 | 1")
     table.attack("Thug", "Morag")
     table.hold("Morag", dice="5 | 1")
-    assert table["Morag"].slaps == 1
+    assert table["Morag"].slaps == 2
 
 
 def test_t15_calling_for_it_again_calls_for_a_new_roll():
