@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 import os
-import re
 import signal
 import sys
 import time
@@ -16,9 +15,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from simcord import SetupError
-from simcord.preview import Preview, _markdown
+from simcord.preview import Preview
 
 from bot.errors import StoreError
+from bot.offline import page_fixes
 from bot.offline.steps import BotFault
 from bot.offline.table import Table
 
@@ -51,16 +51,7 @@ TITLES = {
     "<strong>SimCord</strong><small>Preview</small>": "<strong>Headmistress</strong><small>on SimCord</small>",
 }
 
-
-_plain_quotes = _markdown._discord_multiline_quotes
-
-
-def _end_quotes(text: str) -> str:
-    """On Discord a quote ends with its line; simcord lets it swallow the lines that follow."""
-    return re.sub(r"^(> .*\n)(?=[^>\n])", r"\1\n", _plain_quotes(text), flags=re.MULTILINE)
-
-
-_markdown._discord_multiline_quotes = _end_quotes
+page_fixes.apply()
 
 
 def serve(*, db: Path | None, seed: int | None, port: int | None, open_browser: bool) -> None:

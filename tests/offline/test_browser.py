@@ -1,8 +1,9 @@
 from urllib.parse import urldefrag
 
 import aiohttp
+from simcord.preview import _markdown
 
-from bot.offline.browser import _markdown, open_page
+from bot.offline.browser import open_page
 
 
 async def test_the_page_shows_a_reminder_that_nobody_clicked_for(table):
@@ -31,3 +32,19 @@ def test_a_quote_on_the_page_ends_with_its_line():
     quote, narration = _markdown.markdown_tokens("> Mine!\n> All mine!\nMorag swings.")
     assert "All mine!" in str(quote)
     assert "Morag swings." in str(narration)
+
+
+def test_a_card_on_the_page_has_small_print_that_a_list_does_not_swallow():
+    items, small = _markdown.markdown_tokens("- Morag\n- Prudence\n-# 1 WP back", "embed_description")
+    assert "Prudence" in str(items) and "1 WP back" not in str(items)
+    assert "subtext" in str(small)
+
+
+async def test_a_portrait_on_the_page_is_beside_her_name_and_not_beneath_the_post(table):
+    await table.play('gm: /campaign create name:School\ngm: /say as:Matron text:"Open wide."')
+    async with open_page(table) as page:
+        address, key = urldefrag(page.url)
+        async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": key}) as browser:
+            opened = await (await browser.post("/api/pages", json={})).json()
+    [said] = [message for message in opened["messages"].values() if message["embeds"]]
+    assert said["embeds"][0]["author"]["icon_available"] and not said["attachments"]
