@@ -18,7 +18,7 @@ from bot.referee.context import CommandContext
 from bot.referee.referee import own_request
 
 ALLOWED_A_SECOND = 50
-_KINDS = {"POST": "posts", "PATCH": "board edits", "GET": "checks that a late player is still a member"}
+_KINDS = {"POST": "posts", "PATCH": "edits", "DELETE": "deletions", "PUT": "pins", "GET": "look-ups"}
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Game:
         """Since the last one. Answers to interactions are outside Discord's limit."""
         requests = self.table.requests[self._counted :]
         limited = [each for each in requests if not each.path.startswith(("/interactions/", "/webhooks/"))]
-        kinds = Counter(_KINDS.get(each.method, "pins") for each in limited)
+        kinds = Counter(_KINDS[each.method] for each in limited)
         tally = Tally(self._commands, self.now - self._since, kinds)
         self._commands, self._since, self._counted = 0, self.now, len(self.table.requests)
         return tally

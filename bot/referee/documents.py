@@ -113,7 +113,6 @@ class FightBookkeeping(Data, kw_only=True):
     seeds: list[Seed] = []
     # Raised by undo, to make every earlier button stale.
     epoch: int = 0
-    lines_dealt: dict[str, int] = {}
     waits: dict[str, Wait] = {}
     # The round whose orders share `round_due`.
     round: int = 0

@@ -66,11 +66,11 @@ def paragraphs_of(entries: Iterable[Entry]) -> list[Paragraph]:
     for entry, following in pairwise([*said, Entry()]):
         if entry.slight and following.compact:
             continue
-        remark = remark or entry.remark
         if entry.compact and not runs_on:
             harmless.append(entry.compact)
+            remark = remark or entry.remark
             continue
-        text = entry.text or small(f"No harm done: {entry.compact}")
+        text = entry.text or "\n".join(filter(None, [entry.remark, small(f"No harm done: {entry.compact}")]))
         if paragraphs and not entry.speaker and (runs_on or (text.startswith("-# ") and not entry.leads)):
             paragraphs[-1].text += "\n" + text
         else:

@@ -1,5 +1,6 @@
 """Describing orders in words."""
 
+from rules.articles import the
 from rules.names import listed
 from rules.sskiller import kit
 from rules.state import Order
@@ -21,7 +22,8 @@ def intent(order: Order, target: str | None) -> str | None:
         verb = "subdue" if options.get("subdue") else "attack"
         if order.action == "run-past":
             verb = f"run past and {verb}"
-        weapon = {None: "", kit.NAMELESS: "", kit.FISTS: " bare-handed"}.get(order.weapon, f" with the {order.weapon}")
+        how = {None: "", kit.NAMELESS: "", kit.FISTS: " bare-handed"}
+        weapon = how.get(order.weapon, f" with {the(order.weapon or '')}")
         move = f", moving {options['move']} ft" if "move" in options else ""
         return f"{verb} {target or 'the foe'}{weapon}{move}"
     if order.action in ("cast", "feat"):

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from rules import events as shared
 from rules import rounds
+from rules.articles import the
 from rules.house import HouseRule
 from rules.odds_types import Odds as Odds
 from rules.odds_types import Question as Question
@@ -174,7 +175,8 @@ class Trinians(RuleSet[Girl, Fighter]):
         how = {None: "", "unarmed": " bare-handed", "magic": " by magic"}
         noun = kit.KINDS[order.weapon].noun if order.weapon in kit.KINDS else order.weapon
         willpower = f" (+{order.willpower} WP)" if order.willpower else ""
-        return f"attack {target or 'the first foe'}{how.get(order.weapon, f' with the {noun}')}{willpower}"
+        weapon = how.get(order.weapon, f" with {the(noun or '', kit.FAMILIAR)}")
+        return f"attack {target or 'the first foe'}{weapon}{willpower}"
 
     def instinct(self, scene: Scene, actor: Fighter) -> Order | None:
         """Flee if it is Battered or worse and half its side is down or gone (T5)."""

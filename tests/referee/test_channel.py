@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.voice.posts import Entry, paragraphs_of
 from tests.support.delivery import SEND, sql
 from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
 
@@ -231,3 +232,19 @@ async def test_the_plain_style_posts_every_face_and_only_a_gm_sets_it(table, ope
     target = "Thug 1" if "Thug" in opening else "Orc 1"
     step = await table.play(f'! dice 4 4 4 4 | 3\nalice: /attack target:"{target}"')
     assert "4 4 4" in step.posts[-1].text and "Dice" not in step.posts[-1].buttons
+
+
+def test_the_remark_on_a_miss_stays_with_the_words_that_went_before_it():
+    words = Entry("> Hold still.", leads=True, speaker="Prudence")
+    misses = [
+        Entry(compact="Prudence at Thug, missed", remark="Allow for wind."),
+        Entry(compact="Thug at Morag, missed"),
+    ]
+    hers, rest = paragraphs_of([words, *misses])
+    assert "Allow for wind." in hers.text and rest.text == "**No harm done:** Thug at Morag, missed"
+
+
+async def test_an_order_names_a_weapon_with_a_proper_name_without_an_article(table):
+    await table.play(fight() + 'gm: /character edit as:Morag add-weapon:"Old Faithful (large)"')
+    noted = await table.step('alice: /attack target:"Thug 1" weapon:"Old Faithful"')
+    assert "with Old Faithful" in noted.private

@@ -58,7 +58,7 @@ def test_every_deck_and_every_fact_is_known_to_the_code(game):
     files = [*root.glob("voice/**/*.py"), *root.glob("referee/posting/*.py"), *root.glob(f"games/{game}/*.py")]
     files += root.with_name("rules").glob(f"{game}/*.py")
     words = set(re.findall(r"""["']([\w-]+)["']""", "".join(file.read_text(encoding="utf-8") for file in files)))
-    words |= {"ask_orders", *(f"on-{role}" for role in get_args(Role))}
+    words |= {f"on-{role}" for role in get_args(Role)}
     assert {group.deck.removeprefix("report_") for group in groups(game)} - words == set()
     assert {fact for group in groups(game) for fact in group.needs} - words == set()
 

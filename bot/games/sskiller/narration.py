@@ -34,7 +34,8 @@ def _state(injury: Injury) -> str:
         return f"{injury.location} severed"
     temporary = " (subdued)" if injury.subduing else ""
     if injury.location:
-        level = "Wounded" if injury.level == "W" else f"at {injury.level}"
+        # A limb at K is not dead, so that level keeps its letter.
+        level = damage.RESULTS[injury.level].capitalize() if injury.level in "WI" else f"at {injury.level}"
         return f"{injury.location} {level}{temporary}" + (f", and {injury.upshot}" if injury.upshot else "")
     if injury.level == "K" and injury.upshot != "dead":
         return "knocked out"
