@@ -6,14 +6,17 @@ from msgspec import Struct
 
 T = TypeVar("T")
 
+MOST_SIDES = 100
+
 
 class Roll(Struct, omit_defaults=True):
-    """Six-sided dice as they fell. Every roll is put in an event, so that it can be checked."""
+    """Dice of one size as they fell. Every roll is put in an event, so that it can be checked."""
 
     faces: list[int]
     seed: str | None = None
     counter: int | None = None
     scripted: bool = False
+    sides: int = 6
 
     @property
     def total(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from rules import rolls
 from rules.columns import Layout
 from rules.events import Need
 from rules.forms import SheetForm
@@ -58,6 +59,8 @@ class RuleSet(ABC, Generic[S, C]):
     fates: Sequence[str]
     # Its columns in /character import and export.
     layout: Layout[S]
+    # Its part in /roll and /gm call.
+    rolling: rolls.Rolling[S]
 
     # Sheets
 
@@ -225,8 +228,9 @@ class RuleSet(ABC, Generic[S, C]):
     @abstractmethod
     def hazard(self, scene: Scene, sheet: S, options: Options) -> None: ...
 
-    @abstractmethod
-    def roll(self, scene: Scene, sheet: S, skill: str, options: Options) -> None: ...
+    def roll(self, scene: Scene, sheet: S, skill: str, options: Options) -> None:
+        """A plain roll of the skill that was typed."""
+        scene.tell(rolls.roll(scene, sheet, rolls.find_skill(scene, skill, [sheet]), options))
 
     @abstractmethod
     def heal(self, scene: Scene, medic: S, patient: S, order: Order) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.durations import parse_duration
 from bot.offline.steps import ScriptError
+from rules.dice import MOST_SIDES
 from rules.refusal import Refused
 
 
@@ -82,7 +83,6 @@ Line = Act | Write | Dice | Wait | Restart | Go | Comment
 
 PLACES = ("thread", "channel", "post", "server")
 LONGEST_PLACE_NAME = 100
-SIDES = 6
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _PAIR = re.compile(rf'({_QUOTED}|[^\s:"]+):({_QUOTED}|(?!")\S+)(?:\s+|$)')
@@ -149,8 +149,8 @@ def _direction(text: str) -> Line:
     word, rest = [*text.split(maxsplit=1), "", ""][:2]
     if word == "dice":
         faces = rest.replace("|", " ").split()
-        if not set(faces) <= {str(face) for face in range(1, SIDES + 1)}:
-            raise ScriptError(f"Faces are numbers from 1 to {SIDES}, as in `! dice 5 6 1 | 2 2`.")
+        if not set(faces) <= {str(face) for face in range(1, MOST_SIDES + 1)}:
+            raise ScriptError(f"Faces are numbers from 1 to {MOST_SIDES}, as in `! dice 5 6 1 | 2 2`.")
         return Dice([int(face) for face in faces])
     if word in ("wait", "down"):
         try:

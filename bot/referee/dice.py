@@ -3,14 +3,14 @@
 import hashlib
 import hmac
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count as counting
 
 from msgspec import Struct
 
 from rules.dice import Roll
-
-# The largest multiple of six that a byte can reach. Bytes from here up would favour the low faces.
-_FAIR = 252
+from rules.refusal import Refused
 
 
 class Seed(Struct, omit_defaults=True):
@@ -29,12 +29,15 @@ class Seed(Struct, omit_defaults=True):
     def id(self) -> str:
         return self.hash[:12]
 
-    def faces(self, counter: int, count: int) -> list[int]:
-        """The count is hashed too, or a roll would still check with its last dice cut off."""
+    def faces(self, counter: int, count: int, sides: int = 6) -> list[int]:
+        """The size is hashed too, or a roll would still check with its last dice cut off."""
+        size = str(count) if sides == 6 else f"{count}d{sides}"
+        # Bytes from here up would favour the low faces.
+        fair = 256 - 256 % sides
         faces: list[int] = []
         for block in counting():
-            digest = hmac.digest(self.secret.encode(), f"{counter}:{count}:{block}".encode(), "sha256")
-            faces += [byte % 6 + 1 for byte in digest if byte < _FAIR]
+            digest = hmac.digest(self.secret.encode(), f"{counter}:{size}:{block}".encode(), "sha256")
+            faces += [byte % sides + 1 for byte in digest if byte < fair]
             if len(faces) >= count:
                 break
         return faces[:count]
@@ -67,17 +70,28 @@ class CommandDice:
         self.seed: Seed | None = None
         self.faces: list[int] = []
 
-    def roll(self, count: int) -> Roll:
+    def roll(self, count: int, sides: int = 6) -> Roll:
         scripted = self._random_source.take_scripted(count)
+        if max(scripted, default=0) > sides:
+            raise Refused(f"The script gives a face of {max(scripted)} to a die of {sides} sides.")
         if self.seed and not scripted:
-            roll = Roll(self.seed.faces(self.seed.rolls, count), self.seed.id, self.seed.rolls)
+            roll = Roll(self.seed.faces(self.seed.rolls, count, sides), self.seed.id, self.seed.rolls, sides=sides)
             self.seed.rolls += 1
             self.seed.dice += count
         else:
-            rest = [self.pick(6) + 1 for _ in range(count - len(scripted))]
-            roll = Roll(scripted + rest, scripted=bool(scripted))
+            rest = [self.pick(sides) + 1 for _ in range(count - len(scripted))]
+            roll = Roll(scripted + rest, scripted=bool(scripted), sides=sides)
         self.faces += roll.faces
         return roll
+
+    @contextmanager
+    def unsealed(self) -> Iterator[None]:
+        """Roll without the fight's seed for a while."""
+        seed, self.seed = self.seed, None
+        try:
+            yield
+        finally:
+            self.seed = seed
 
     def pick(self, count: int) -> int:
         return self._random_source.random.randrange(count)

@@ -182,6 +182,26 @@ class Sipped(Event):
 class Checked(Event):
     who: str
     check: Check
+    # Never said of an NPC.
+    untrained: bool = False
+
+
+class ChecksOpposed(Event):
+    who: str
+    check: Check
+    target: str
+    opposing: Check
+    untrained: bool = False
+    target_untrained: bool = False
+
+    @property
+    def lead(self) -> int:
+        """Above 0 if the roller won, and below if she lost. Margins are not compared, as they would show a skill."""
+        hers, theirs = (
+            (check.outcome == "exceptional", check.roll.total if check.succeeded else 0)
+            for check in (self.check, self.opposing)
+        )
+        return (hers > theirs) - (hers < theirs)
 
 
 class Imperilled(Event):

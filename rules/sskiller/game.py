@@ -34,6 +34,7 @@ from rules.sskiller import (
     wounds,
 )
 from rules.sskiller.columns import CreatureLayout
+from rules.sskiller.rolls import CreatureRolling
 from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, outing_of
 from rules.state import Ask, Fight, Order, Span, copied
 from rules.view import Row
@@ -78,6 +79,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
     ready_enemies = sheets.READY_ENEMIES
     fates = odds.FATES
     layout = CreatureLayout()
+    rolling = CreatureRolling()
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Creature:
         return sheets.make(sheet_id, name, player, options)
@@ -280,12 +282,6 @@ class SSKiller(RuleSet[Creature, Brawler]):
 
     def hazard(self, scene: Scene, sheet: Creature, options: Options) -> None:
         gm_rulings.hazard(scene, sheet, options)
-
-    def roll(self, scene: Scene, sheet: Creature, skill: str, options: Options) -> None:
-        gm_rulings.require_awake(sheet)
-        settled = {**options, "skill": skill}
-        gm_rulings.check_roll(sheet, settled)
-        gm_rulings.roll(scene, sheet, settled)
 
     def heal(self, scene: Scene, medic: Creature, patient: Creature, order: Order) -> None:
         gm_rulings.use_at_once(scene, medic, patient, order)

@@ -105,6 +105,22 @@ class Heartened(Event):
 class Rolled(Event):
     who: str
     test: Test
+    # Never said of an NPC.
+    untrained: bool = False
+
+
+class PoolsOpposed(Event):
+    who: str
+    test: Test
+    target: str
+    opposing: Test
+    untrained: bool = False
+    target_untrained: bool = False
+
+    @property
+    def lead(self) -> int:
+        """Above 0 if the roller won, and below if she lost."""
+        return self.test.successes - self.opposing.successes
 
 
 class Aided(Event):

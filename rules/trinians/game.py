@@ -16,6 +16,7 @@ from rules.scene import Scene
 from rules.state import Action, Ask, Fight, Order, Span
 from rules.trinians import combat, events, gm_rulings, healing, kit, odds, opening, pools, sheets
 from rules.trinians.columns import GirlLayout
+from rules.trinians.rolls import GirlRolling
 from rules.trinians.state import TITLE, Fighter, Girl, Match, match_of
 from rules.view import Row
 
@@ -61,6 +62,7 @@ class Trinians(RuleSet[Girl, Fighter]):
     ready_enemies = sheets.READY_ENEMIES
     fates = odds.FATES
     layout = GirlLayout()
+    rolling = GirlRolling()
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Girl:
         return sheets.make(sheet_id, name, player, options)
@@ -271,10 +273,6 @@ class Trinians(RuleSet[Girl, Fighter]):
 
     def hazard(self, scene: Scene, sheet: Girl, options: Options) -> None:
         gm_rulings.hazard(scene, sheet, options)
-
-    def roll(self, scene: Scene, sheet: Girl, skill: str, options: Options) -> None:
-        pools.check_willpower(sheet, number(options, "willpower", 0, pools.MOST_ON_A_ROLL))
-        gm_rulings.roll(scene, sheet, kit.find_skill(skill, sheet), options)
 
     def heal(self, scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
         for girl in (medic, patient):

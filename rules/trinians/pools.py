@@ -42,7 +42,14 @@ def rulings_for(scene: Scene, girl: Girl, purpose: Purpose) -> list[Ruling]:
 
 
 def pool(
-    scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", willpower: int = 0, difficulty: int | None = None
+    scene: Scene,
+    girl: Girl,
+    skill: str,
+    purpose: Purpose = "any",
+    willpower: int = 0,
+    difficulty: int | None = None,
+    *,
+    modifier: int = 0,
 ) -> Pool:
     """The pool that she would roll, after wounds, rulings and WP. It changes nothing."""
     rulings = rulings_for(scene, girl, purpose)
@@ -61,6 +68,7 @@ def pool(
     if girl.wound == "trashed" and physical:
         return Pool(skill, change("Trashed", 1), difficulty, 0, changes)
     dice = change("ruling", dice + sum(r.dice for r in rulings))
+    dice = change("modifier", dice + modifier)
     if girl.wound == "battered":
         dice = change("Battered", -(-dice // 2))
     if girl.wound == "trashed":
@@ -83,17 +91,25 @@ def _note_level(scene: Scene, npc: Fighter, skill: str, purpose: Purpose, rolled
 
 
 def roll(
-    scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", willpower: int = 0, difficulty: int | None = None
+    scene: Scene,
+    girl: Girl,
+    skill: str,
+    purpose: Purpose = "any",
+    willpower: int = 0,
+    difficulty: int | None = None,
+    *,
+    modifier: int = 0,
+    noted: bool = True,
 ) -> Test:
-    """Roll the pool, pay for it, and use up the rulings that were for one roll."""
-    rolled = pool(scene, girl, skill, purpose, willpower, difficulty)
+    """Roll the pool, pay for it, and use up the rulings that were for one roll. `noted` is for `_note_level`."""
+    rolled = pool(scene, girl, skill, purpose, willpower, difficulty, modifier=modifier)
     girl.willpower -= rolled.willpower
     if fighter := fighter_of(scene, girl):
-        if girl.is_npc:
+        if girl.is_npc and noted:
             _note_level(scene, fighter, skill, purpose, rolled)
         for ruling in rulings_for(scene, girl, purpose):
             if ruling.once:
                 match_of(scene).rulings.remove(ruling)
     # An NPC's dice are seen, but not how its sheet and its WP make them up.
-    shown = {k: v for k, v in rolled.changes.items() if not girl.is_npc or k in ("ruling", "slaps")}
+    shown = {k: v for k, v in rolled.changes.items() if not girl.is_npc or k in ("ruling", "modifier", "slaps")}
     return Test(rolled.skill, scene.dice.roll(rolled.dice), rolled.difficulty, shown)

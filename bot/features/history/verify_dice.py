@@ -12,6 +12,7 @@ from bot.referee.dice import Seed
 from bot.voice import table_events
 from bot.voice.markup import counted
 from rules import limits
+from rules.dice import MOST_SIDES, Roll
 
 
 class Fault(Exception):
@@ -45,8 +46,9 @@ class Tally:
     def owns(self, sighting: Sighting) -> bool:
         return sighting.shown.roll.seed == self.seal.hash[:12]
 
-    def faces(self, counter: int, count: int) -> list[int] | None:
-        return Seed(self.seal.seed).faces(counter, count) if self.seal.seed else None
+    def faces(self, counter: int, like: Roll) -> list[int] | None:
+        """What the seed gives for a roll of this size."""
+        return Seed(self.seal.seed).faces(counter, len(like.faces), like.sides) if self.seal.seed else None
 
 
 def spaced(faces: list[int]) -> str:
@@ -127,6 +129,8 @@ class Audit:
 
     def _check_roll(self, sighting: Sighting) -> None:
         roll = sighting.shown.roll
+        if not 2 <= roll.sides <= MOST_SIDES:
+            raise Fault(f"A roll was altered: no die has {roll.sides} sides ({sighting.where}).")
         if not sighting.shown.is_checkable:
             self.unchecked.append(sighting)
             self._suspects.append(sighting)
@@ -148,10 +152,10 @@ class Audit:
                 raise Fault(f"{name} is out of order: that seal was not in use then.")
             if roll.counter > len(tally.rolls):
                 raise self._gap(tally, f"before {sighting.where}")
-            due = tally.faces(roll.counter, len(roll.faces))
+            due = tally.faces(roll.counter, roll)
             tally.rolls.append(sighting)
             self._suspects = []
-        if not roll.faces or not set(roll.faces) <= {1, 2, 3, 4, 5, 6} or due not in (None, roll.faces):
+        if not roll.faces or not all(1 <= face <= roll.sides for face in roll.faces) or due not in (None, roll.faces):
             should = f", but should be {spaced(due)}" if due else ""
             raise Fault(f"{name} was altered: it shows {spaced(roll.faces)}{should}.")
 
@@ -178,7 +182,7 @@ class Audit:
         name = tally.name(counter)
         for suspect in self._suspects:
             faces = suspect.shown.roll.faces
-            if faces and tally.faces(counter, len(faces)) == faces:
+            if faces and tally.faces(counter, suspect.shown.roll) == faces:
                 return Fault(f"{name} ({suspect.where}) was relabelled as not checkable.")
         if elsewhere := next(self._numbered(tally, counter), None):
             return Fault(f"{name} ({elsewhere.where}) is out of order.")

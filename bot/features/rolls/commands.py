@@ -5,27 +5,40 @@ from bot.features.rolls import rolling
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
 from bot.referee.context import CommandContext
-from bot.voice.messages import Reply
+from bot.referee.request import Result
 from rules.options import Options, given
 
 commands = Commands()
 
+_MODIFIER = "St. Trinians: dice to add. SSKiller: added to the skill"
+_AGAINST_SKILL = "The opponent's skill, if it is not the same"
+
 
 @commands.slash(
     "roll",
-    "Roll a skill",
-    skill=("Which skill", completers.from_game("skill")),
+    "Roll a skill, or any dice",
+    skill=("Which skill; one that is not on the sheet is rolled untrained", completers.from_game("skill")),
+    dice="Instead of a skill, such as 2d6+3: up to 50 dice, of up to 100 sides",
     difficulty=("If the GM has named one", completers.from_game("difficulty")),
+    modifier=_MODIFIER,
+    against=("Who rolls against it", completers.CHARACTER),
+    against_skill=_AGAINST_SKILL,
+    secret="Show the result only to you and the GMs",
 )
-def roll(
+async def roll(
     ctx: CommandContext,
-    skill: str,
+    skill: str | None = None,
+    dice: str | None = None,
     difficulty: str | None = None,
     willpower: Willpower | None = None,
+    modifier: int | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    secret: bool = False,
     text: Prose | None = None,
     as_: str | None = None,
     *,
     game_options: Options,
-) -> Reply:
-    options = given(difficulty=difficulty_of(difficulty), willpower=willpower)
-    return rolling.roll(ctx, as_, skill, text, {**options, **game_options})
+) -> Result:
+    options = {**given(difficulty=difficulty_of(difficulty), willpower=willpower, modifier=modifier), **game_options}
+    return await rolling.roll(ctx, rolling.Asked(skill, dice, as_, against, against_skill, secret, text, options))

@@ -1,6 +1,12 @@
 """What this feature adds to the bot."""
 
-from bot.features.rolls import commands
+from bot.event_types import events_in
+from bot.features.rolls import commands, events, narration, secret_rolls
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands])
+FEATURE = Feature(
+    commands=[commands.commands],
+    routes=[secret_rolls.routes],
+    events=events_in(events),
+    narrations=narration.narrations,
+)

@@ -1,17 +1,110 @@
-"""A roll that somebody makes of her own accord."""
+"""A roll that somebody makes of her own accord: of a skill, or of any dice."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.features.rolls import making, secret_rolls
+from bot.features.rolls.events import DiceRolled, Throw
+from bot.features.rolls.narration import working
 from bot.referee import naming
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
+from bot.referee.request import Handled, Result
+from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
-from rules import names
-from rules.events import Spoke
-from rules.options import Options
+from rules import dice_notation, names, rolls
+from rules.dice_notation import Formula
+from rules.events import Event, Spoke
+from rules.options import Options, only
+from rules.refusal import Refused
+
+THE_GM = "The GM"
 
 
-def roll(ctx: CommandContext, as_: str | None, skill: str, text: str | None, options: Options) -> Reply:
-    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
-    if prose := names.clean_prose(text):
-        ctx.scene.tell(Spoke(sheet.name, prose))
-    ctx.game.roll(ctx.scene, sheet, skill, options)
-    ctx.label = f"the roll for {sheet.name}"
-    return Reply("Rolled. The result is in the channel.")
+@dataclass
+class Asked:
+    """The options of /roll, as they were typed."""
+
+    skill: str | None
+    dice: str | None
+    as_: str | None
+    against: str | None
+    against_skill: str | None
+    secret: bool
+    text: str | None
+    # Those that go to the game.
+    options: Options
+
+
+async def roll(ctx: CommandContext, asked: Asked) -> Result:
+    if asked.skill is not None and asked.dice is None:
+        # The skill is the first option, so dice are often typed there.
+        is_dice = dice_notation.is_dice(asked.skill)
+        return _roll_dice(ctx, asked, asked.skill) if is_dice else await _roll_skill(ctx, asked, asked.skill)
+    if asked.dice is not None and asked.skill is None:
+        return _roll_dice(ctx, asked, asked.dice)
+    raise Refused("Give either a skill, or some dice such as 2d6+3.")
+
+
+async def _roll_skill(ctx: CommandContext, asked: Asked, typed: str) -> Handled:
+    sheet = rolls.require_able(ctx.scene, naming.character(ctx, asked.as_))
+    skill = rolls.find_skill(ctx.scene, typed, [sheet])
+    opponent = making.find_opponent(ctx, asked.against, asked.against_skill, skill, [sheet])
+
+    def throw() -> Event:
+        return making.roll_skill(ctx, sheet, skill, asked.options, opponent, in_secret=asked.secret)
+
+    handled = _make(ctx, asked, sheet.name, throw)
+    if sheet.is_npc and not names.exact_matches(skill, list(ctx.game.rolling.skills(sheet)), str):
+        handled.reply.text += f"\n{bold(sheet.name)} is untrained in {plain(skill)}, which the channel is not told."
+    return handled
+
+
+def _roll_dice(ctx: CommandContext, asked: Asked, typed: str) -> Result:
+    only({**asked.options, **({"against-skill": True} if asked.against_skill else {})}, ("modifier",), "A roll of dice")
+    formula = dice_notation.plus(dice_notation.parse(typed), int(asked.options.get("modifier", 0)))
+    if not ctx.has_campaign and not (asked.as_ or asked.against):
+        return _with_no_campaign(ctx, formula)
+    own = [sheet for sheet in ctx.scene.everyone() if sheet.player == ctx.user]
+    who = THE_GM if is_gm(ctx) else own[0].name if own else ctx.request.user_name
+    if asked.as_ is not None:
+        who = naming.character(ctx, asked.as_).name
+    target = naming.find(ctx, asked.against).name if asked.against is not None else ""
+    if target == who:
+        raise Refused(f"{who} cannot be on both sides of a roll. Name somebody else.")
+
+    def throw() -> Event:
+        return DiceRolled(who, _thrown(ctx, formula), formula.added, target, _thrown(ctx, formula) if target else [])
+
+    handled = _make(ctx, asked, who, throw)
+    # An onlooker's dice are no sign that anybody is still playing.
+    handled.plays_on = bool(own) or is_gm(ctx)
+    return handled
+
+
+def _thrown(ctx: CommandContext, formula: Formula) -> list[Throw]:
+    return [Throw(ctx.dice.roll(term.dice, term.sides), term.subtracted, term.keep) for term in formula.terms]
+
+
+def _with_no_campaign(ctx: CommandContext, formula: Formula) -> Reply:
+    throws = _thrown(ctx, formula)
+    total = sum(throw.total for throw in throws) + formula.added
+    why = "Only you can see this, because I post only where there is a campaign. /campaign create opens one."
+    return Reply(f"**You roll {total}.**\n{small(working(throws, formula.added))}\n{why}")
+
+
+def _make(ctx: CommandContext, asked: Asked, who: str, throw: Callable[[], Event]) -> Handled:
+    prose = names.clean_prose(asked.text)
+    if not asked.secret:
+        if prose:
+            ctx.scene.tell(Spoke(who, prose))
+        ctx.scene.tell(throw())
+        ctx.label = f"the roll for {who}"
+        return Handled(Reply("Rolled. The result is in the channel."))
+    # For whom a GM rolls is part of her secret.
+    event = making.secretly(ctx, throw, THE_GM if is_gm(ctx) else who, ctx.user)
+    event.secret |= {"words": prose} if prose else {}
+    ctx.scene.tell(event)
+    ctx.label = "a secret roll"
+    reply = Reply(f"{secret_rolls.revealed(event)}\nOnly you and the GMs can see this.")
+    return Handled(reply, posts=[secret_rolls.notice(ctx, event)])

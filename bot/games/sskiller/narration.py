@@ -1,6 +1,6 @@
 """How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
 
-from bot.games.sskiller.narration_sums import OUTCOMES, in_brief, in_full
+from bot.games.sskiller.narration_sums import in_brief, in_full
 from bot.voice.markup import bold, plain, small
 from bot.voice.narrator import Narrations, Narrator, scripted
 from bot.voice.passage import Passage
@@ -276,13 +276,6 @@ def _sipped(event: events.Sipped, voice: Narrator) -> Passage:
     return Passage(
         _cure(event.medic, event.patient, "sipped", event.mending, voice), f"A sip from {plain(event.medic)}{left}"
     )
-
-
-@narrations.of(events.Checked)
-def _checked(event: events.Checked, voice: Narrator) -> Passage:
-    line = voice.line("check_works" if event.check.succeeded else "check_fails", who=event.who)
-    result = bold(f"{event.who}: {OUTCOMES[event.check.outcome]}.")
-    return Passage(f"{line} {result}", in_brief(event.check), in_full(plain(event.who), check=event.check))
 
 
 @narrations.of(events.Imperilled)

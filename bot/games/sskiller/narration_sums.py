@@ -19,11 +19,15 @@ def _dice(roll: Roll) -> str:
     return f"{' '.join(map(str, roll.faces))} = **{roll.total}**"
 
 
+def skill_of(check: Check) -> str:
+    return "weapon skill" if check.skill == kit.NAMELESS else plain(check.skill)
+
+
 def sum_of(check: Check) -> str:
     """An NPC's skill is not in the check, so only what changed it is shown."""
     terms = [f"{value:+} {plain(cause)}" for cause, value in check.flat.items()]
     terms += [f"×{_FRACTIONS.get(factor, factor)} {plain(cause)}" for cause, factor in check.factors.items()]
-    name = "weapon skill" if check.skill == kit.NAMELESS else plain(check.skill)
+    name = skill_of(check)
     if check.base is None:
         skill = f"{name} ({', '.join(terms)})" if terms else name
     else:

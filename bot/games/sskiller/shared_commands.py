@@ -23,11 +23,6 @@ def heal_options(location: str | None = None) -> Options:
     return given(location=location)
 
 
-@commands.options_of("roll", after="willpower", modifier="SSKiller: added to the skill")
-def roll_options(modifier: int | None = None) -> Options:
-    return given(modifier=modifier)
-
-
 @commands.options_of(
     "odds",
     spell=("SSKiller: a spell or Hero skill to use", completers.from_game("spell")),

@@ -189,13 +189,6 @@ def _heartened(event: events.Heartened, voice: Narrator) -> str:
     return small(f"1 WP back for winning in one piece: {listed(winners, most=len(winners))}.")
 
 
-@narrations.of(events.Rolled)
-def _rolled(event: events.Rolled, voice: Narrator) -> Passage:
-    count = event.test.successes
-    line = voice.line("roll_works" if count else "roll_fails", who=event.who)
-    return _with_sum(event.who, line, f"{event.who}: {counted(count, 'success', 'successes')}.", event.test)
-
-
 @narrations.of(events.Aided)
 def _aided(event: events.Aided, voice: Narrator) -> Passage:
     worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}

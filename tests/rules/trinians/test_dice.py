@@ -43,7 +43,8 @@ def test_t1_skills_run_to_five_for_a_girl_and_ten_for_an_npc():
 def test_t1_a_sheet_may_hold_any_other_skill():
     table = school(Morag={"skill": "Forgery", "level": 2})
     assert rolled(table, "forgery", ones(3)).skill == "Forgery"
-    assert "Forgery" in table.refused(table.roll, "Morag", "Latin")
+    assert "Forgery" in table.refused(table.roll, "Morag", "Forgary")
+    assert rolled(table, "Latin", ones(1)).skill == "Latin"
 
 
 @pytest.mark.parametrize(("options", "successes"), [({}, 2), ({"difficulty": 2}, 5), ({"difficulty": 6}, 1)])

@@ -11,7 +11,7 @@ from rules.events import Event
 
 # Fields whose names say nothing of what a roll was for.
 _GENERIC_FIELDS = ("roll", "rolls", "test", "tests", "check")
-_CLEARER = {"harm": "damage", "injury": "damage"}
+_CLEARER = {"harm": "damage", "injury": "damage", "opposing": "the opposing roll"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,14 @@ class Showing:
 
 def showings(event: Event) -> list[Showing]:
     """The event's rolls, in the order of its fields, which is the order in which they were rolled."""
-    return [Showing(roll, event, path[0], _about(event, path, owner)) for roll, path, owner in _within(event, (), "")]
+    return [
+        Showing(roll, event, path[0], _about(event, path, owner) + _size(roll))
+        for roll, path, owner in _within(event, (), "")
+    ]
+
+
+def _size(roll: Roll) -> str:
+    return "" if roll.sides == 6 else f", d{roll.sides}"
 
 
 def _within(thing: object, path: tuple[str, ...], owner: str) -> Iterator[tuple[Roll, tuple[str, ...], str]]:

@@ -1,0 +1,70 @@
+"""Ordinary dice, secret rolls, and calls for rolls. A roll of a skill is an event of its own game."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice import Roll
+from rules.events import Event
+from rules.options import Value
+
+# Why a character's answer to a call was not her player's own.
+Cause = Literal["", "late", "away", "skipped", "npc"]
+
+
+class Throw(Struct, omit_defaults=True):
+    """One term of a formula, as it fell."""
+
+    roll: Roll
+    subtracted: bool = False
+    # So many of the highest count, or with a minus of the lowest. With 0, all do.
+    keep: int = 0
+
+    @property
+    def kept(self) -> list[int]:
+        return sorted(self.roll.faces, reverse=self.keep > 0)[: abs(self.keep) or None]
+
+    @property
+    def total(self) -> int:
+        return -sum(self.kept) if self.subtracted else sum(self.kept)
+
+
+class DiceRolled(Event):
+    who: str
+    rolls: list[Throw]
+    added: int = 0
+    # Who rolled the same dice against her, and how they fell.
+    target: str = ""
+    opposing: list[Throw] = []
+
+
+class RolledInSecret(Event):
+    """The result is in `secret`, with any prose. `author` is the member who may read it, besides the GMs."""
+
+    who: str
+    author: int | None = None
+
+
+class RollsCalled(Event):
+    call: str
+    skill: str
+    # The names of those who are asked, by id.
+    asked: dict[str, str]
+    options: dict[str, Value] = {}
+    # The opponent's id and name, and her skill if it is another.
+    against: str = ""
+    target: str = ""
+    against_skill: str = ""
+    in_secret: bool = False
+    # In seconds.
+    deadline: int | None = None
+
+
+class CallAnswered(Event):
+    """The next event is her roll, unless she `could_not` make one."""
+
+    call: str
+    character: str
+    who: str
+    cause: Cause = ""
+    could_not: bool = False

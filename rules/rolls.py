@@ -1,0 +1,101 @@
+"""Rolls in a scene: any skill, trained or not, alone or against somebody."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+from rules import names
+from rules.events import Event
+from rules.options import Options
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.state import Sheet, copied
+
+S = TypeVar("S", bound=Sheet)
+
+# After a skill's name, it means just that skill, however like another it is.
+_AS_TYPED = re.compile(r"\s*\(untrained\)\s*$", re.IGNORECASE)
+
+
+class Rolling(ABC, Generic[S]):
+    """One game's part in them."""
+
+    # The skills that everybody knows of, whatever her sheet.
+    common_skills: Sequence[str] = ()
+
+    def common_skill(self, typed: str) -> str | None:
+        """The one of those that was typed in full, in any of its spellings."""
+        return None
+
+    @abstractmethod
+    def skills(self, sheet: S) -> Iterable[str]:
+        """The names of all on her sheet that can be rolled."""
+
+    @abstractmethod
+    def is_able(self, sheet: S) -> bool: ...
+
+    @abstractmethod
+    def settle(self, options: Options) -> Options:
+        """The options as `roll` takes them. Refuses those that nobody could roll with."""
+
+    @abstractmethod
+    def roll(self, scene: Scene, sheet: S, skill: str, options: Options, *, in_secret: bool = False) -> Event:
+        """Roll, pay for it, and return the event without telling it. A skill that is not hers is untrained."""
+
+    @abstractmethod
+    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
+        """One event for two that `roll` returned. `skill` is what to call the second's."""
+
+
+def find_skill(scene: Scene, typed: str, sheets: Iterable[Sheet]) -> str:
+    """A skill on any of these sheets, or else a new one. What looks like a slip for one of theirs is refused."""
+    rolling = scene.game.rolling
+    name = names.clean_name(_AS_TYPED.sub("", typed), "A skill's name")
+    every = (*rolling.common_skills, *(skill for sheet in sheets for skill in rolling.skills(sheet)))
+    known = list({names.fold(skill): skill for skill in every}.values())
+    if common := rolling.common_skill(name):
+        return common
+    if _AS_TYPED.search(typed):
+        return next(iter(names.exact_matches(name, known, str)), name)
+    if names.matches(name, known, str):
+        return names.pick_word(name, known, "skill")
+    if near := [skill for skill in known if _is_near(names.bare(name), names.bare(skill))]:
+        raise Refused(
+            f"Did you mean {names.listed(near, 'or', most=4)}? If so, give that. If not, write “{name} (untrained)”."
+        )
+    return name
+
+
+def _is_near(typed: str, skill: str) -> bool:
+    """Whether it is misspelt, has its letters out of order, or has more on the end."""
+    stem = skill.removesuffix("ing")
+    is_longer = len(stem) >= 4 and typed.startswith(stem)
+    return is_longer or sorted(typed) == sorted(skill) or bool(get_close_matches(typed, [skill], cutoff=0.8))
+
+
+def require_able(scene: Scene, sheet: Sheet) -> Sheet:
+    if not scene.game.rolling.is_able(scene.at_hand(sheet)):
+        raise Refused(f"{sheet.name} is down, and can roll nothing. /character show says what is needed.")
+    return sheet
+
+
+def roll(scene: Scene, sheet: Sheet, skill: str, options: Options, *, in_secret: bool = False) -> Event:
+    """`skill` is as `find_skill` gives it. The event is not yet told."""
+    rolling = scene.game.rolling
+    settled = rolling.settle(options)
+    require_able(scene, sheet)
+    return rolling.roll(scene, sheet, _as_she_has_it(scene, sheet, skill), settled, in_secret=in_secret)
+
+
+def oppose(scene: Scene, hers: Event, opponent: Sheet, skill: str) -> Event:
+    """Answer a roll. The opponent was not asked, so she rolls on a copy of things, and spends nothing."""
+    rolling = scene.game.rolling
+    trial = replace(scene, fight=copied(scene.fight) if scene.fight else None)
+    return rolling.opposed(hers, roll(trial, copied(opponent), skill, {}), skill)
+
+
+def _as_she_has_it(scene: Scene, sheet: Sheet, skill: str) -> str:
+    return next(iter(names.exact_matches(skill, list(scene.game.rolling.skills(sheet)), str)), skill)
