@@ -52,8 +52,8 @@ bench: ## Measure speed and memory beside their baselines
 soak: ## Kill the real process again and again in busy fights
 	$(RUN) python -m tests.process.soak $(ARGS)
 
-picture: ## Draw the example board
-	$(RUN) python examples/picture.py
+picture: ## Take the README's pictures, with Chromium or Chrome
+	$(RUN) --group picture python examples/picture.py
 
 setup: ## Install everything into .venv
 	$(UV) sync --frozen

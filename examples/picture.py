@@ -1,34 +1,41 @@
-"""Play a round through the real bot, and save the pinned board as the README's picture."""
+"""Play two rounds through the real bot, and save the README's pictures. It needs Chromium or Chrome on PATH."""
 
 import asyncio
+import shutil
+import sys
 from pathlib import Path
 
+from playwright.async_api import async_playwright
+
+from bot.offline.browser import open_page
 from bot.offline.table import Table
 
-PICTURE = Path(__file__).parents[1] / "docs" / "register.png"
-FIGHT = """
-    gm: /fight start name:"The Ministry Calls"
-    alice: /character create name:Morag team-sports:3 track-and-field:1 weapon:"hockey stick"
-    bob: /character create name:Prudence marksman:3 track-and-field:2 weapon:catapult
-    cat: /character create name:Zoë team-sports:2 track-and-field:2 weapon:spanner
-    alice: /fight join
-    bob: /fight join
-    cat: /fight join
-    gm: /npc add name:"Inspector Grubb" team-sports:3 track-and-field:2 weapon:clipboard willpower:5
-    gm: /npc add name:Bailiff count:2 team-sports:2 track-and-field:1 weapon:umbrella
-    gm: /fight begin started-by:Morag
-    alice: /attack target:"Bailiff 1" willpower:2
-    bob: /attack target:Grubb willpower:1
-    cat: /attack target:"Bailiff 2"
-"""
+DOCS = Path(__file__).parents[1] / "docs"
+SCRIPT = Path(__file__).with_name("round.play")
+PHONE_WIDTH = 400
 
 
-async def draw() -> bytes:
+async def photograph(browser: str, url: str, message: int, picture: Path) -> None:
+    async with async_playwright() as playwright:
+        chromium = await playwright.chromium.launch(executable_path=browser, args=["--disable-background-networking"])
+        tab = await chromium.new_page(viewport={"width": PHONE_WIDTH, "height": 2000}, device_scale_factor=2)
+        await tab.goto(url)
+        post = tab.locator(f'#channel-message-list > [data-message-id="{message}"]')
+        await post.locator("img").last.wait_for()
+        await post.screenshot(path=picture)
+        await chromium.close()
+
+
+async def draw(browser: str) -> None:
     async with Table(seed=1) as table:
-        await table.play(FIGHT)
-        return table.pins()[0].files["register.png"]
+        await table.play(SCRIPT.read_text(encoding="utf-8"))
+        (DOCS / "register.png").write_bytes(table.pins()[0].files["register.png"])
+        async with open_page(table) as page:
+            await photograph(browser, page.url, table.messages()[-1].id, DOCS / "round.png")
 
 
 if __name__ == "__main__":
-    PICTURE.write_bytes(asyncio.run(draw()))
-    print(f"Wrote {PICTURE}")
+    if not (found := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
+        sys.exit("Install Chromium or Chrome first.")
+    asyncio.run(draw(found))
+    print(f"Wrote round.png and register.png in {DOCS}")

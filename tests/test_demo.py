@@ -2,12 +2,21 @@ from pathlib import Path
 
 from bot.offline.table import Table
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
 
 async def test_the_demo_runs_over_days_to_victory_with_a_reminder_a_missed_deadline_and_a_restart():
-    script = (Path(__file__).parents[1] / "examples" / "demo.play").read_text(encoding="utf-8")
+    script = (EXAMPLES / "demo.play").read_text(encoding="utf-8")
     async with Table(seed=1) as table:
         steps = [await table.step(line) for line in script.splitlines()]
     posts = "\n".join(post.text for step in steps for post in step.posts)
     assert ("! restart" in script, "! dice" in script, any(step.refused for step in steps)) == (True, False, False)
     assert posts.index("Half time") < posts.index("Deadline missed") < posts.index("Victory to Girls")
     assert steps[-1].fight["phase"] == "over"
+
+
+async def test_the_round_in_the_readme_is_as_its_caption_says():
+    async with Table(seed=1) as table:
+        [post] = (await table.play((EXAMPLES / "round.play").read_text(encoding="utf-8"))).posts
+    told = ["That was *my* sandwich.", "Inspector Grubb: Trashed.", "Prudence: Slapped.", "No harm done"]
+    assert sorted(told, key=post.text.index) == told and len(post.pings) == 3

@@ -30,6 +30,7 @@ PLAIN_STYLE = """
 #messages-sidebar, #messages-toggle, #refresh, #capture-open, #inspector-toggle, #drawer-scrim,
 #view-action-output, #back-activity, .brand-mark { display: none !important; }
 .preview-brand { margin-right: 16px; }
+.embed-card .markdown-paragraph + .markdown-paragraph { margin-top: 12px; }
 """
 # It stays on the reply to a command, where a player wants the post that follows.
 FOLLOW_NEWEST = """
