@@ -11,6 +11,7 @@ from bot.features.odds.feature import FEATURE as ODDS
 from bot.features.orders.feature import FEATURE as ORDERS
 from bot.features.pacing.feature import FEATURE as PACING
 from bot.features.rolls.feature import FEATURE as ROLLS
+from bot.features.servers.feature import FEATURE as SERVERS
 from bot.features.speech.feature import FEATURE as SPEECH
 from bot.games.sskiller.game import GAME as SSKILLER
 from bot.games.trinians.game import GAME as TRINIANS
@@ -19,7 +20,21 @@ from bot.voice import narration, table_events
 from rules import events
 
 SHARED_EVENTS = Feature(events=[*events_in(events), *events_in(table_events)], narrations=narration.narrations)
-FEATURES = [SHARED_EVENTS, CAMPAIGNS, CHARACTERS, FIGHTS, ORDERS, ROLLS, PACING, GM, HELP, ODDS, HISTORY, SPEECH]
+FEATURES = [
+    SHARED_EVENTS,
+    CAMPAIGNS,
+    CHARACTERS,
+    FIGHTS,
+    ORDERS,
+    ROLLS,
+    PACING,
+    GM,
+    HELP,
+    ODDS,
+    HISTORY,
+    SPEECH,
+    SERVERS,
+]
 GAMES = [SSKILLER, TRINIANS]
 
 APP = wire(FEATURES, GAMES)

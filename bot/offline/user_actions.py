@@ -173,6 +173,8 @@ class UserActions:
                 return self._person(value)
             case OptionType.CHANNEL:
                 return self.world.named_channel(value.removeprefix("#"), self.place)
+            case OptionType.ROLE:
+                return self.world.role(value.removeprefix("@"), self.place.server)
             case OptionType.ATTACHMENT:
                 return self._file(value)
         return value

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 
 import discord
-from simcord import ChannelHandle, GuildHandle, MemberActor, UserHandle
+from simcord import ChannelHandle, GuildHandle, MemberActor, RoleHandle, UserHandle
 from simcord.backend import models, serializers
 from simcord.components import walk_components
 from simcord.enums import ChannelType, ComponentType
@@ -70,6 +70,13 @@ class World:
     def bot_role(self, server: str) -> models.Role:
         guild = self.backend.get_guild(self.server(server).id)
         return guild.roles[guild.members[self.backend.bot_user.id].role_ids[0]]
+
+    def role(self, name: str, server: str) -> RoleHandle:
+        """Everyone is in Members, and `admin` in Admins too. Any other name makes a role that nobody has."""
+        guild, role_id = self.server(server), stable_id("role", server, name)
+        roles = self.backend.get_guild(guild.id).roles
+        role = roles.setdefault(role_id, models.Role(id=role_id, name=name, permissions=0, position=1))
+        return RoleHandle(self.runner, guild, role)
 
     def person(self, name: str) -> UserHandle:
         if name not in self.people:

@@ -44,3 +44,9 @@ def require_live(ctx: CommandContext, pressed: ComponentId) -> None:
     require_moment(ctx, pressed, same_round=False)
     if not ctx.scene.has_live_fight:
         raise Refused(STALE)
+
+
+def require_approved(ctx: CommandContext, sheet: Sheet) -> None:
+    """Refuse to play a sheet that waits for a GM's approval."""
+    if sheet.id in ctx.campaign.unapproved:
+        raise Refused(f"{sheet.name} is waiting for a GM's approval. /character show gives a GM the button.")

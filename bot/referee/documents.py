@@ -18,12 +18,24 @@ from rules.state import Combatant, Data, Fight, Tactic
 
 T = TypeVar("T")
 AnyFight = Fight[Combatant]
+# Stands for the id of any member who has been forgotten.
+FORGOTTEN = 0
 
 
 class Template(Data, kw_only=True):
     sheet: dict[str, Any]
     tactic: Tactic | None = None
     # None is the NPCs' usual side.
+    side: str | None = None
+
+
+class Submission(Data, kw_only=True):
+    """A sheet that waits for a GM's approval."""
+
+    # The key of the command that last changed it.
+    key: str
+    # The fight that she is to join once approved, and on which side.
+    fight: str = ""
     side: str | None = None
 
 
@@ -35,6 +47,9 @@ class Campaign(Data, kw_only=True):
     templates: dict[str, Template] = {}
     calendar: Calendar = field(default_factory=Calendar)
     style: Style = "story"
+    needs_approval: bool = False
+    # By the character's id.
+    unapproved: dict[str, Submission] = {}
 
 
 class Presence(Data, kw_only=True):
@@ -46,6 +61,14 @@ class Presence(Data, kw_only=True):
     until: int | None = None
 
 
+class Posted(Data, kw_only=True):
+    """The post that asks for the approval of a player's sheets."""
+
+    channel: int
+    mark: str
+    by: int | None = None
+
+
 class CampaignPeople(Data, kw_only=True):
     """A campaign's GMs and absences, which undo does not restore. Kept in `campaigns.staff`."""
 
@@ -53,6 +76,12 @@ class CampaignPeople(Data, kw_only=True):
     presence: dict[int, Presence] = {}
     memory: CampaignMemory = field(default_factory=CampaignMemory)
     lines_dealt: dict[str, int] = {}
+    # For each barred member, whether her characters are retired too.
+    barred: dict[int, bool] = {}
+    # The fingerprints of barred members who have since been forgotten.
+    barred_forgotten: list[str] = []
+    # By the key in each `Submission`.
+    approval_posts: dict[str, Posted] = {}
 
     def absent(self, now: int) -> frozenset[int]:
         return frozenset(user for user, p in self.presence.items() if p.away and (p.until is None or p.until > now))

@@ -5,11 +5,12 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, commit
+from bot.referee import absence, barring, commit
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
 from bot.referee.play_on import play_on
+from bot.referee.posting import approvals
 from bot.referee.posting.compose import Occasion, compose
 from bot.referee.request import Handled, Observer, Outcome, Request, Result
 from bot.store.database import Database
@@ -37,20 +38,24 @@ async def _handle(ctx: CommandContext, work: Work) -> Handled:
     return done if isinstance(done, Handled) else Handled(done)
 
 
-async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Reply, Outcome]:
+async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]:
     """The steps of every command that writes."""
+    barring.admit_caller(ctx)
     was_away = absence.is_away(ctx)
     before = commit.begin(ctx)
     handled = await _handle(ctx, work)
     if not ctx.has_campaign:
-        return handled.reply, Outcome(ctx.request, dice=ctx.dice.faces)
+        return handled, Outcome(ctx.request, dice=ctx.dice.faces)
+    if handled.plays_on:
+        barring.keep_out(ctx)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
     absence.offer_recap(ctx, handled.reply, was_away=was_away)
     own_events = len(ctx.scene.events)
     pinged = play_on(ctx, record, handled) if record else set()
     occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
     posting = compose(ctx, record, occasion)
-    return handled.reply, await commit.commit(ctx, before, handled, posting, changed_fight=changed_fight)
+    posting.posts += approvals.settle(ctx, handled)
+    return handled, await commit.commit(ctx, before, handled, posting, changed_fight=changed_fight)
 
 
 class Referee:
@@ -80,11 +85,14 @@ class Referee:
                 await ctx.load()
                 if ctx.rows and ctx.rows.repeat is not None:
                     return Reply(ctx.rows.repeat)
-                reply, outcome = await _carry_out(ctx, work)
+                handled, outcome = await _carry_out(ctx, work)
         except Refused as refused:
             return self.refuse(request, refused)
         self._report(outcome)
-        return reply
+        return await self._finish(handled)
+
+    async def _finish(self, handled: Handled) -> Reply:
+        return await handled.afterwards(self) if handled.afterwards else handled.reply
 
     async def query(self, request: Request, work: Callable[[CommandContext], Awaitable[T]]) -> T:
         """Look something up, without waiting for any writer."""
@@ -96,22 +104,22 @@ class Referee:
     async def read(self, request: Request, work: Work) -> Reply:
         """Answer a command that only reads. Even that shows that its caller is no longer missing."""
 
-        async def answer(ctx: CommandContext) -> tuple[bool, Reply]:
-            return absence.is_marked(ctx), (await _handle(ctx, work)).reply
+        async def answer(ctx: CommandContext) -> tuple[bool, Handled]:
+            return absence.is_marked(ctx) and not barring.is_barred(ctx, request.user), await _handle(ctx, work)
 
         try:
-            marked, reply = await self.query(request, answer)
+            marked, handled = await self.query(request, answer)
             if marked:
                 welcome = await self.write(request, absence.note_return)
                 # Her return may have changed whom the fight waits for.
-                reply = (await self.query(request, answer))[1]
+                handled = (await self.query(request, answer))[1]
                 if welcome.rows:
-                    absence.add_recap_button(reply, request.key)
-                return reply
+                    absence.add_recap_button(handled.reply, request.key)
+                return await self._finish(handled)
         except Refused as refused:
             return self.refuse(request, refused)
         self._report(Outcome(request))
-        return reply
+        return await self._finish(handled)
 
     def refuse(self, request: Request, refused: Refused) -> Reply:
         self._report(Outcome(request, refused=True))

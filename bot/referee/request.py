@@ -1,11 +1,14 @@
 """A command as it reaches the referee, and what came of it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from bot.voice.messages import Post, Reply
 from rules.events import Event
+
+if TYPE_CHECKING:
+    from bot.referee.referee import Referee
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Request:
     # Whether the bot may post embeds there, if Discord has said.
     embeds: bool | None = None
     user_name: str = ""
+    # What this server calls her, and her roles on it.
+    display_name: str = ""
+    roles: frozenset[int] = frozenset()
 
 
 @dataclass
@@ -59,6 +65,8 @@ class Handled:
     posts: list[Post] = field(default_factory=list)
     # Posts for other channels, by channel.
     elsewhere: dict[int, list[Post]] = field(default_factory=dict)
+    # Work that needs transactions of its own, done once this one is closed. What it returns is the reply.
+    afterwards: "Callable[[Referee], Awaitable[Reply]] | None" = None
 
 
 Result = Reply | Handled

@@ -165,6 +165,14 @@ forms = Table(
     Index("ix_forms_at", "at"),
 )
 
+# A server that has a row lets only its managers, and the members of this role, found campaigns.
+founders = Table(
+    "founders",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("role_id", BigInteger),
+)
+
 notes = Table(
     "notes",
     metadata,

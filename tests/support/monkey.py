@@ -114,7 +114,7 @@ class Monkey:
             return max(parameter.min_value or 0, self.random.randrange(4))
         if parameter.type is Kind.boolean:
             return self.random.random() < 0.6
-        if parameter.type is Kind.user:
+        if parameter.type in (Kind.user, Kind.role):
             return SimpleNamespace(id=self.random.choice([GM, *PLAYERS]))
         return self.random.choice(WORDS.get(parameter.name, NAMES))
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from bot.referee.authority import STALE, require_gm
+from bot.features.servers.founding import require_founder
+from bot.referee import barring
+from bot.referee.authority import STALE, is_gm, require_gm
 from bot.referee.calendar import find_zone
 from bot.referee.context import CommandContext
 from bot.referee.documents import Campaign, CampaignPeople, decode, encode
 from bot.referee.request import Handled
 from bot.store.queries import games
 from bot.voice import table_events
-from bot.voice.markup import bold, mention, plain, small, when
+from bot.voice.markup import bold, counted, mention, plain, small, when
 from bot.voice.messages import Button, ComponentId, Reply
 from bot.voice.passage import Style
 from rules import names
@@ -22,6 +24,7 @@ _STYLES = {"story": "in the story style, with my remarks", "plain": "in the plai
 
 
 async def found(ctx: CommandContext, name: str, ruleset: str = DEFAULT) -> None:
+    await require_founder(ctx)
     request = ctx.request
     campaign, people = Campaign(name=name, ruleset=ruleset), CampaignPeople(gms=[ctx.user])
     ctx.campaign_id = ctx.new_id()
@@ -86,6 +89,7 @@ def add_gm(ctx: CommandContext, member: int) -> Reply:
     require_gm(ctx, or_manager=True)
     if member in ctx.people.gms:
         raise Refused("That member is a GM already. /campaign show lists them.")
+    barring.require_not_barred(ctx, member)
     if len(ctx.people.gms) >= MOST_GMS:
         raise Refused(f"A campaign has {MOST_GMS} GMs at most. Use /campaign remove-gm first.")
     ctx.people.gms.append(member)
@@ -104,6 +108,7 @@ def remove_gm(ctx: CommandContext, member: int) -> Reply:
 
 async def link(ctx: CommandContext, typed: str) -> Reply:
     _require_no_campaign(ctx)
+    await require_founder(ctx)
     own = await run_by_caller(ctx)
     campaign = names.pick(typed, list(own), own.__getitem__, "campaign of yours")
     await games.lock_campaign(ctx.connection, campaign)
@@ -172,6 +177,14 @@ def set_style(ctx: CommandContext, style: Style) -> Reply:
     return _announce(ctx, f"Results are now told {_STYLES[style]}.")
 
 
+def _barred(ctx: CommandContext) -> list[str]:
+    """Only those who can lift a bar are told of it."""
+    barred = list(map(mention, ctx.people.barred))
+    if forgotten := len(ctx.people.barred_forgotten):
+        barred.append(counted(forgotten, "forgotten member"))
+    return [f"**Barred:** {', '.join(barred)}"] if barred and (is_gm(ctx) or ctx.request.manages_server) else []
+
+
 async def show(ctx: CommandContext) -> Reply:
     campaign, people = ctx.campaign, ctx.people
     channels = await games.channels_of(ctx.connection, ctx.campaign_id)
@@ -179,13 +192,16 @@ async def show(ctx: CommandContext) -> Reply:
         mention(player) + (f" until {when(until)}" if (until := people.presence[player].until) else "")
         for player in sorted(ctx.scene.absent)
     ]
+    gms = ", ".join(map(mention, people.gms)) or "nobody; a server manager names one with `/campaign add-gm`"
     lines = [
         f"### {plain(campaign.name)}",
         f"**Game:** {plain(ctx.game.title)}",
         f"**Results are told** {_STYLES[campaign.style]}",
-        f"**GMs:** {', '.join(map(mention, people.gms))}",
+        f"**GMs:** {gms}",
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in channels)}",
         f"**Away:** {', '.join(away) or 'nobody'}",
+        *_barred(ctx),
+        *(["**New and changed sheets** need a GM's approval."] if campaign.needs_approval else []),
         plain(f"{_calendar_in_words(campaign)} {_local_time(ctx)}"),
         small("/character list names the cast, and /campaign house-rule lists the rules."),
     ]

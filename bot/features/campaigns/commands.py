@@ -4,12 +4,12 @@ from typing import Literal
 
 import discord
 
-from bot.features.campaigns import campaigns, export
+from bot.features.campaigns import approving, bars, campaigns, export
 from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.calendar import zones
 from bot.referee.context import CommandContext
-from bot.referee.request import Handled
+from bot.referee.request import Handled, Result
 from bot.voice.messages import Reply
 from bot.voice.passage import Style
 from rules.games import DEFAULT, GAMES
@@ -96,3 +96,26 @@ async def export_campaign(ctx: CommandContext) -> Reply:
 )
 def set_style(ctx: CommandContext, style: Style) -> Reply:
     return campaigns.set_style(ctx, style)
+
+
+@commands.slash(
+    "campaign bar",
+    "GM or server manager: keep a member out of this campaign",
+    member="Who; her characters leave every fight",
+    retire="Take her characters off the register too",
+    lift="Let her back in",
+)
+async def bar(ctx: CommandContext, member: discord.User, retire: bool = False, lift: bool = False) -> Result:
+    if lift:
+        return bars.lift(ctx, member.id, retire=retire)
+    is_manager = isinstance(member, discord.Member) and member.guild_permissions.manage_guild
+    return await bars.bar(ctx, member.id, retire=retire, is_manager=is_manager)
+
+
+@commands.slash(
+    "campaign approval",
+    "GM: have players' new and changed sheets wait for your approval",
+    required="False lets in every sheet, and any that is waiting",
+)
+def set_approval(ctx: CommandContext, required: bool) -> Reply:
+    return approving.set_required(ctx, required)

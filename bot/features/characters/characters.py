@@ -1,10 +1,12 @@
 """The campaign's cast: making, changing, showing and handing over characters."""
 
+from bot.features.characters import approval
 from bot.features.orders import standing
-from bot.referee import naming
+from bot.referee import barring, naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
+from bot.referee.posting.approvals import approve_button
 from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.boards import state_of
@@ -28,6 +30,7 @@ def admit(ctx: CommandContext, sheet: Sheet) -> None:
         raise Refused(f"A campaign holds {limits.CAST} characters at most. /character retire makes room.")
     sheet.name = roster.free_name(ctx.scene, sheet.name)
     ctx.scene.cast[sheet.id] = sheet
+    approval.submit(ctx, sheet)
 
 
 def enrol(ctx: CommandContext, name: str, options: Options) -> Sheet:
@@ -59,6 +62,7 @@ def announce_edit(ctx: CommandContext, sheet: Sheet, changes: list[str]) -> Repl
         ctx.scene.tell(events.Amended(sheet.name, ["sheet changed"], secret={"changes": ", ".join(changes)}))
     else:
         ctx.scene.tell(events.Amended(sheet.name, changes))
+        approval.submit(ctx, sheet)
     return Reply(f"{bold(sheet.name)}: {plain(', '.join(changes))}.")
 
 
@@ -86,6 +90,7 @@ def hand_over(ctx: CommandContext, sheet: Sheet, player: int) -> Reply:
         raise Refused(f"{sheet.name} is an NPC, and stays with the GM. Choose a player's character.")
     if sheet.player == player:
         raise Refused(f"{sheet.name} is that player's already. Choose someone else.")
+    barring.require_not_barred(ctx, player)
     sheet.player = player
     if place := ctx.scene.place_of(sheet):
         place.tactic = None
@@ -116,6 +121,8 @@ def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
         lines += [f"- {plain(heading)}: {plain(text)}" for heading, text in ctx.game.describe(sheet).items()]
         if need := ctx.game.need(scene, sheet):
             lines.append(f"- Still {need_in_words(need)}")
+    if sheet.id in ctx.campaign.unapproved:
+        lines.append("- Waiting for a GM's approval")
     if sheet.id in scene.busy:
         lines.append(f"- Fighting in <#{scene.busy[sheet.id]}>")
     elif may_act_for(ctx, sheet):
@@ -127,12 +134,15 @@ async def show(ctx: CommandContext, typed: str | None) -> Reply:
     sheets = await current_sheets(ctx)
     own = [sheet for sheet in sheets.values() if sheet.player == ctx.user]
     shown = [sheets[naming.find(ctx, typed).id]] if typed else own or [naming.character(ctx, None)]
-    return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown))
+    submission = ctx.campaign.unapproved.get(shown[0].id) if is_gm(ctx) else None
+    rows = [[approve_button(submission.key)]] if submission else []
+    return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown), rows)
 
 
 async def list_all(ctx: CommandContext) -> Reply:
     lines = [
         f"- {bold(sheet.name)} ({mention(sheet.player)}): {state_of(ctx.game.row(sheet, None, secrets=False))}"
+        + (" · waiting for approval" if sheet.id in ctx.campaign.unapproved else "")
         for sheet in (await current_sheets(ctx)).values()
         if sheet.player
     ]

@@ -5,12 +5,12 @@ from typing import Literal
 
 import msgspec
 
-from bot.features.characters import characters, templates
+from bot.features.characters import approval, characters, templates
 from bot.features.characters.files import single, spreadsheet
 from bot.features.characters.files.reading import file_name
 from bot.features.characters.files.records import NPC, Entry, Faults, Reading
 from bot.features.characters.narration import Arrival, Imported
-from bot.referee import naming
+from bot.referee import barring, naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.documents import Template, digest
@@ -70,6 +70,7 @@ class _Import:
     def character(self, entry: Entry, old: Sheet | None) -> None:
         ctx, owner = self.ctx, self._owner(entry)
         if old is None:
+            barring.require_not_barred(ctx, owner)
             sheet = self.layout.blank(ctx.new_id(), entry.name, owner or ctx.user)
             self.layout.read(sheet, entry.fields)
             characters.admit(ctx, sheet)
@@ -97,7 +98,9 @@ class _Import:
             raise Refused("That character is in a fight. Wait until it ends, or import with existing:skip.")
         if self.existing is None:
             raise Refused(f"That character is on the register, and differs in {listed(changed)}. {_EXISTS}")
+        barring.require_not_barred(ctx, sheet.player)
         ctx.scene.cast[old.id] = sheet
+        approval.submit(ctx, sheet)
         self._announce(sheet, changed)
 
     def _announce(self, sheet: Sheet, changed: list[str]) -> None:

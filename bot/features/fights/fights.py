@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from bot import durations
 from bot.features.campaigns import campaigns
 from bot.features.characters import templates
-from bot.referee import clock, naming
+from bot.referee import barring, clock, naming
 from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping
@@ -59,8 +59,12 @@ def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
     fight = ctx.scene.live
     if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not is_gm(ctx):
         raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
-    roster.join(ctx.scene, sheet, side)
+    barring.require_not_barred(ctx, sheet.player)
     ctx.label = f"the joining of {sheet.name}"
+    if submission := ctx.campaign.unapproved.get(sheet.id):
+        submission.fight, submission.side = ctx.latest.id, side and roster.side_named(ctx.scene, side)
+        return Reply(f"{bold(sheet.name)} will join once a GM presses **Approve** here.")
+    roster.join(ctx.scene, sheet, side)
     return Reply(f"{bold(sheet.name)} is in.")
 
 

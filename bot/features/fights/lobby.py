@@ -121,8 +121,9 @@ def _unfinished(ctx: CommandContext, pressed: ComponentId) -> Sheet:
     sheet = ctx.scene.at_hand(naming.sheet_by_id(ctx, pressed.args[0]))
     if not may_act_for(ctx, sheet):
         raise Refused(STALE)
-    # A latecomer may finish her sheet until the round in which she first acts.
-    return sheet if pressed.moment == ctx.latest.at.moment else characters.editable(ctx, sheet.name)
+    # A latecomer may finish her sheet until the round in which she first acts, unless it has had to be approved.
+    is_in_time = pressed.moment == ctx.latest.at.moment and not ctx.campaign.needs_approval
+    return sheet if is_in_time else characters.editable(ctx, sheet.name)
 
 
 @routes.on("more", reads=True)
@@ -231,6 +232,8 @@ def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers)
     # Nothing is filed here, so a trial beginning finds any refusal before the question is put.
     rounds.begin(replace(scene, dice=CommandDice(RandomSource(0))), Opening())
     hint = small("/fight begin can also surprise someone, or set the order.")
+    if waiting := [scene.cast[key].name for key, one in ctx.campaign.unapproved.items() if one.fight == pressed.fight]:
+        hint = f"Not in yet, for want of your approval: {plain(names.listed(waiting))}.\n{hint}"
     return Reply(f"Who started it?\n{hint}", [[*enemy, Button("Is it fair?", pressed.then("fair"))], *in_rows(buttons)])
 
 

@@ -2,7 +2,7 @@
 
 from bot.features.speech.events import NotePassed, SaidInCharacter, credit, in_the_log
 from bot.interactions.routes import Answers, Routes
-from bot.referee import naming
+from bot.referee import barring, naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.referee.posting import alerts
@@ -95,6 +95,8 @@ def posts_for(ctx: CommandContext, event: SaidInCharacter, key: str) -> list[Pos
 
 
 def _whisper(ctx: CommandContext, note: NotePassed) -> Handled:
+    if barring.is_barred(ctx, note.to):
+        raise Refused("That member cannot be whispered to in this campaign.")
     ctx.scene.tell(note)
     pings, key = alerts.reachable(ctx, [note.to]), ctx.request.key
     text = people.in_words(in_the_log(note), people.parts_played(ctx.scene.everyone(), ctx.people.gms), pings)

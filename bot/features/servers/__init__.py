@@ -1,0 +1,1 @@
+"""/server: what a server's managers decide for all of it."""
