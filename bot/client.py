@@ -137,6 +137,16 @@ class Headmistress(discord.AutoShardedClient):
     async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
         self.outbox_sender.try_again(thread.guild_id)
 
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self.outbox_sender.try_again(thread.guild.id)
+
+    async def on_member_update(self, _: object, member: discord.Member) -> None:
+        if member == self.user:
+            self.outbox_sender.try_again(member.guild.id)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        self.outbox_sender.try_again(role.guild.id)
+
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.outbox_sender.try_again(guild.id)
 

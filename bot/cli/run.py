@@ -4,8 +4,7 @@ import asyncio
 import logging
 import re
 import signal
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -33,7 +32,11 @@ _CLOSED = {
 log = logging.getLogger(__name__)
 
 
-def run() -> None:
+def run(
+    sync: Annotated[
+        bool, typer.Option("--sync", help="Send Discord the commands, even if they seem unchanged.")
+    ] = False,
+) -> None:
     """Run the bot on Discord. Settings come from the environment or a .env file."""
     from bot import logs
 
@@ -45,7 +48,10 @@ def run() -> None:
         fail(f"The token has a space or a strange character in it. {_GET_ONE}")
     logs.start(settings.log_level, token)
     try:
-        asyncio.run(_serve(settings, token))
+        asyncio.run(_serve(settings, token, sync=sync))
+    except KeyboardInterrupt:
+        # It came before there was anything to stop.
+        log.info("Stopped")
     except Exception as error:
         if (message := _explain(error)) is None:
             log.critical("An unexpected error", exc_info=error)
@@ -74,14 +80,22 @@ def _explain(error: Exception) -> str | None:
     return None
 
 
-async def _serve(settings: "Settings", token: str) -> None:
+def _stop_signal() -> asyncio.Event:
+    told_to_stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, told_to_stop.set)
+        except NotImplementedError:
+            # Windows has no such handlers.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(told_to_stop.set))
+    return told_to_stop
+
+
+async def _serve(settings: "Settings", token: str, *, sync: bool) -> None:
     from bot.client import Headmistress
 
-    told_to_stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
-    async with Headmistress(settings) as bot:
+    told_to_stop = _stop_signal()
+    async with Headmistress(settings, always_sync=sync) as bot:
         await bot.open_database()
         attending, waiting = asyncio.create_task(_attend(bot, token)), asyncio.create_task(told_to_stop.wait())
         try:

@@ -3,7 +3,15 @@
 import aiohttp
 import discord
 
-INVITE_PERMISSIONS = 2252109051448320
+INVITE_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+    read_message_history=True,
+).value
 
 UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
@@ -12,6 +20,7 @@ AUTOMOD = (200000, 200001, 240000)
 ARCHIVED = 50083
 LOCKED = 160005
 ANSWERED_ALREADY = 40060
+TOO_LARGE = 40005
 
 # All that a request can raise through no fault of ours.
 FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError, TimeoutError)
@@ -43,11 +52,22 @@ def missing(permissions: discord.Permissions, *, in_thread: bool) -> list[str]:
     return [name for name, held in needed.items() if not held]
 
 
-def permissions_in(client: discord.Client, guild_id: int, home: int) -> discord.Permissions | None:
-    """As the cache has them, if it does."""
+def missing_for_history(permissions: discord.Permissions, *, in_voice: bool) -> list[str]:
+    """The names of those that it lacks for finding out whether a post was sent."""
+    needed = {"Read Message History": permissions.read_message_history, "Connect": permissions.connect or not in_voice}
+    return [name for name, held in needed.items() if not held]
+
+
+def permissions_in(client: discord.Client, guild_id: int, home: int, channel: int) -> discord.Permissions | None:
+    """As the cache has them, if it does. An archived thread is not in the cache, so its `home` is asked."""
     guild = client.get_guild(guild_id)
-    channel = guild.get_channel(home) if guild else None
-    return channel.permissions_for(guild.me) if guild and guild.me and channel else None
+    parent = guild.get_channel(home) if guild else None
+    if not (guild and guild.me and parent):
+        return None
+    if channel == home:
+        return parent.permissions_for(guild.me)
+    # A text channel's own method takes away files and embeds with Send Messages, which means nothing in a thread.
+    return discord.abc.GuildChannel.permissions_for(parent, guild.me)
 
 
 def ask_for(lacking: list[str]) -> str:

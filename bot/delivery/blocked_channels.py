@@ -11,11 +11,12 @@ import discord
 from bot.delivery import access
 from bot.delivery.sending import only
 from bot.referee import absence, deadlines
-from bot.referee.documents import CampaignPeople, decode, encode
+from bot.referee.documents import Campaign, CampaignPeople, decode, encode
 from bot.referee.referee import Referee, own_request
+from bot.referee.unreadable import fight_name
 from bot.store.queries import deliveries, games
 from bot.store.rows import PostRow
-from bot.voice.markup import mention
+from bot.voice.markup import bold, mention
 from bot.voice.messages import Post
 
 _PATIENCE = 5
@@ -76,7 +77,7 @@ class BlockedChannels:
         if (place := await self._place(row)) is None:
             return
         channel, (home, gms, channels) = row.channel_id, place
-        allowed = access.permissions_in(self._client, row.guild_id, home)
+        allowed = access.permissions_in(self._client, row.guild_id, home, channel)
         lacking = access.missing(allowed, in_thread=home != channel) if allowed else []
         remedy = access.remedy(code, lacking, in_thread=home != channel)
         advice = f"I cannot post in <#{channel}>. {remedy} Nothing is lost."
@@ -87,11 +88,21 @@ class BlockedChannels:
         if code in access.GONE:
             await self._referee.write(own_request(row.guild_id, channel, home, "the pause"), deadlines.lose_channel)
         elsewhere = [other for other in dict.fromkeys([home, *channels]) if other != channel]
+        notice = f"{await self._heading(row)}\n{advice}"
         for gm in gms:
-            await self._tell(gm, advice, elsewhere[:3])
+            await self._tell(gm, notice, elsewhere[:3])
         post.reported = remedy
         async with self._referee.database.writing() as connection:
             await deliveries.amend_post(connection, row.id, encode(post))
+
+    async def _heading(self, row: PostRow) -> str:
+        """Which game is meant. A DM belongs to no server, and a deleted channel's link shows no name."""
+        async with self._referee.database.reading() as connection:
+            campaign, state = await deliveries.campaign_and_fight(connection, row.campaign_id, row.channel_id)
+        server = self._client.get_guild(row.guild_id)
+        fight = f"the fight {bold(name)}, in " if state and (name := fight_name(state)) else ""
+        where = f", on {bold(server.name)}" if server and server.name else ""
+        return f"About {fight}the campaign {bold(decode(campaign, Campaign).name)}{where}:"
 
     async def _tell(self, gm: int, advice: str, elsewhere: list[int]) -> None:
         with suppress(*access.FAULTS):

@@ -72,7 +72,7 @@ class Boards:
         )
 
     async def picture(self, drawn: Drawn, *, patient: bool) -> Picture | None:
-        allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id)
+        allowed = access.permissions_in(self._client, drawn.row.guild_id, drawn.row.home_id, drawn.row.channel_id)
         if not (allowed and allowed.attach_files):
             return None
         async with self._referee.database.reading() as connection:
@@ -142,7 +142,7 @@ class Boards:
 
     async def _pin(self, message: discord.PartialMessage, row: FightRow) -> bool:
         """A finished fight's board is unpinned, since a channel holds only so many. Returns whether it is pinned."""
-        allowed = access.permissions_in(self._client, row.guild_id, row.home_id)
+        allowed = access.permissions_in(self._client, row.guild_id, row.home_id, row.channel_id)
         if row.live == row.board_pinned or not (allowed and allowed.pin_messages):
             return row.board_pinned
         try:

@@ -14,7 +14,7 @@ from bot.delivery import access
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.render_queue import Picture
 from bot.errors import StoreError
-from bot.interactions import answers, refused_forms
+from bot.interactions import answers, attachments, refused_forms
 from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome, Request
@@ -142,8 +142,7 @@ class Dispatcher:
                 reply = await job(request)
                 if reply.later:
                     reply = await reply.later()
-                if any(len(data) > interaction.filesize_limit for data in reply.files.values()):
-                    raise Refused("That file is larger than Discord allows here. Ask whoever hosts me for a backup.")
+                await attachments.fit(reply, interaction.filesize_limit)
                 if reply.picture and interaction.app_permissions.attach_files:
                     picture = await self._render_queue.draw(reply.picture, reply.portraits)
         except Refused as refused:
@@ -192,11 +191,19 @@ class Dispatcher:
         except access.FAULTS as error:
             log.warning("%s could not be deferred: %s", pending.request.label, logs.cause(error))
 
-    def _warning(self, interaction: discord.Interaction) -> str:
+    def _warning(self, pending: _Pending) -> str:
+        interaction = pending.interaction
         in_thread = isinstance(interaction.channel, discord.Thread)
         if interaction.guild_id and (lacking := access.missing(interaction.app_permissions, in_thread=in_thread)):
             return f"**I cannot post here.** {access.ask_for(lacking)} Nothing is lost: my posts will wait."
-        return self._outbox_sender.advice(interaction.channel_id or 0)
+        if advice := self._outbox_sender.advice(interaction.channel_id or 0):
+            return advice
+        # The fight goes on without these, so they are asked for only as it opens.
+        if pending.heard and pending.request.label == "/fight start":
+            in_voice = isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
+            if lacking := access.missing_for_history(interaction.app_permissions, in_voice=in_voice):
+                return f"Please give me {' and '.join(lacking)} here, or I may post something twice after a crash."
+        return ""
 
     async def _answer(self, pending: _Pending, reply: Reply, picture: Picture | None) -> None:
         try:
@@ -204,10 +211,14 @@ class Dispatcher:
         except Exception as error:
             if isinstance(error, access.FAULTS) and not access.refuses_body(error):
                 raise
-            await self._send(pending, await self._apologise(pending, error), None)
+            if reply.files and access.code_of(error) == access.TOO_LARGE:
+                reply = self.referee.refuse(pending.request, Refused(attachments.TOO_LARGE))
+            else:
+                reply = await self._apologise(pending, error)
+            await self._send(pending, reply, None)
 
     async def _send(self, pending: _Pending, reply: Reply, picture: Picture | None) -> None:
-        interaction, warning = pending.interaction, self._warning(pending.interaction)
+        interaction, warning = pending.interaction, self._warning(pending)
         try:
             await answers.answer(
                 interaction, reply, picture, warning, self._outbox_sender.links, deferred=interaction.response.is_done()

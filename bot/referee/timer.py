@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from bot import durations, logs
 from bot.referee import deadlines
@@ -15,6 +16,7 @@ from bot.tasks import Tasks
 
 HEARTBEAT = 15 * durations.MINUTE
 RETRY = durations.MINUTE
+SLOW_RECONNECT = 2 * durations.MINUTE
 # A shorter outage is not worth an edit of every board, each with its picture.
 NOTICEABLE = 30 * durations.MINUTE
 _BATCH = 50
@@ -50,15 +52,21 @@ class Timer:
         """Extend the shard's deadlines by the time since its last heartbeat, and start them."""
         if shard not in self._connected and not self._tasks.stopping:
             log.info("Shard %d/%d is connected", shard, count)
+            self._tasks.cancel(shard)
             self._count = count
             self._connected.add(shard)
             await self._beat()
 
     async def disconnect(self, shard: int) -> None:
         if shard in self._connected:
-            log.warning("Shard %d/%d has lost its connection; its deadlines are stopped", shard, self._count)
+            # Discord ends every connection now and then, so only one that stays down is worth a warning.
+            log.info("Shard %d/%d has lost its connection; its deadlines are stopped", shard, self._count)
+            self._tasks.later(shard, SLOW_RECONNECT, partial(self._warn_of_absence, shard))
             self._connected.remove(shard)
             await self._halt({shard})
+
+    async def _warn_of_absence(self, shard: int) -> None:
+        log.warning("Shard %d/%d has been unable to reconnect for two minutes", shard, self._count)
 
     async def stop(self, grace: float) -> None:
         self._connected.clear()

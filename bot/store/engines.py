@@ -14,6 +14,8 @@ _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameter
 _DURABLE = (
     "journal_mode=WAL",
     "synchronous=FULL",
+    # On macOS, nothing less reaches the disk. Other systems ignore it.
+    "fullfsync=ON",
     # FAST would leave the long texts of an erased campaign in the free pages.
     "secure_delete=ON",
     f"journal_size_limit={sqlite_upkeep.LIMIT}",

@@ -4,7 +4,9 @@ import json
 
 import discord
 import pytest
-from simcord import BackendError
+from simcord import BackendError, ChannelHandle, intents
+from simcord.backend import serializers
+from simcord.enums import ChannelType
 
 from tests.support.delivery import BEGIN, HOUR, IN_A_THREAD, MINUTE, MISSED, SEND, refuse, remarks, sql, told
 
@@ -36,7 +38,7 @@ async def test_a_deleted_channel_pauses_its_fight_and_fight_move_recovers_it(tab
     table.delete_channel()
     step = await table.wait(3 * HOUR)
     [advice] = told(step, "gm")
-    assert "/fight move" in advice
+    assert all(words in advice for words in ("/fight move", "Scrap", "Term", "St. Trinians"))
     assert told(await table.restart(), "gm") == []
     if recovery:
         await table.play("gm: /campaign link name:Term")
@@ -107,6 +109,48 @@ async def test_a_fight_needs_neither_pins_nor_files_nor_history(table):
     assert table.pins() == []
     assert not any(message.files for message in table.messages())
     assert any("Scrap: round 2" in message.text for message in table.messages())
+
+
+async def test_a_board_in_a_thread_has_its_picture_though_the_parent_denies_send_messages(table):
+    await table.play(IN_A_THREAD.replace("gm: /fight begin", ""))
+    table.revoke("send_messages")
+    await table.play("gm: /fight begin")
+    assert list(table.pins()[0].files) == ["register.png"]
+
+
+async def test_being_given_a_role_wakes_a_waiting_post(fight, monkeypatch):
+    # Discord tells the bot of her own roles without the members intent, and simcord does not.
+    monkeypatch.setitem(intents.EVENT_INTENTS, "GUILD_MEMBER_UPDATE", ("guilds", None))
+    backend = fight.runner.backend
+    role = backend.create_role(fight.guild_id, "Staff", permissions=discord.Permissions(send_messages=True).value)
+    fight.revoke("send_messages")
+    await fight.step("gm: /gm say text:one")
+    assert remarks(fight) == []
+    backend.add_member_role(fight.guild_id, backend.bot_user.id, role.id)
+    await fight.wait(0)
+    assert remarks(fight) == ["one"]
+
+
+async def test_being_added_to_a_private_thread_wakes_a_waiting_post(table):
+    await table.play(IN_A_THREAD)
+    backend = table.runner.backend
+    thread = backend.get_thread(table.channel_id)
+    table.inject_error("POST", f"/channels/{thread.id}/messages", status=403, code=50001, times=None)
+    # Discord tells the bot nothing of a private thread until she is added.
+    backend.emit("THREAD_DELETE", serializers.channel_payload(backend, thread))
+    assert "add me to it" in told(await table.wait(HOUR / 2 + 10), "gm")[0]
+    table.clear_errors()
+    backend.emit("THREAD_CREATE", serializers.channel_payload(backend, thread))
+    assert (await table.wait(0)).pings == ["alice", "bob"]
+
+
+async def test_a_fight_in_a_voice_channels_chat_asks_for_connect_as_it_opens(table):
+    voice = table.runner.backend.create_channel(table.guild_id, "choir", type=ChannelType.VOICE)
+    table.world.places[table.place] = ChannelHandle(table.runner, table.world.server(table.place.server), voice)
+    assert "give me Connect here" in (await table.step("gm: /fight start")).private
+    assert "Connect" not in (await table.step("gm: /fight end")).private
+    table.grant("connect")
+    assert "Connect" not in (await table.step("gm: /fight start")).private
 
 
 async def test_one_stuck_channel_delays_no_other(fight):

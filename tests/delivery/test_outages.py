@@ -64,3 +64,12 @@ async def test_a_deadline_that_will_not_clear_is_rested_and_tried_again(fight, m
     [fault] = fight.take_faults()
     assert "still due" in fault
     assert (await fight.wait(MINUTE)).pings == ["alice", "bob"]
+
+
+async def test_only_a_connection_that_stays_down_is_worth_a_warning(table, caplog):
+    for down, warnings in ((5, 0), (3 * MINUTE, 1)):
+        await table.call(table.bot.on_shard_disconnect(0))
+        await table.wait(down)
+        await table.call(table.bot.on_shard_resumed(0))
+        await table.wait(HOUR)
+        assert sum(record.levelname == "WARNING" for record in caplog.records if "Shard" in record.msg) == warnings

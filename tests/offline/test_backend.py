@@ -23,7 +23,7 @@ async def error_code(table, request):
 async def test_the_bot_has_its_name_and_only_the_permissions_of_its_invitation(table):
     guild = table.bot.get_guild(table.guild_id)
     assert table.bot.user.name == "Headmistress"
-    assert guild.me.guild_permissions.value == 2252109051448320
+    assert guild.me.guild_permissions.value == 2252074691709952
     assert guild.default_role.permissions.value == 0
 
 

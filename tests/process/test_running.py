@@ -1,12 +1,14 @@
 """`headmistress run`, as a process, against the stand-in."""
 
 import asyncio
+import os
 import signal
 import sqlite3
 
 import pytest
 
 from tests.support.school import School, bot_for, sql
+from tests.support.standin.process import ROOT
 from tests.support.standin.records import until
 
 pytestmark = pytest.mark.slow
@@ -18,7 +20,7 @@ async def test_she_logs_in_referees_stops_cleanly_and_syncs_only_on_change(disco
     school = School(discord)
     async with bot_for(discord, tmp_path, database_url, log_level="DEBUG") as bot:
         await bot.ready()
-        await bot.says("permissions=2252109051448320")
+        await bot.says("permissions=2252074691709952")
         assert "scope=bot+applications.commands" in bot.output
         assert {session.intents for session in discord.gateway.sessions} == {1}
         await bot.says("Shard 1/2 is connected")
@@ -43,7 +45,7 @@ async def test_she_logs_in_referees_stops_cleanly_and_syncs_only_on_change(disco
         await bot.ready()
         assert "Morag" in await school.do(school.alice, "/fight status")
         assert discord.syncs == 1
-        await sql(database_url, "UPDATE notes SET value = 'an older tree' WHERE key LIKE 'commands%'")
+        await sql(database_url, "UPDATE notes SET value = 'an older tree' WHERE key LIKE 'commands%1'")
         bot.signal(signal.SIGINT)
         assert await bot.wait() == 0
 
@@ -51,9 +53,33 @@ async def test_she_logs_in_referees_stops_cleanly_and_syncs_only_on_change(disco
         await bot.ready()
         assert discord.syncs == 2
         assert await bot.stop() == 0
+
+        bot.args = ("run", "--sync")
+        await bot.start()
+        await bot.ready()
+        assert discord.syncs == 3
+        await bot.says("Shard 1/2 is connected")
+        await discord.gateway.drop(4000, shard=1)
+        await until(lambda: discord.gateway.resumes == 1)
+        await school.say("Good morning")
+        assert await bot.stop() == 0
     assert "done: /fight begin" in bot.all_output
     for unwanted in ("Traceback", "ERROR", "WARNING", discord.token, *discord.interactions):
         assert unwanted not in bot.all_output
+
+
+async def test_ctrl_c_stops_her_cleanly_where_the_loop_has_no_signal_handlers(discord, tmp_path):
+    """As on Windows."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import asyncio\nasyncio.SelectorEventLoop.add_signal_handler = asyncio.AbstractEventLoop.add_signal_handler\n"
+    )
+    process = bot_for(discord, tmp_path)
+    process.env["PYTHONPATH"] = f"{ROOT}{os.pathsep}{tmp_path}"
+    async with process as bot:
+        await bot.ready()
+        bot.signal(signal.SIGINT)
+        assert await bot.wait() == 0
+    assert bot.output.endswith("Stopped\n")
 
 
 async def test_every_post_arrives_once_and_in_order_through_429s_and_5xxs(discord, tmp_path, database_url):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from discord import Permissions
 
-INVITED = Permissions(2252109051448320)
+INVITED = Permissions(2252074691709952)
 PLAYER = Permissions(view_channel=True, send_messages=True, read_message_history=True, use_application_commands=True)
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
