@@ -24,10 +24,17 @@ def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet
             if not sheet.is_npc:
                 passed.fighting.append(sheet.name)
             continue
+        last_seen = scene.fight.get(sheet.id) if scene.fight else None
+        escaped = sheet.is_npc and last_seen is not None and last_seen.gone
+        if escaped and not who:
+            continue
         before = condition(scene, sheet)
         if scene.game.rest(scene, sheet, span, matron=matron) and not sheet.is_npc:
             passed.untreated.append(sheet.name)
-        if (after := condition(scene, sheet)) != before:
+        after = condition(scene, sheet)
+        if after != before and escaped:
+            passed.secret[sheet.name] = after
+        elif after != before:
             passed.changes[sheet.name] = after
     scene.tell(passed)
     return passed

@@ -3,6 +3,8 @@
 Events name characters as they were called at the time. Whatever players may not see goes in `secret` alone.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from rules.options import Value
@@ -11,6 +13,10 @@ from rules.state import Judgement, Source, Span
 
 class Event(Struct, kw_only=True, omit_defaults=True, tag=True, tag_field="event"):
     secret: dict[str, Value] = {}
+
+    def takes_back(self, earlier: "Sequence[Event]") -> range:
+        """The places, among the fight's earlier events, of those that this one replaces."""
+        return range(0)
 
 
 class Joined(Event):

@@ -214,8 +214,12 @@ class RuleSet(ABC, Generic[S, C]):
         """Refuse a skill or difficulty with which a stunt cannot be rolled, and settle what was typed."""
 
     @abstractmethod
-    def rule(self, scene: Scene, combatant: C | None, options: Options) -> None:
-        """Add or lift a ruling, for `/gm ruling`."""
+    def rule(self, scene: Scene, combatant: C | None, options: Options) -> bool:
+        """Add or lift a ruling, for `/gm ruling`. Returns whether it adds to one that it may be meant to replace."""
+
+    def replace_ruling(self, scene: Scene) -> None:
+        """Make the latest ruling take the place of those that it added to. Needed if `rule` can return True."""
+        raise NotImplementedError
 
     @abstractmethod
     def rulings(self, fight: Fight[Any]) -> list[str]:

@@ -12,6 +12,8 @@ from bot.store.queries import games, log, outbox
 from bot.store.tables import FORMAT
 from rules.state import copied
 
+WHAT_FOLLOWED = ", and what followed in round "
+
 
 @dataclass
 class Before:
@@ -50,7 +52,7 @@ def has_changed_fight(ctx: CommandContext) -> bool:
 
 
 async def commit(
-    ctx: CommandContext, before: Before, handled: Handled, posting: Posting, *, changed_fight: bool
+    ctx: CommandContext, before: Before, handled: Handled, posting: Posting, *, changed_fight: bool, own_events: int
 ) -> Outcome:
     """`changed_fight` is whether the handler itself did, before the fight played on."""
     scene, request = ctx.scene, ctx.request
@@ -63,7 +65,12 @@ async def commit(
         outcome.due_at = ctx.now
 
     undo = Undo(
-        changes=changes, presence=_presence_changes(ctx, before), checkpoints=ctx.checkpoints, strikes=handled.strikes
+        changes=changes,
+        presence=_presence_changes(ctx, before),
+        checkpoints=ctx.checkpoints,
+        strikes=handled.strikes,
+        own_events=own_events,
+        lore=ctx.new_lore,
     )
     is_step = handled.undo_step == "always" or (handled.undo_step == "if changed" and (changed or bool(undo.presence)))
     if is_step or scene.events:
@@ -142,7 +149,7 @@ async def _store_record(
 ) -> None:
     request, record, label = ctx.request, fight_touched(ctx, before), ctx.label
     if ctx.checkpoints and not handled.strikes:
-        label += f", and what followed in round {ctx.checkpoints[0].round}"
+        label += f"{WHAT_FOLLOWED}{ctx.checkpoints[0].round}"
     await log.add(
         ctx.connection,
         key=request.key,

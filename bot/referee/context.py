@@ -41,6 +41,7 @@ class CommandContext:
         self.retired: dict[str, Sheet] = {}
         self.checkpoints: list[Checkpoint] = []
         self._ids = 0
+        self._lore: dict[str, Any] = {}
 
     async def load(self) -> None:
         """Load the channel's campaign, with its characters and its latest fight."""
@@ -60,6 +61,8 @@ class CommandContext:
         scene = Scene(GAMES[campaign.ruleset], self.dice, self.new_id, before_action=self._checkpoint)
         scene.house_rules, scene.lore, scene.absent = campaign.house_rules, campaign.lore, people.absent(self.now)
         self._open = campaign, people, scene
+        # A game replaces a part of the lore whole, so a shallow copy will do.
+        self._lore = dict(campaign.lore)
 
     def set_fight(self, record: FightRecord) -> None:
         self.fight_record, self.scene.fight = record, record.fight
@@ -85,7 +88,12 @@ class CommandContext:
 
     def _checkpoint(self, actor: Combatant) -> None:
         fight = self.scene.live
-        self.checkpoints.append(Checkpoint(len(self.scene.events), fight.round, actor.id, raw(fight)))
+        self.checkpoints.append(Checkpoint(len(self.scene.events), fight.round, actor.id, raw(fight), self.new_lore))
+
+    @property
+    def new_lore(self) -> dict[str, Any] | None:
+        """A copy of the campaign's lore, if this command has changed it."""
+        return dict(self.campaign.lore) if self.campaign.lore != self._lore else None
 
     def new_id(self) -> str:
         """An id for something new. It is unique because the command's key is."""

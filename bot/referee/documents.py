@@ -184,6 +184,8 @@ class Checkpoint(Struct, array_like=True):
     round: int
     actor: str
     fight: Raw
+    # The campaign's lore, if the command had changed it by then.
+    lore: dict[str, Any] | None = None
 
 
 class Undo(Data, kw_only=True):
@@ -195,6 +197,10 @@ class Undo(Data, kw_only=True):
     checkpoints: list[Checkpoint] = []
     # For going back to an action: how far each record that it struck out was struck before.
     strikes: dict[int, int | None] = {}
+    # How many of its events were the command's own, before the fight played on.
+    own_events: int = 0
+    # The campaign's lore afterwards, if the command changed it.
+    lore: dict[str, Any] | None = None
 
     def packed(self) -> bytes:
         return zlib.compress(msgspec.json.encode(self), 1)

@@ -55,7 +55,9 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]
     occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
     posting = compose(ctx, record, occasion)
     posting.posts += approvals.settle(ctx, handled)
-    return handled, await commit.commit(ctx, before, handled, posting, changed_fight=changed_fight)
+    return handled, await commit.commit(
+        ctx, before, handled, posting, changed_fight=changed_fight, own_events=own_events
+    )
 
 
 class Referee:

@@ -97,8 +97,10 @@ def _undone(event: table_events.Undone, voice: Narrator) -> str:
 @narrations.of(table_events.Rewound)
 def _rewound(event: table_events.Rewound, voice: Narrator) -> str:
     where = f"round {event.round}, just before the turn of {plain(event.who)}"
-    kept = "Earlier results and everybody's orders stand; the rest is taken back."
-    return f"**Back to {where}.** {kept}"
+    taken = "That turn and all since are taken back" + (", and with them:" if event.lost else ".")
+    lost = [f"- {plain(one)}" for one in event.lost]
+    kept = small(f"Earlier results stand, and so do {'the other' if lost else 'the'} orders given.")
+    return "\n".join([f"**Back to {where}.** {taken}", *lost, kept])
 
 
 @narrations.of(table_events.Reminded)

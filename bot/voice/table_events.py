@@ -60,6 +60,8 @@ class Undone(Event):
 class Rewound(Event):
     who: str
     round: int
+    # What went besides the turns since, in plain text.
+    lost: list[str] = []
 
 
 class Reminded(Event):

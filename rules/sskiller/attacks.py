@@ -113,6 +113,7 @@ def use_power(
     full_run: bool = False,
     at_skill: int | None = None,
 ) -> tuple[Check, int]:
+    powers.reveal(scene, step)
     power, spell = powers.power_of(scene, step), step.action == "cast"
     name = power.name if spell else shown_skill(caster, power.name)
     if at_skill is None:

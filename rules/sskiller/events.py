@@ -1,5 +1,6 @@
 """What happens in this game, with its arithmetic. An NPC's numbers are in `secret` alone."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -101,6 +102,14 @@ class Mishapped(Event):
     victim: str | None = None
     spell: bool = False
     replaces: bool = False
+
+    def takes_back(self, earlier: Sequence[Event]) -> range:
+        """The last mishap, and the blow or spell that came of it."""
+        places = reversed(range(len(earlier))) if self.replaces else ()
+        if (start := next((n for n in places if isinstance(earlier[n], Mishapped)), None)) is None:
+            return range(0)
+        outcome = earlier[start + 1 : start + 2]
+        return range(start, start + 1 + sum(getattr(event, "occasion", "") == "mishap" for event in outcome))
 
 
 class MishapRolled(Event):

@@ -269,10 +269,13 @@ class SSKiller(RuleSet[Creature, Brawler]):
             combatant.surprised, combatant.waiting = True, None
 
     def check_verdict(self, scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
-        gm_rulings.check_roll(actor.sheet, options)
+        gm_rulings.check_verdict(actor, options)
 
-    def rule(self, scene: Scene, combatant: Brawler | None, options: Options) -> None:
-        gm_rulings.rule(scene, combatant, options)
+    def rule(self, scene: Scene, combatant: Brawler | None, options: Options) -> bool:
+        return gm_rulings.rule(scene, combatant, options)
+
+    def replace_ruling(self, scene: Scene) -> None:
+        gm_rulings.replace_earlier(scene)
 
     def rulings(self, fight: Fight[Any]) -> list[str]:
         return gm_rulings.rulings(cast(Outing, fight))

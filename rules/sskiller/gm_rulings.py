@@ -1,10 +1,13 @@
 """The judgements that this game leaves to the GM, and what is done outside a turn."""
 
+from math import prod
+
 from rules import events as shared
 from rules import limits
 from rules.names import clean_name, fold, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
+from rules.rulings import alike, lifted, totals
 from rules.scene import Scene
 from rules.sskiller import attacks, checks, damage, events, healing, kit, modifiers, powers, validate_order, wounds
 from rules.sskiller.damage import LOCATIONS, POINTS, TOP_ROW, TORSO
@@ -28,31 +31,81 @@ _ONE = {"lives": "life", "sips": "sip"}
 _CORRECTABLE = ("damage", "subdued", "location", "lives", "sips", "protection", "down", "dead", *_IN_A_FIGHT)
 
 
-def rule(scene: Scene, brawler: Brawler | None, options: Options) -> None:
-    only(options, ("modifier", "multiplier", "circumstance", "rolls", "once", "clear"), TITLE)
+def rule(scene: Scene, brawler: Brawler | None, options: Options) -> bool:
+    only(options, ("difficulty", "modifier", "multiplier", "circumstance", "rolls", "once", "clear"), TITLE)
     if options.get("rolls") == "defence":
         raise Refused(f"There is no defence roll in {TITLE}. Put the modifier on the attacker, with rolls:attack.")
     outing, who = outing_of(scene), brawler.name if brawler else None
-    if options.get("clear"):
-        outing.rulings = [ruling for ruling in outing.rulings if brawler and ruling.who != brawler.id]
-        scene.tell(shared.Ruled(who, ["earlier rulings are lifted"]))
     ruling = Ruling(
         who=brawler.id if brawler else None,
         attacks_only=options.get("rolls") == "attack",
         once=bool(options.get("once")),
         modifier=number(options, "modifier", -MOST_SKILL, MOST_SKILL),
+        multiplier=_multiplier(options),
     )
-    if "multiplier" in options:
-        ruling.multiplier = pick_word(str(options["multiplier"]), checks.MULTIPLIERS, "multiplier")
     if "circumstance" in options:
         ruling.circumstance = pick_word(str(options["circumstance"]), checks.CIRCUMSTANCES, "circumstance")
-    if ruling.modifier or ruling.multiplier or ruling.circumstance:
-        if len(outing.rulings) >= limits.RULINGS:
-            raise Refused(f"A fight holds {limits.RULINGS} rulings at most. Lift some with clear:true.")
-        outing.rulings.append(ruling)
-        scene.tell(shared.Ruled(who, _terms(ruling)))
-    elif not options.get("clear"):
-        raise Refused("Give a modifier, a multiplier or a circumstance; or clear:true to lift earlier rulings.")
+    if options.get("clear"):
+        outing.rulings = lifted(outing.rulings, brawler, options, adds=_has_effect(ruling))
+        scene.tell(shared.Ruled(who, ["earlier rulings are lifted"]))
+    elif not _has_effect(ruling):
+        raise Refused(
+            "Give a modifier, a multiplier, a circumstance or a difficulty other than normal; "
+            "or clear:true to lift earlier rulings."
+        )
+    if not _has_effect(ruling):
+        return False
+    if len(outing.rulings) >= limits.RULINGS:
+        raise Refused(f"A fight holds {limits.RULINGS} rulings at most. Lift some with clear:true.")
+    return bool(alike(_add(scene, ruling), ruling))
+
+
+def _multiplier(options: Options) -> str | None:
+    """A difficulty is a multiplier by another name (K2)."""
+    if "difficulty" not in options:
+        typed = options.get("multiplier")
+        return pick_word(str(typed), checks.MULTIPLIERS, "multiplier") if typed else None
+    if "multiplier" in options:
+        raise Refused("A difficulty multiplies the skill too. Give that or a multiplier, but not both.")
+    factor = checks.DIFFICULTIES[pick_word(str(options["difficulty"]), checks.DIFFICULTIES, "difficulty")]
+    return next((name for name, one in checks.MULTIPLIERS.items() if one == factor), None)
+
+
+def _has_effect(ruling: Ruling) -> bool:
+    return bool(ruling.modifier or ruling.multiplier or ruling.circumstance)
+
+
+def _adding_to(rulings: list[Ruling], new: Ruling) -> list[Ruling]:
+    return [r for r in rulings if (r.modifier and new.modifier) or (r.multiplier and new.multiplier)]
+
+
+def _in_all(together: list[Ruling], like: Ruling) -> str:
+    """What they come to, in the respects in which `like` changes a skill."""
+    factor = prod(checks.MULTIPLIERS[r.multiplier] for r in together if r.multiplier)
+    parts = {f"{sum(r.modifier for r in together):+} to skill": like.modifier, f"×{factor} skill": like.multiplier}
+    return " and ".join(part for part, applies in parts.items() if applies)
+
+
+def _add(scene: Scene, ruling: Ruling, *notes: str) -> list[Ruling]:
+    """Add and announce it. Returns the earlier rulings of the same sort."""
+    outing = outing_of(scene)
+    earlier = _adding_to(outing.rulings, ruling)
+    in_all = totals(scene, earlier, ruling, lambda together: _in_all(together, ruling))
+    outing.rulings.append(ruling)
+    scene.tell(shared.Ruled(outing[ruling.who].name if ruling.who else None, [*_terms(ruling), *notes, *in_all]))
+    return earlier
+
+
+def replace_earlier(scene: Scene) -> None:
+    outing = outing_of(scene)
+    latest = outing.rulings.pop()
+    replaced = alike(_adding_to(outing.rulings, latest), latest)
+    note = f"in place of {_in_all(replaced, latest)}"
+    for ruling in replaced:
+        ruling.modifier = 0 if latest.modifier else ruling.modifier
+        ruling.multiplier = None if latest.multiplier else ruling.multiplier
+    outing.rulings = list(filter(_has_effect, outing.rulings))
+    _add(scene, latest, note)
 
 
 def _terms(ruling: Ruling) -> list[str]:
@@ -186,9 +239,13 @@ def hazard(scene: Scene, creature: Creature, options: Options) -> None:
     if creature.dead:
         raise Refused(f"{creature.name} is dead already. /gm set can change that.")
     location = healing.read_location(str(options["location"])) if "location" in options else None
+    if location and not creature.hero:
+        raise Refused(f"{creature.name} is a monster, and has no hit locations. Leave that option out.")
     secret: dict[str, Value] = {}
     if "result" in options:
         result = _read_result(str(options["result"]), "SWIKD", "result")
+        if result == "S" and location:
+            raise Refused("A stun has no location. Leave that option out.")
         if result == "S" and brawler_of(scene, creature) is None:
             raise Refused(f"{creature.name} is not in a fight here, and a stun lasts only a turn. Narrate it.")
         injury = wounds.apply_injury(scene, creature, events.Injury(result, location=location))
@@ -206,6 +263,13 @@ def check_roll(creature: Creature, options: dict[str, Value]) -> None:
         options["skill"] = pick_word(str(options["skill"]), kit.skills_of(creature), "skill on the sheet")
     if "difficulty" in options:
         options["difficulty"] = pick_word(str(options["difficulty"]), checks.DIFFICULTIES, "difficulty")
+
+
+def check_verdict(actor: Brawler, options: dict[str, Value]) -> None:
+    check_roll(actor.sheet, options)
+    skill = options.get("skill", actor.order.options.get("skill") if actor.order else None)
+    if "difficulty" in options and skill in actor.sheet.hero_skills:
+        raise Refused(f"{skill} is a Hero skill, and takes no difficulty. Leave that out, or use /gm ruling with once.")
 
 
 def roll(scene: Scene, creature: Creature, options: Options) -> bool:

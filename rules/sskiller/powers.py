@@ -14,12 +14,14 @@ from rules.scene import Scene
 from rules.sskiller import checks, kit
 from rules.sskiller.damage import TOP_ROW
 from rules.sskiller.healing import CURE_WOUND
-from rules.sskiller.state import TITLE, Creature
+from rules.sskiller.state import TITLE, Creature, outing_of
 from rules.state import Order
 
 Shelf = Literal["spells", "hero-skills"]
 EFFECTS = ("damage", "stun", "heal", "protect", "narrated")
 MOST_DEFINED = 200
+# The part of the lore for spells that were defined while their order was private. Each moves when it is first cast.
+_UNANNOUNCED = "unannounced"
 
 
 class Power(Struct, frozen=True, omit_defaults=True):
@@ -56,12 +58,21 @@ def known(scene: Scene, shelf: Shelf) -> dict[str, Power]:
 
 def defined(scene: Scene, step: Order) -> Power | None:
     shelf: Shelf = "spells" if step.action == "cast" else "hero-skills"
-    return known(scene, shelf).get(fold(str(step.options["spell"])))
+    return _definition(scene, shelf, fold(str(step.options["spell"])))
+
+
+def unannounced(scene: Scene) -> dict[str, Power]:
+    """The spells that only the GM and their casters know of, by folded name."""
+    return {key: msgspec.convert(power, Power) for key, power in scene.lore.get(_UNANNOUNCED, {}).items()}
+
+
+def _definition(scene: Scene, shelf: Shelf, key: str) -> Power | None:
+    return known(scene, shelf).get(key) or (unannounced(scene).get(key) if shelf == "spells" else None)
 
 
 def power_of(scene: Scene, step: Order) -> Power:
     """The step's spell or Hero skill. An undefined one is a plain check, which the GM narrates."""
-    return defined(scene, step) or Power(str(step.options["spell"]))
+    return defined(scene, step) or Power(str(step.options["spell"]), str(step.options.get("rated", "normal")))
 
 
 def proposed(step: Order, difficulty: str = "normal") -> Power:
@@ -87,12 +98,51 @@ def read_effect(options: Options, effects: tuple[str, ...] = EFFECTS) -> tuple[s
     return effect, number(options, "row", 0, TOP_ROW)
 
 
+def is_private(scene: Scene, name: str) -> bool:
+    """Whether this spell is known only from orders that the players have not seen."""
+    if not scene.has_live_fight or fold(name) in known(scene, "spells"):
+        return fold(name) in unannounced(scene)
+    outing = outing_of(scene)
+    seen = [step for deed in outing.deeds for step in deed.steps]
+    seen += [step for c in outing.present if c.waiting and not c.sheet.is_npc for step in c.waiting.steps]
+    given = [order for c in outing.present for order in (c.order, c.next_order, c.waiting) if order]
+    ordered = [step for order in given for step in order.steps or [order]]
+
+    def is_among(steps: list[Order]) -> bool:
+        return any(step.action == "cast" and fold(str(step.options["spell"])) == fold(name) for step in steps)
+
+    return (is_among(ordered) or fold(name) in unannounced(scene)) and not is_among(seen)
+
+
+def _without(scene: Scene, part: str, key: str) -> bool:
+    """Take a definition out of that part of the lore, and return whether it was there."""
+    if key not in scene.lore.get(part, {}):
+        return False
+    scene.lore[part] = {other: power for other, power in scene.lore[part].items() if other != key}
+    return True
+
+
 def save_definition(scene: Scene, shelf: Shelf, power: Power) -> None:
-    shelved = {**scene.lore.get(shelf, {}), fold(power.name): msgspec.to_builtins(power)}
-    if len(shelved) > MOST_DEFINED:
+    key, private = fold(power.name), shelf == "spells" and is_private(scene, power.name)
+    if len({key, *scene.lore.get(shelf, {}), *(unannounced(scene) if shelf == "spells" else ())}) > MOST_DEFINED:
         raise Refused(f"A campaign defines {MOST_DEFINED} of these at most. Make room with forget:true.")
-    scene.lore[shelf] = shelved
+    if private:
+        scene.lore[_UNANNOUNCED] = {**scene.lore.get(_UNANNOUNCED, {}), key: msgspec.to_builtins(power)}
+    else:
+        _announce(scene, shelf, power)
+
+
+def _announce(scene: Scene, shelf: Shelf, power: Power) -> None:
+    if shelf == "spells":
+        _without(scene, _UNANNOUNCED, fold(power.name))
+    scene.lore[shelf] = {**scene.lore.get(shelf, {}), fold(power.name): msgspec.to_builtins(power)}
     scene.tell(shared.Ruled(None, [f"{power.name} is {power.terms}"]))
+
+
+def reveal(scene: Scene, step: Order) -> None:
+    """Announce the ruling on a spell that is being cast, if it has been private until now."""
+    if step.action == "cast" and (power := unannounced(scene).get(fold(str(step.options["spell"])))):
+        _announce(scene, "spells", power)
 
 
 def define(scene: Scene, shelf: Shelf, typed: str, options: Options) -> None:
@@ -101,13 +151,14 @@ def define(scene: Scene, shelf: Shelf, typed: str, options: Options) -> None:
     if shelf == "hero-skills" and fold(name) in map(fold, kit.HERO_SKILLS):
         raise Refused(f"The game itself says what {name} does. Give yours another name.")
     if options.get("forget"):
-        own = scene.lore.get(shelf, {})
-        if fold(name) not in own:
+        if others := [option for option in options if option != "forget"]:
+            raise Refused(f"forget withdraws the whole definition, and has no use for {others[0]}. Leave one out.")
+        if _without(scene, shelf, fold(name)):
+            scene.tell(shared.Ruled(None, [f"the ruling on {name} is withdrawn"]))
+        elif not (shelf == "spells" and _without(scene, _UNANNOUNCED, fold(name))):
             raise Refused(f"This campaign has not defined “{name[: limits.NAME]}”. /spells lists what it has.")
-        scene.lore[shelf] = {key: power for key, power in own.items() if key != fold(name)}
-        scene.tell(shared.Ruled(None, [f"the ruling on {name} is withdrawn"]))
         return
-    earlier = known(scene, shelf).get(fold(name))
+    earlier = _definition(scene, shelf, fold(name))
     if earlier and not {"effect", "row"} & set(options):
         effect, row = earlier.effect, earlier.row
     else:

@@ -1,7 +1,10 @@
 """The questions that only the GM can answer. Each has a default for when she does not."""
 
+from collections import Counter
 from hashlib import blake2s
 from typing import cast
+
+from msgspec.structs import replace
 
 from rules import events as shared
 from rules.names import fold
@@ -18,11 +21,19 @@ def is_unruled(scene: Scene, step: Order) -> bool:
     return step.action == "cast" and not (powers.defined(scene, step) or "this-once" in step.options)
 
 
+def is_vague(scene: Scene, caster: Brawler, step: Order) -> bool:
+    """A new spell at a foe, with no word of what it does. A rating must not make that harmless for good."""
+    target = outing_of(scene).get(step.target)
+    return is_unruled(scene, step) and "effect" not in step.options and bool(target and target.side != caster.side)
+
+
 def _spell_ask(scene: Scene, caster: Brawler, serial: int, step: Order, *, public: bool) -> Ask:
     """Ask the GM to rate a new spell. It is named only if `public`, since an order is private until its turn."""
     target = outing_of(scene).get(step.target)
     wish = f"would {words.intent(step, target.name if target else None)}. Rate this new spell"
     lead = wish if public else "has a new spell in mind. Read it and rate it"
+    if is_vague(scene, caster, step):
+        lead += " (it names no effect, so it would be narrated, this once)"
     return Ask(
         kind="spell",
         key=_spell_key(serial, step),
@@ -102,7 +113,14 @@ def asks(scene: Scene) -> list[Ask]:
     found = [ask for ask, _ in _unruled_spells(scene)] + waiting.trigger_asks(scene)
     if deeds and deeds[-1].beats and (ask := beat_ask(scene, deeds[-1], deeds[-1].beats[0])):
         found.insert(0, ask)
-    return found
+    kinds = Counter(ask.kind for ask in found)
+    return [_with_name(scene, ask) if kinds[ask.kind] > 1 else ask for ask in found]
+
+
+def _with_name(scene: Scene, ask: Ask) -> Ask:
+    """With two questions of one kind, each button says whom it is about."""
+    name = outing_of(scene)[ask.who].name
+    return replace(ask, choices={choice: f"{name}: {label}" for choice, label in ask.choices.items()})
 
 
 def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
@@ -119,7 +137,9 @@ def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
 
 
 def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> None:
-    if choice in _RATINGS:
+    if choice in _RATINGS and is_vague(scene, caster, step):
+        step.options |= {"this-once": True, "rated": _RATINGS[choice].lower()}
+    elif choice in _RATINGS:
         powers.save_definition(scene, "spells", powers.proposed(step, _RATINGS[choice].lower()))
     elif choice:
         _forbid(scene, caster, step)

@@ -128,6 +128,10 @@ class Ruling(Data, kw_only=True):
     multiplier: str | None = None
     circumstance: str | None = None
 
+    @property
+    def purpose(self) -> str:
+        return "attack" if self.attacks_only else "any"
+
 
 class Fumble(Data, kw_only=True):
     """An exceptional failure, with all that its mishap needs."""

@@ -26,7 +26,7 @@ _OPTIONS: dict[Action, tuple[str, ...]] = {
     "surrender": (),
 }
 # What checking adds to an order, which may be checked again when she repeats it.
-_ADDED_OPTIONS = ("whom", "words", "foe-id", "own", "this-once")
+_ADDED_OPTIONS = ("whom", "words", "foe-id", "own", "this-once", "rated")
 
 
 def refuse_willpower(willpower: object) -> None:
@@ -142,6 +142,7 @@ def _choose_cure(sheet: Creature, order: Order) -> None:
 def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
     options = order.options
     options.pop("this-once", None)
+    options.pop("rated", None)
     typed = clean_name(str(options.get("spell", "")), "A spell's name")
     names = [*sheet.spells, *sheet.hero_skills, *(power.name for power in powers.known(scene, "spells").values())]
     found = matches(typed, {fold(name): name for name in reversed(names)}.values(), str)
@@ -155,12 +156,24 @@ def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
     if not powers.skill_with(sheet, order):
         raise Refused(f"{sheet.name} does not know {name}. Add it with /hero spell, or a Magic skill with /hero edit.")
     if order.action == "feat" or powers.defined(scene, order):
+        # An order that is repeated still holds what she proposed before the GM ruled.
+        if not order.serial:
+            _refuse_other_effect(powers.power_of(scene, order), options)
         options.pop("effect", None)
         options.pop("row", None)
     elif sheet.is_npc:
         raise Refused(f"{name} is not defined yet. Say what it does with /gm sskiller spell, then cast it.")
     elif {"effect", "row"} & set(options):
         options["effect"] = powers.read_effect(options)[0]
+
+
+def _refuse_other_effect(power: powers.Power, options: Options) -> None:
+    ruled = {"effect": power.effect, "row": power.row if power.effect == "damage" else None}
+    if any(options.get(name, value) != value for name, value in ruled.items()):
+        raise Refused(
+            f"{power.name} is settled already: {power.terms}. Leave effect and row out, give a new spell another name, "
+            "or ask the GM to change it with /gm sskiller."
+        )
 
 
 def _read_steps(scene: Scene, actor: Brawler, order: Order, typed: list[str], *, later: bool) -> None:

@@ -260,8 +260,11 @@ class Trinians(RuleSet[Girl, Fighter]):
     def surprise(self, scene: Scene, combatant: Fighter) -> None:
         combatant.surprised = True
 
-    def rule(self, scene: Scene, combatant: Fighter | None, options: Options) -> None:
-        gm_rulings.rule(scene, combatant, options)
+    def rule(self, scene: Scene, combatant: Fighter | None, options: Options) -> bool:
+        return gm_rulings.rule(scene, combatant, options)
+
+    def replace_ruling(self, scene: Scene) -> None:
+        gm_rulings.replace_earlier(scene)
 
     def rulings(self, fight: Fight[Any]) -> list[str]:
         match = cast(Match, fight)

@@ -7,6 +7,7 @@ from rules import limits
 from rules.names import listed, pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
+from rules.rulings import alike, lifted, totals
 from rules.scene import Scene
 from rules.trinians import events, healing, kit, pools, wounds
 from rules.trinians.state import (
@@ -35,12 +36,9 @@ _WOUND_ADVICE: dict[wounds.Contradiction, str] = {
 }
 
 
-def rule(scene: Scene, fighter: Fighter | None, options: Options) -> None:
+def rule(scene: Scene, fighter: Fighter | None, options: Options) -> bool:
     only(options, ("difficulty", "dice", "skill", "rolls", "once", "clear"), TITLE)
     match, who = match_of(scene), fighter.name if fighter else None
-    if options.get("clear"):
-        match.rulings = [ruling for ruling in match.rulings if fighter and ruling.who != fighter.id]
-        scene.tell(shared.Ruled(who, ["earlier rulings are lifted"]))
     ruling = Ruling(
         who=fighter.id if fighter else None,
         purpose=cast(Purpose, pick_word(str(options.get("rolls", "any")), get_args(Purpose), "kind of roll")),
@@ -49,13 +47,45 @@ def rule(scene: Scene, fighter: Fighter | None, options: Options) -> None:
         dice=number(options, "dice", -20, 20),
         skill=any_skill(scene, str(options["skill"])) if "skill" in options else None,
     )
-    if ruling.difficulty or ruling.dice or ruling.skill:
-        if len(match.rulings) >= limits.RULINGS:
-            raise Refused(f"A fight holds {limits.RULINGS} rulings at most. Lift some with clear:true.")
-        match.rulings.append(ruling)
-        scene.tell(shared.Ruled(who, _terms(ruling)))
-    elif not options.get("clear"):
+    if options.get("clear"):
+        match.rulings = lifted(match.rulings, fighter, options, adds=_has_effect(ruling))
+        scene.tell(shared.Ruled(who, ["earlier rulings are lifted"]))
+    elif not _has_effect(ruling):
         raise Refused("Give a difficulty, some dice or a skill; or clear:true to lift earlier rulings.")
+    if not _has_effect(ruling):
+        return False
+    if len(match.rulings) >= limits.RULINGS:
+        raise Refused(f"A fight holds {limits.RULINGS} rulings at most. Lift some with clear:true.")
+    return bool(alike(_add(scene, ruling), ruling))
+
+
+def _has_effect(ruling: Ruling) -> bool:
+    return bool(ruling.difficulty or ruling.dice or ruling.skill)
+
+
+def _add(scene: Scene, ruling: Ruling, *notes: str) -> list[Ruling]:
+    """Add and announce it. Returns the earlier rulings on dice, if it is one too."""
+    match = match_of(scene)
+    earlier = [r for r in match.rulings if r.dice and ruling.dice]
+    in_all = totals(scene, earlier, ruling, lambda together: _dice(sum(r.dice for r in together)))
+    match.rulings.append(ruling)
+    scene.tell(shared.Ruled(match[ruling.who].name if ruling.who else None, [*_terms(ruling), *notes, *in_all]))
+    return earlier
+
+
+def replace_earlier(scene: Scene) -> None:
+    match = match_of(scene)
+    latest = match.rulings.pop()
+    replaced = alike(match.rulings, latest)
+    note = f"in place of {_dice(sum(r.dice for r in replaced))}"
+    for ruling in replaced:
+        ruling.dice = 0
+    match.rulings = list(filter(_has_effect, match.rulings))
+    _add(scene, latest, note)
+
+
+def _dice(count: int) -> str:
+    return f"{count:+} {'die' if abs(count) == 1 else 'dice'}"
 
 
 def any_skill(scene: Scene, typed: str) -> str:
@@ -67,7 +97,7 @@ def _terms(ruling: Ruling) -> list[str]:
     rolls = "roll" if ruling.purpose == "any" else f"{ruling.purpose} roll"
     terms = {
         f"difficulty {ruling.difficulty}": ruling.difficulty,
-        f"{ruling.dice:+} {'die' if abs(ruling.dice) == 1 else 'dice'}": ruling.dice,
+        _dice(ruling.dice): ruling.dice,
         f"using {ruling.skill}": ruling.skill,
         f"on the next {rolls}" if ruling.once else f"on every {rolls}": True,
     }
@@ -80,6 +110,8 @@ def rulings(match: Match) -> list[str]:
 
 def correct(scene: Scene, girl: Girl, options: Options) -> None:
     only(options, _CORRECTABLE, TITLE)
+    if options.get("fresh-tries") is False:
+        raise Refused("fresh-tries can only give medics another try. Set it to true, or leave it out.")
     if not options:
         raise Refused("Say what to set, such as wound, slaps, willpower or energy.")
     needed = healing.aid_needed(scene, girl)
@@ -147,6 +179,8 @@ def hazard(scene: Scene, girl: Girl, options: Options) -> None:
         raise Refused("Give a result, or a modifier for the damage roll, but not both.")
     if girl.dead:
         raise Refused(f"{girl.name} is dead, and past all harm. /gm set can put that right.")
+    if "modifier" in options and girl.wound == "trashed":
+        raise Refused(f"{girl.name} is Trashed, so any harm is a knockout, with no roll. Leave modifier out.")
     modifier = number(options, "modifier", -10, 10)
     had_willpower = girl.willpower > 0
     typed = str(options.get("result", ""))

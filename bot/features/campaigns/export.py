@@ -79,7 +79,15 @@ def _settings(ctx: CommandContext, channels: list[int]) -> Json:
         "house-rules": {name: campaign.house_rules.get(name, rule.default) for name, rule in game.house_rules.items()},
         "style": campaign.style,
         "lore": campaign.lore,
-        "templates": [{"name": s.name, "tactic": tactic, "sheet": game.layout.write(s)} for s, tactic in saved],
+        "templates": [
+            {
+                "name": s.name,
+                "tactic": tactic,
+                "side": campaign.templates[s.name].side or game.npc_side,
+                "sheet": game.layout.write(s),
+            }
+            for s, tactic in saved
+        ],
     }
 
 

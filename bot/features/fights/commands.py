@@ -32,7 +32,7 @@ def join(ctx: CommandContext, side: str | None = None, as_: str | None = None) -
 @commands.slash(
     "fight begin",
     "GM: begin the fight",
-    started_by=("Who started it; by default, the enemy", completers.COMBATANT),
+    started_by=("Who started it; by default, whoever has given an order, or else the enemy", completers.COMBATANT),
     jump="The enemy got the jump, and goes first",
     surprised=("Who is surprised, with commas between", completers.COMBATANTS),
     order=("The order of play, with commas between", completers.COMBATANTS),

@@ -104,6 +104,9 @@ def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: st
     scene = ctx.scene
     starter = scene.find_combatant(started_by) if started_by else None
     rounds.begin(scene, Opening(starter, jump, scene.find_combatants(surprised), scene.find_combatants(order)))
+    if starter is None and (early := scene.live.get(scene.live.first_caller)):
+        other = "To have someone else start it, use /gm undo and then give `started-by`."
+        return Reply(f"The fight has begun. {bold(early.name)} gave the first order, and so goes first. {other}")
     return Reply("The fight has begun.")
 
 

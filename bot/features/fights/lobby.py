@@ -234,7 +234,9 @@ def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers)
     hint = small("/fight begin can also surprise someone, or set the order.")
     if waiting := [scene.cast[key].name for key, one in ctx.campaign.unapproved.items() if one.fight == pressed.fight]:
         hint = f"Not in yet, for want of your approval: {plain(names.listed(waiting))}.\n{hint}"
-    return Reply(f"Who started it?\n{hint}", [[*enemy, Button("Is it fair?", pressed.then("fair"))], *in_rows(buttons)])
+    early = scene.live.get(scene.live.first_caller)
+    asked = f"Who started it? {bold(early.name)} has given an order already." if early else "Who started it?"
+    return Reply(f"{asked}\n{hint}", [[*enemy, Button("Is it fair?", pressed.then("fair"))], *in_rows(buttons)])
 
 
 @routes.on("started")
@@ -242,4 +244,7 @@ def started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Repl
     _require_fight(ctx, pressed)
     starter = ctx.scene.live.get(pressed.args[0]) if pressed.args else None
     ctx.label = "the beginning of the fight"
+    if starter is None and (early := ctx.scene.live.get(ctx.scene.live.first_caller)) and not early.sheet.is_npc:
+        # The GM's word beats a player's early order.
+        ctx.scene.live.first_caller = None
     return fights.begin(ctx, starter.name if starter else None, "jump" in pressed.args, None, None)

@@ -29,6 +29,12 @@ def resume(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
     return gm.resume(ctx)
 
 
+@routes.on("reruled")
+def replace_ruling(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    require_live(ctx, pressed)
+    return gm.replace_ruling(ctx, pressed.args[0])
+
+
 def _absentee(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     require_live(ctx, pressed)
     require_gm(ctx)

@@ -7,7 +7,7 @@ import discord
 from bot.features.characters import characters
 from bot.features.fights import fights
 from bot.features.fights.commands import DEADLINE, PACE
-from bot.features.gm import gm, undo, view
+from bot.features.gm import gm, rewind, undo, view
 from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
 from bot.interactions import completers
@@ -86,12 +86,12 @@ async def take_back(ctx: CommandContext) -> Handled:
 
 @commands.slash(
     "gm rewind",
-    "Go back to just before someone's action, keeping the orders",
+    "Go back to just before someone's action, keeping that round's orders and the next's",
     character=("Whose action", completers.COMBATANT),
     round="By default, the latest",
 )
-async def rewind(ctx: CommandContext, character: str, round: int | None = None) -> Handled:
-    return await undo.rewind(ctx, character, round)
+async def go_back(ctx: CommandContext, character: str, round: int | None = None) -> Handled:
+    return await rewind.rewind(ctx, character, round)
 
 
 @commands.slash("gm pause", "Stop the fight and its clock")

@@ -8,7 +8,7 @@ from bot.referee.context import CommandContext
 from bot.referee.documents import digest
 from bot.referee.request import Handled
 from bot.voice import table_events
-from bot.voice.markup import bold, names
+from bot.voice.markup import bold, names, plain
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime, events, orders, roster, rounds
 from rules.names import clean_prose
@@ -77,8 +77,24 @@ def resume(ctx: CommandContext) -> Reply:
 
 def ruling(ctx: CommandContext, typed: str | None, options: Options) -> Reply:
     require_gm(ctx)
-    ctx.game.rule(ctx.scene, naming.scene_of(ctx).find_combatant(typed) if typed else None, options)
-    return Reply(DONE)
+    if not ctx.game.rule(ctx.scene, naming.scene_of(ctx).find_combatant(typed) if typed else None, options):
+        return Reply(DONE)
+    in_force = [f"- {plain(one)}" for one in ctx.game.rulings(ctx.scene.live)]
+    replace = Button("Replace the earlier ruling", ctx.latest.at.then("reruled", _rulings_mark(ctx)))
+    return Reply("\n".join([f"{DONE} **It adds to an earlier ruling.** In force now:", *in_force]), [[replace]])
+
+
+def _rulings_mark(ctx: CommandContext) -> str:
+    return digest("\n".join(ctx.game.rulings(ctx.scene.live)))
+
+
+def replace_ruling(ctx: CommandContext, mark: str) -> Reply:
+    require_gm(ctx)
+    if mark != _rulings_mark(ctx):
+        raise Refused("The rulings have changed since. /gm ruling with clear:true lifts the old as it gives a new one.")
+    ctx.game.replace_ruling(ctx.scene)
+    ctx.label = "the replacing of a ruling"
+    return Reply("Replaced, and announced.")
 
 
 def surprise(ctx: CommandContext, typed: str) -> Reply:
@@ -94,7 +110,10 @@ def surprise(ctx: CommandContext, typed: str) -> Reply:
 
 
 def stunt(ctx: CommandContext, typed: str, judgement: Judgement, options: Options) -> Reply:
-    orders.judge(ctx.scene, naming.placed(ctx, subject(ctx, typed)), judgement, options)
+    actor = naming.placed(ctx, subject(ctx, typed))
+    if options and judgement != "roll":
+        raise Refused("A skill or a difficulty is for a roll. Give verdict:roll, or leave them out.")
+    orders.judge(ctx.scene, actor, judgement, options)
     return Reply("Noted. It is announced when that turn comes.")
 
 
@@ -125,8 +144,9 @@ def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Op
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )
     but = f", except for {names(passed.fighting)}, who must first finish fighting" if passed.fighting else ""
+    unseen = "".join(f"\nOut of sight, {bold(name)} is now {plain(str(now))}." for name, now in passed.secret.items())
     reply = Reply(
-        f"Time has passed{but}. {untreated}",
+        f"Time has passed{but}. {untreated}{unseen}",
         [[Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),)), "danger")]],
     )
     return Handled(reply, undo_step="always")

@@ -64,8 +64,19 @@ class FightHistory:
                 if isinstance(event, events.RoundOpened | table_events.Rewound):
                     passing, standing = event.round, standing if undone else event.round
                 found.append(Moment(record, event, markdown, passing if undone else standing, undone))
+        _strike_replaced(found)
         _shorten_declarations(found)
         return found
+
+
+def _strike_replaced(moments: list[Moment]) -> None:
+    """Mark as undone whatever a later event took the place of."""
+    standing = [moment for moment in moments if not moment.undone]
+    earlier: list[events.Event] = []
+    for moment in standing:
+        for place in moment.event.takes_back(earlier):
+            standing[place].undone = True
+        earlier.append(moment.event)
 
 
 def _shorten_declarations(moments: list[Moment]) -> None:

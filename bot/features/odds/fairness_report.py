@@ -1,11 +1,9 @@
 """What a rehearsal found, with how far it can be trusted."""
 
-from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import Any
 
-from bot.features.odds.odds_report import percent
 from bot.voice.markup import bold, names, plain, small
 from rules.rehearsal import MOST_ROUNDS, Start, Tally
 from rules.state import Fight
@@ -13,16 +11,19 @@ from rules.state import Fight
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def margin(count: int, played: int) -> float:
-    """In points, to the farther end of Wilson's 95% interval, which holds up at none and at all."""
+def interval(count: int, played: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share, in per cent. It holds up at none and at all."""
     share, pull = count / played, _Z**2 / played
     centre = (share + pull / 2) / (1 + pull)
     reach = _Z * sqrt(share * (1 - share) / played + pull / (4 * played)) / (1 + pull)
-    return 100 * (abs(centre - share) + reach)
+    return 100 * max(0, centre - reach), 100 * min(1, centre + reach)
 
 
 def _share(count: int, played: int) -> str:
-    return f"{percent(Fraction(count, played), certain=False)}% ±{margin(count, played):.1f}"
+    low, high = interval(count, played)
+    if count in (0, played):
+        return f"every time ({low:.1f}% or more)" if count else f"never ({high:.1f}% or less)"
+    return f"{100 * count / played:.1f}% ({low:.1f} to {high:.1f})"
 
 
 def _length(tally: Tally) -> list[str]:
@@ -69,8 +70,8 @@ def report(fight: Fight[Any], start: Start, tally: Tally, wanted: int) -> str:
         shares = [f"{fate} {_share(count, played)}" for fate, count in fates.items()]
         lines += ["", f"{bold(fight[who].name)} ends", *shares]
     method = (
-        "± is the 95% margin. Players' characters hit back at their last attacker, or else go for the first foe, "
-        "with their usual weapons. They spend no WP, energy or potions and never heal or flee, so good play does "
-        "better. NPCs follow their tactics; a manual one bears a grudge. No real dice were rolled."
+        "Brackets and ± give the 95% margin. Players' characters hit back at their last attacker, or else go for the "
+        "first foe, with their usual weapons. They spend no WP, energy or potions and never heal or flee, so good play "
+        "does better. NPCs follow their tactics; a manual one bears a grudge. No real dice were rolled."
     )
     return "\n".join([*lines, "", small(f"{method}\n{_opening(fight, start)}")]).replace("\n\n\n", "\n\n")

@@ -13,6 +13,7 @@ from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import given
+from rules.refusal import Refused
 from rules.sskiller.damage import TOP_ROW
 from rules.sskiller.events import Mishap
 from rules.sskiller.game import SSKiller
@@ -123,6 +124,8 @@ def weapon(
     as_: str | None = None,
 ) -> Reply:
     options = given(weapon=name, skill=skill, row=row, ranged=ranged, two_handed=two_handed, kind=kind, usual=usual)
+    if drop and len(options) > 1:
+        raise Refused("A weapon that is dropped cannot be changed as well. Give drop with its name alone.")
     return handlers.edit(ctx, as_, None, given(drop_weapon=name) if drop else options)
 
 

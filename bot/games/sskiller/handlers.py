@@ -6,14 +6,14 @@ from bot.features.characters import characters
 from bot.features.gm import gm
 from bot.features.orders import playing
 from bot.referee import naming
-from bot.referee.authority import require_game, require_gm
+from bot.referee.authority import is_gm, require_game, require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules.events import Spoke
 from rules.names import clean_prose
 from rules.options import Options
-from rules.sskiller import gm_rulings, mishaps, powers, waiting
+from rules.sskiller import gm_rulings, mishaps, powers, questions, waiting
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import Brawler, Creature
 from rules.state import Action, Order
@@ -38,7 +38,11 @@ def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: s
     scene = ctx.scene
     on_the_spot = scene.has_live_fight and as_ is None and naming.asked(ctx)
     if on_the_spot or scene.place_of(caster := scene.at_hand(naming.character(ctx, as_))):
-        return playing.order(ctx, as_, "cast", target, text=text, options=options)
+        actor = cast(Brawler, naming.actor(ctx, as_))
+        reply = playing.order(ctx, as_, "cast", target, text=text, options=options)
+        if actor.order and questions.is_vague(scene, actor, actor.order):
+            reply.text += "\nThat spell is new and has no `effect`, so it harms nobody unless the GM defines it."
+        return reply
     subject = scene.at_hand(naming.find(ctx, target)) if target else None
     if subject and scene.is_fighting(subject):
         naming.placed(ctx, caster)
@@ -57,6 +61,8 @@ def list_powers(ctx: CommandContext) -> Reply:
     for shelf, heading in shelves.items():
         if known := powers.known(ctx.scene, shelf).values():
             lines += [bold(heading), *(f"- {plain(power.name)}: {power.terms}" for power in known)]
+    if is_gm(ctx) and (private := powers.unannounced(ctx.scene).values()):
+        lines += [bold("Private until first cast"), *(f"- {plain(power.name)}: {power.terms}" for power in private)]
     return Reply(
         "\n".join([*lines, small("Any other spell waits for the GM's ruling the first time that it is cast.")])
     )
@@ -73,8 +79,9 @@ def _brawler(ctx: CommandContext, typed: str) -> Brawler:
 
 def define(ctx: CommandContext, shelf: powers.Shelf, name: str, options: Options) -> Reply:
     _as_gm(ctx)
+    told = len(ctx.scene.events)
     powers.define(ctx.scene, shelf, name, options)
-    return Reply(gm.DONE)
+    return Reply(gm.DONE if ctx.scene.events[told:] else "Done. Nothing is announced until that spell is cast.")
 
 
 def fire(ctx: CommandContext, waiter: str, cause: str | None) -> Reply:
@@ -86,6 +93,7 @@ def fire(ctx: CommandContext, waiter: str, cause: str | None) -> Reply:
 
 def choose_mishap(ctx: CommandContext, result: str, coming: bool) -> Reply:
     _as_gm(ctx)
+    ctx.label = "the GM's choice of mishap"
     mishaps.choose(ctx.scene, result, coming=coming)
     return Reply(gm.DONE)
 

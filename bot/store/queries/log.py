@@ -1,8 +1,9 @@
 """Queries on the record of every command."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.rows import RecordRow, UndoRow, columns
@@ -27,6 +28,18 @@ async def undoable(connection: AsyncConnection, campaign: str, channel: int, lim
 
 async def amend(connection: AsyncConnection, record: int, **values: Any) -> None:
     await connection.execute(update(records).where(records.c.id == record).values(**values))
+
+
+async def strike(connection: AsyncConnection, starts: Mapping[int, int | None]) -> None:
+    """Strike out each record from that event on, or with None restore it."""
+    if starts:
+        values = [{"record": record, "struck_from": start} for record, start in starts.items()]
+        await connection.execute(update(records).where(records.c.id == bindparam("record")), values)
+
+
+async def events_of(connection: AsyncConnection, ids: Collection[int]) -> dict[int, str]:
+    found = await connection.execute(select(records.c.id, records.c.events).where(records.c.id.in_(ids)))
+    return {row.id: row.events for row in found}
 
 
 async def of_fight(connection: AsyncConnection, fight: str) -> list[RecordRow]:

@@ -41,7 +41,7 @@ async def test_it_holds_everything_of_this_campaign_and_nothing_of_another(table
     assert (name, whole["format"], whole["version"], whole["name"]) == ("term.json", "headmistress-campaign", 1, "Term")
     assert whole["gms"] == [str(table.user_id("gm"))] and whole["channels"] == [str(table.channel_id)]
     assert whole["house-rules"]["morale"] is False
-    assert [(one["name"], one["tactic"]) for one in whole["templates"]] == [("Thug", "passive")]
+    assert [(t["name"], t["tactic"], t["side"]) for t in whole["templates"]] == [("Thug", "passive", "Enemies")]
     assert [(one["name"], one["retired"]) for one in whole["characters"]] == [("Morag", False), ("Bea", True)]
     assert [(fight["name"], fight["live"]) for fight in whole["fights"]] == [("First", False), ("Second", True)]
     assert "Take that, First." in values_in(whole["fights"][0]["records"])

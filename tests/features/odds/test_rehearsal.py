@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.features.odds.fairness_report import margin, report
+from bot.features.odds.fairness_report import interval, report
 from bot.features.odds.rehearser import PracticeDice
 from rules import chances, roster
 from rules.games import GAMES
@@ -37,7 +37,8 @@ def test_fights_won_by_the_first_blow_are_as_common_as_the_exact_odds_say():
     exact = odds(table, "Morag").charts[0].rows["0"]["Trash"]
     table.scene.house_rules["morale"] = False
     first = rehearsed(table, 1000).lengths[1]
-    assert abs(first / 10 - 100 * exact) < margin(first, 1000)
+    low, high = interval(first, 1000)
+    assert low < 100 * exact < high
 
 
 def test_the_opening_counts():
@@ -80,11 +81,14 @@ def test_a_hero_whom_the_ring_saved_is_not_counted_as_unhurt():
 
 
 def test_margins_are_wilsons():
-    # The intervals are 46.91 to 53.09, 0 to 0.38, and 49.02 to 94.33.
-    assert [round(margin(*case), 2) for case in ((500, 1000), (0, 1000), (8, 10))] == [3.09, 0.38, 30.98]
+    ends = [round(end, 2) for case in ((500, 1000), (0, 1000), (8, 10)) for end in interval(*case)]
+    assert ends == [46.91, 53.09, 0, 0.38, 49.02, 94.33]
     table = pair()
     text = report(table.fight, Start(), Tally(1000, {"Girls": 1000}, {2: 500, 4: 500}), 1000)
-    assert "Girls: >99.9% ±0.4\nEnemies: <0.1% ±0.4" in text and "3.0 ±0.1 on average; 2 to 4" in text
+    assert "3.0 ±0.1 on average; 2 to 4" in text
+    text = report(table.fight, Start(), Tally(33, {"Girls": 33}, {2: 33}), 1000)
+    assert "Girls: every time (89.6% or more)\nEnemies: never (10.4% or less)" in text
+    assert "Girls: 80.0% (49.0 to 94.3)" in report(table.fight, Start(), Tally(10, {"Girls": 8}, {2: 10}), 10)
 
 
 @pytest.mark.parametrize("key", GAMES)

@@ -85,7 +85,8 @@ def test_k13_an_unknown_spell_waits_for_the_gm_who_defines_it_once():
     assert table.asked == [("spell", "Treebow")] and "row 12" in table.fight.asks[0].question
     table.answer("spell", "hard", dice(5, 6))
     assert (needed(table), glance(table, "Olg")["damage"]) == (5, "W")
-    cast(table, "Fireball", "Olg", MISS, effect="damage", row=20)
+    assert "damage on row 12" in table.refused(lambda: cast(table, "Fireball", "Olg", effect="damage", row=20))
+    cast(table, "Fireball", "Olg", MISS, effect="damage", row=12)
     assert table.scene.lore["spells"]["fireball"]["row"] == 12
 
 

@@ -1,0 +1,63 @@
+"""Putting a character, the campaign or the fight back as it was, for undo and rewind."""
+
+from bot.referee import clock
+from bot.referee.context import CommandContext
+from bot.referee.documents import AnyFight, Campaign, Change, Checkpoint, Undo, decode, digest
+from rules.names import fold
+from rules.refusal import Refused
+
+
+def cast_bodies(ctx: CommandContext) -> dict[str, str | None]:
+    return {key: row.body for key, row in ctx.cast_rows.items()}
+
+
+def _changed_elsewhere(what: str, channel: int | None = None) -> Refused:
+    advice = "Undo that first, where it happened, or put things right with /gm set."
+    return Refused(f"I cannot go back: {what} in another channel since. {advice}", channel=channel)
+
+
+def character(ctx: CommandContext, change: Change, bodies: dict[str, str | None]) -> None:
+    if digest(bodies.get(change.id)) != change.after:
+        sheet = ctx.scene.cast.get(change.id) or ctx.retired.get(change.id)
+        channel = ctx.scene.busy.get(change.id)
+        how = "has joined a fight" if channel else "has been changed"
+        raise _changed_elsewhere(f"{sheet.name if sheet else 'a character'} {how}", channel)
+    bodies[change.id] = change.before
+    ctx.set_character(change.id, change.before)
+
+
+def campaign(ctx: CommandContext, change: Change) -> None:
+    if ctx.rows is None or digest(ctx.rows.campaign.body) != change.after:
+        raise _changed_elsewhere("the campaign's settings have been changed")
+    before = decode(change.before or "", Campaign)
+    for name in before.__struct_fields__:
+        setattr(ctx.campaign, name, getattr(before, name))
+    ctx.scene.house_rules, ctx.scene.lore = before.house_rules, before.lore
+
+
+def lore(ctx: CommandContext, steps: Undo, since: Checkpoint | None = None) -> None:
+    """Take back what a command defined, such as a spell, unless another channel has defined it again since."""
+    if steps.lore is None:
+        return
+    before = decode(next(c.before for c in steps.changes if c.kind == "campaign") or "", Campaign).lore
+    if since and since.lore is not None:
+        before = since.lore
+    for shelf in before.keys() | steps.lore.keys():
+        was, became, now = before.get(shelf, {}), steps.lore.get(shelf, {}), ctx.campaign.lore.get(shelf, {})
+        entries = {key: (was if now.get(key) == became.get(key) else now).get(key) for key in {**now, **was}}
+        ctx.campaign.lore[shelf] = {key: entry for key, entry in entries.items() if entry is not None}
+
+
+def fight(ctx: CommandContext, restored: AnyFight) -> None:
+    record = ctx.latest
+    record.fight = ctx.scene.fight = restored
+    record.bookkeeping.epoch += 1
+    clock.start_afresh(record)
+
+
+def check_names(ctx: CommandContext) -> None:
+    seen: set[str] = set()
+    for sheet in ctx.scene.cast.values():
+        if fold(sheet.name) in seen:
+            raise _changed_elsewhere(f"the name {sheet.name} has been taken")
+        seen.add(fold(sheet.name))

@@ -1,0 +1,174 @@
+"""Going back to just before one action."""
+
+from dataclasses import dataclass
+
+from bot.features.gm import losses, restoring
+from bot.referee import naming
+from bot.referee.authority import require_gm
+from bot.referee.context import CommandContext
+from bot.referee.documents import AnyFight, Checkpoint, FightState, Undo, decode
+from bot.referee.posting.narrating import recall
+from bot.referee.request import Handled
+from bot.store.queries import log
+from bot.store.rows import UndoRow
+from bot.voice import table_events
+from bot.voice.markup import plain
+from bot.voice.messages import Reply
+from rules.names import listed
+from rules.refusal import Refused
+from rules.state import Order, Sheet
+
+# How many commands back an action is looked for.
+REACH = 300
+# The most things that are named as taken back.
+_MOST_NAMED = 20
+
+
+@dataclass
+class _Command:
+    record: UndoRow
+    steps: Undo
+
+    @property
+    def characters(self) -> set[str]:
+        return {change.id for change in self.steps.changes if change.kind == "character"}
+
+
+async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Handled:
+    require_gm(ctx)
+    actors = naming.ever_in_fight(ctx, typed)
+    ids = {c.id for c in actors}
+    # The commands and the turns since, the newest first.
+    walked: list[_Command] = []
+    later: list[Checkpoint] = []
+    for record in await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, REACH):
+        walked.append(_Command(record, steps := Undo.unpacked(record.undo)))
+        for point in reversed(steps.checkpoints):
+            if record.struck_from is not None and point.events >= record.struck_from:
+                continue
+            if point.actor in ids and round_ in (None, point.round):
+                return await _go_back(ctx, point, walked, later)
+            later.append(point)
+    when = "in this fight" if round_ is None else f"in round {round_}"
+    reach = f" I look back {REACH} commands at most." if len(walked) == REACH else ""
+    raise Refused(f"I find no turn of {actors[0].name} {when} to go back to.{reach} /fight log shows who acted when.")
+
+
+async def _go_back(ctx: CommandContext, point: Checkpoint, walked: list[_Command], later: list[Checkpoint]) -> Handled:
+    now = ctx.latest.fight
+    fight: AnyFight = decode(point.fight, ctx.game.fight_type)
+    involved = _involved({c.id for c in (*now.combatants, *fight.combatants)}, walked)
+    _restore_cast(ctx, fight, involved, walked)
+    strikes, by_hand = await _strike_out(ctx, point, involved, walked)
+    dropped = _keep_orders(ctx, fight, now, later)
+    await _restore_memory(ctx, point, walked[-1])
+    fight.paused = True
+    restoring.fight(ctx, fight)
+
+    name = fight[point.actor].name
+    ctx.label = f"the going back to the turn of {name}"
+    lost = [*losses.of_cast(fight, now), *losses.of_orders(fight, dropped, npcs=False), *by_hand]
+    if len(lost) > _MOST_NAMED:
+        lost[_MOST_NAMED - 1 :] = [f"{len(lost) - _MOST_NAMED + 1} more, which are struck out in the log"]
+    ctx.scene.events += [table_events.Rewound(name, point.round, lost), *losses.notices(fight, now, dropped)]
+    said = ["Gone back, and paused. Put things right with /gm ruling, /gm set or a new order, then /gm resume."]
+    if private := losses.of_orders(fight, dropped, npcs=True):
+        said.append(f"Taken back without a word in the channel: {plain(listed(private))}.")
+    if lost or private:
+        said.append("If that takes back too much, /gm undo reverses it.")
+    return Handled(Reply("\n".join(said)), strikes=strikes)
+
+
+def _involved(fighters: set[str], walked: list[_Command]) -> set[str]:
+    """A command is taken back whole, so a medic who treated a fighter afterwards gets back what she spent."""
+    changed = [command.characters for command in walked]
+    while more := {who for together in changed if together & fighters for who in together} - fighters:
+        fighters = fighters | more
+    return fighters
+
+
+def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walked: list[_Command]) -> None:
+    now, bodies = ctx.latest.fight, restoring.cast_bodies(ctx)
+    for command in walked:
+        for change in command.steps.changes:
+            if change.kind == "character" and change.id in involved and change.before:
+                restoring.character(ctx, change, bodies)
+    # The command that led up to the action may itself have removed someone, and that stands.
+    for combatant in fight.combatants:
+        if combatant.removed and (kept := now.get(combatant.id)) and kept.removed and combatant.id in ctx.cast_rows:
+            ctx.set_character(combatant.id, ctx.cast_rows[combatant.id].body)
+    restoring.check_names(ctx)
+
+
+async def _strike_out(
+    ctx: CommandContext, point: Checkpoint, involved: set[str], walked: list[_Command]
+) -> tuple[dict[int, int | None], list[str]]:
+    """Strike out what no longer holds. Returns how far each record was struck before, and what was done by hand."""
+    *since, first = walked
+    stored = await log.events_of(ctx.connection, [one.record.id for one in since if one.steps.own_events])
+    struck, by_hand = {first.record.id: point.events}, list[str]()
+    for command in since:
+        record, steps, characters = command.record, command.steps, command.characters
+        own = ctx.catalogue.events.decode(stored[record.id])[: steps.own_events] if steps.own_events else []
+        if characters & involved or (record.fight_id and not characters):
+            start = losses.lasting(own)
+        elif record.fight_id:
+            # It changed only somebody who is not in the fight.
+            start = len(own)
+        else:
+            continue
+        if record.struck_from is None or start < record.struck_from:
+            struck[record.id] = start
+            restoring.lore(ctx, steps)
+            by_hand[:0] = losses.of_command(record.label, own[start : record.struck_from])
+    restoring.lore(ctx, first.steps, since=point)
+    await log.strike(ctx.connection, struck)
+    before = {one.record.id: one.record.struck_from for one in walked if one.record.id in struck}
+    return before, list(dict.fromkeys(by_hand))
+
+
+async def _restore_memory(ctx: CommandContext, point: Checkpoint, command: _Command) -> None:
+    """The narrator's memory as it was before that command, and then what she saw of it up to the action."""
+    record, steps = command.record, command.steps
+    before = next(change.before for change in steps.changes if change.kind == "fight")
+    ctx.latest.memory = decode(before or "", FightState).memory
+    stored = (await log.events_of(ctx.connection, [record.id]))[record.id]
+    points = steps.checkpoints[: steps.checkpoints.index(point) + 1]
+    recall(ctx, ctx.latest.memory, ctx.catalogue.events.decode(stored), points)
+
+
+def _keep_choices(ctx: CommandContext, sheet: Sheet, now: AnyFight) -> None:
+    """Who plays her, and her standing orders, stay as they are now."""
+    if (current := now.get(sheet.id)) is None:
+        return
+    sheet.player = current.sheet.player
+    ctx.game.keep_habits(sheet, current.sheet)
+    if now.phase != "over":
+        keep, sheet.standing = sheet.standing.keep, current.sheet.standing
+        # It ended only because its target fell, and that may be what is taken back.
+        if keep and not ((target := now.get(keep.target)) and ctx.scene.is_up(target)):
+            sheet.standing.keep = sheet.standing.keep or keep
+
+
+def _keep_orders(ctx: CommandContext, fight: AnyFight, now: AnyFight, later: list[Checkpoint]) -> dict[str, set[int]]:
+    """Orders given since, for that round or the next, need not be given again. Returns the rounds of those that go."""
+    given: dict[str, dict[int, Order]] = {}
+    for state in (*(decode(point.fight, ctx.game.fight_type) for point in reversed(later)), now):
+        for c in state.combatants:
+            if c.order and c.order.source == "given":
+                given.setdefault(c.id, {})[state.round + c.acted] = c.order
+            if c.next_order:
+                given.setdefault(c.id, {})[state.round + 1] = c.next_order
+    dropped, there = {}, {None, *(c.id for c in fight.combatants)}
+    for c in fight.present:
+        hers = given.get(c.id, {})
+        usable = {r: o for r, o in hers.items() if r <= fight.round + 1 and {p.target for p in (o, *o.steps)} <= there}
+        if c.acted:
+            c.order = usable.get(fight.round + 1, c.order)
+        else:
+            c.order, c.next_order = usable.get(fight.round, c.order), usable.get(fight.round + 1)
+        if gone := hers.keys() - usable.keys():
+            dropped[c.id] = gone
+        _keep_choices(ctx, c.sheet, now)
+    fight.serial = max(fight.serial, now.serial)
+    return dropped
