@@ -13,6 +13,7 @@ from bot.app import APP
 from bot.delivery import access
 from bot.delivery.command_links import CommandLinks
 from bot.delivery.outbox_sender import OutboxSender
+from bot.delivery.removed_servers import RemovedServers
 from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.presses import on_press
 from bot.interactions.tree import Tree
@@ -55,10 +56,11 @@ class Headmistress(discord.AutoShardedClient):
         self.database = Database(settings.database_url)
         self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []
-        self.timer = Timer(self.referee, self.on_shard_ready)
+        self.removed = RemovedServers(self, self.referee, settings.erase_after_days, self._resume_server)
+        self.timer = Timer(self.referee, self._resume_posts, self.removed)
         runnable = (one.qualified_name for one in self.tree.walk_commands() if isinstance(one, app_commands.Command))
         self.links = CommandLinks(runnable)
-        self.outbox_sender = OutboxSender(self, self.referee, self.links)
+        self.outbox_sender = OutboxSender(self, self.referee, self.links, self.removed)
         self.dispatcher = Dispatcher(self.referee, self.outbox_sender, self.timer, settings.flood_limit)
         self._always_sync = always_sync
         self._database_is_open = False
@@ -79,7 +81,9 @@ class Headmistress(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self.open_database()
         log.info("Logged in as %s", self.user)
-        await self.outbox_sender.recall(Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards())
+        shards = Shards(self.shard_count, tuple(self.shard_ids)) if self.shard_ids else Shards()
+        await self.outbox_sender.recall(shards)
+        await self.removed.recall(shards)
         await self._recall_command_ids()
         if not self.shard_ids or 0 in self.shard_ids:
             await self._sync()
@@ -110,6 +114,7 @@ class Headmistress(discord.AutoShardedClient):
             await metadata.put(connection, f"{key} ids", json.dumps(self.links.ids))
 
     async def on_shard_connect(self, shard: int) -> None:
+        self.removed.note_new_session(shard)
         # Not at `ready`, which comes after the first commands, and even after a connection that has since dropped.
         await self.timer.connect(shard, self.shard_count)
 
@@ -117,14 +122,29 @@ class Headmistress(discord.AutoShardedClient):
         await self.timer.connect(shard, self.shard_count)
 
     async def on_shard_disconnect(self, shard: int) -> None:
+        self.removed.note_disconnect(shard)
         await self.timer.disconnect(shard)
 
     async def on_shard_ready(self, shard: int) -> None:
+        await self.removed.check_all(Shards(self.shard_count, (shard,)))
+        await self._resume_posts(shard)
+
+    async def _resume_posts(self, shard: int) -> None:
         try:
             await self.outbox_sender.resume(Shards(self.shard_count, (shard,)))
         except Exception as error:
             logs.failed(log, "The waiting posts could not be read, and will be tried again", error)
-            self._chores.later(shard, RETRY, partial(self.on_shard_ready, shard))
+            self._chores.later(shard, RETRY, partial(self._resume_posts, shard))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.removed.check(guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.removed.arrived(guild.id)
+
+    async def _resume_server(self, guild: int) -> None:
+        self.timer.look_again()
+        await self._resume_posts(Shards(self.shard_count).of(guild))
 
     # Each of these may be the mending of a stuck channel.
 
@@ -148,6 +168,7 @@ class Headmistress(discord.AutoShardedClient):
         self.outbox_sender.try_again(role.guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.removed.arrived(guild.id)
         self.outbox_sender.try_again(guild.id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -163,6 +184,7 @@ class Headmistress(discord.AutoShardedClient):
         """The graces come to less than the ten seconds that Docker allows."""
         try:
             await self._chores.stop(grace=0)
+            await self.removed.stop(grace=0)
             await self.dispatcher.close(grace=3)
             await self.timer.stop(grace=1)
             await self.outbox_sender.stop(grace=3)

@@ -22,6 +22,8 @@ class Settings(BaseSettings):
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     # Commands that one person may give in ten seconds. 0 lifts the limit.
     flood_limit: int = Field(default=15, ge=0)
+    # Days from a server's removing the bot to the erasing of its games. 0 keeps them.
+    erase_after_days: int = Field(default=90, ge=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @field_validator("shard_ids", mode="before")

@@ -46,6 +46,9 @@ class Tasks:
         if not self.stopping:
             self._timers[name] = asyncio.get_running_loop().call_later(seconds, fire)
 
+    def is_planned(self, name: Hashable) -> bool:
+        return name in self._timers
+
     def cancel(self, name: Hashable) -> None:
         if timer := self._timers.pop(name, None):
             timer.cancel()

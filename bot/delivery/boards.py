@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 
@@ -45,9 +45,15 @@ class Drawn:
 
 class Boards:
     def __init__(
-        self, client: discord.Client, referee: Referee, tasks: Tasks, wake: Callable[[int], None], links: CommandLinks
+        self,
+        client: discord.Client,
+        referee: Referee,
+        tasks: Tasks,
+        wake: Callable[[int], None],
+        links: CommandLinks,
+        removed: Container[int],
     ) -> None:
-        self._links = links
+        self._links, self._removed = links, removed
         self._client, self._referee, self._tasks, self._wake = client, referee, tasks, wake
         # Whether each board being edited must be edited again.
         self._editing: dict[str, bool] = {}
@@ -96,7 +102,8 @@ class Boards:
             while self._editing[fight]:
                 async with self._room:
                     self._editing[fight] = False
-                    if (drawn := await self.drawn(fight)) and drawn.row.board_id:
+                    drawn = await self.drawn(fight)
+                    if drawn and drawn.row.board_id and drawn.row.guild_id not in self._removed:
                         await self._refresh(drawn, drawn.row.board_id)
         except Exception as error:
             logs.failed(log, f"The board of fight {fight} failed, and will be tried again", error)

@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Container
 from functools import partial
 
 import discord
@@ -27,10 +28,11 @@ log = logging.getLogger(__name__)
 
 
 class OutboxSender:
-    def __init__(self, client: discord.Client, referee: Referee, links: CommandLinks) -> None:
-        self.links = links
+    def __init__(self, client: discord.Client, referee: Referee, links: CommandLinks, removed: Container[int]) -> None:
+        """Nothing is sent to the servers in `removed`."""
+        self.links, self._removed = links, removed
         self._client, self._referee, self._tasks = client, referee, Tasks()
-        self.boards = Boards(client, referee, self._tasks, self.wake, links)
+        self.boards = Boards(client, referee, self._tasks, self.wake, links, removed)
         self.blocked = BlockedChannels(client, referee)
         # Whether each channel being drained may have more to come.
         self._draining: dict[int, bool] = {}
@@ -105,6 +107,8 @@ class OutboxSender:
         try:
             async with self._referee.database.reading() as connection:
                 queue = await outbox.queue(connection, channel)
+            if queue and queue[0].guild_id in self._removed:
+                return
             posts = [decode(row.body, Post) for row in queue]
             for place, row in enumerate(queue):
                 post = posts[place]
@@ -205,7 +209,7 @@ class OutboxSender:
             logs.failed(log, f"Posts for channel {channel} are waiting", error)
         # Even a channel that is gone, in case the pause cannot be written.
         self._tasks.later(channel, delay, partial(self._retry, channel))
-        if lasting and row:
+        if lasting and row and self._client.get_guild(row.guild_id):
             await self.blocked.report(row, code)
             if code in access.GONE:
                 self._tasks.cancel(channel)

@@ -13,7 +13,7 @@ from bot import logs, tasks
 from bot.delivery import access
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.render_queue import Picture
-from bot.errors import StoreError
+from bot.errors import StoreError, Unavailable
 from bot.interactions import answers, attachments, refused_forms
 from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
@@ -170,6 +170,8 @@ class Dispatcher:
         said = "I do apologise: something has gone wrong in the office."
         if isinstance(error, StoreError):
             said = plain(str(error))
+        if isinstance(error, Unavailable):
+            said += " Deadlines stand still until I can."
         return Reply(
             f"{said} {await self._fate(pending)} Tell whoever hosts me, and quote `{reference}`.", refused=True
         )

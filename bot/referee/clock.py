@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+from bot import durations
 from bot.referee.calendar import Calendar
 from bot.referee.documents import FightBookkeeping, Wait
 from bot.referee.fight_record import FightRecord
 from rules.state import Ask
+
+_MOST_EXTRA = 7 * durations.DAY
 
 
 def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
@@ -15,10 +18,15 @@ def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
 
 
 def allow_for_outage(record: FightRecord, calendar: Calendar) -> None:
-    """Extend the deadlines by any outage that has not been allowed for yet."""
+    """Extend the deadlines by any outage that has not been allowed for yet, or follow a clock that went back."""
     if record.slip and record.bookkeeping.paused_at is None:
         _move(record.bookkeeping, lambda moment: calendar.after(moment, record.slip))
     record.slip = 0
+
+
+def _is_too_far(wait: Wait, record: FightRecord, calendar: Calendar, now: int) -> bool:
+    """Whether only a wrong clock can have put it there. A long outage or a change of calendar adds a few days."""
+    return wait.due is not None and calendar.between(now, wait.due) > (record.deadline or 0) + _MOST_EXTRA
 
 
 def start_afresh(record: FightRecord) -> None:
@@ -33,6 +41,8 @@ def set_deadlines(record: FightRecord, calendar: Calendar, now: int) -> set[str]
     if fight.paused:
         bookkeeping.paused_at = bookkeeping.paused_at or now
         return set()
+    if bookkeeping.paused_at is None and any(_is_too_far(w, record, calendar, now) for w in bookkeeping.waits.values()):
+        start_afresh(record)
     fresh = {ask.key for ask in fight.asks if ask.key not in bookkeeping.waits}
     if (paused_at := bookkeeping.paused_at) is not None:
         _move(bookkeeping, lambda moment: calendar.after(now, calendar.between(paused_at, moment)))

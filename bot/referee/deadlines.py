@@ -36,3 +36,13 @@ def lose_channel(ctx: CommandContext) -> Reply:
     if ctx.has_campaign and ctx.scene.has_live_fight and ctx.scene.live.under_way and not ctx.scene.live.paused:
         rounds.pause(ctx.scene)
     return Reply()
+
+
+def return_to_server(ctx: CommandContext) -> Reply:
+    """Nobody could play while the bot was out of the server, so everyone is asked again."""
+    if ctx.has_campaign and ctx.scene.has_live_fight and not ctx.scene.live.paused:
+        clock.start_afresh(ctx.latest)
+        if ctx.scene.live.under_way:
+            afresh = " Every deadline starts afresh." if ctx.latest.deadline else ""
+            ctx.scene.tell(table_events.Announced(f"I am back on this server, and the fight goes on.{afresh}"))
+    return Reply()

@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
+from contextlib import suppress
 from functools import partial
 
 from bot import durations, logs
+from bot.errors import StoreError
 from bot.referee import deadlines
 from bot.referee.referee import Referee, own_request
 from bot.referee.request import Outcome
@@ -22,18 +24,38 @@ NOTICEABLE = 30 * durations.MINUTE
 _BATCH = 50
 # A heartbeat this late means that the machine slept, or that the database could not be written.
 _MISSED = HEARTBEAT + 2 * durations.MINUTE
+# A clock may be put back by less than this without any deadline moving.
+_JITTER = durations.MINUTE
+_LONGEST_REST = 6 * durations.HOUR
 # A fight that is still due after being dealt with this often is going round in circles.
 _MOST_TURNS = 50
 
 log = logging.getLogger(__name__)
 
 
-class Timer:
-    """Deadlines run only for shards that are connected: nobody can answer on one that is not."""
+def _is_recent(beat: int, now: int) -> bool:
+    return -_JITTER < now - beat < _MISSED
 
-    def __init__(self, referee: Referee, boards_are_stale: Callable[[int], Awaitable[None]]) -> None:
-        """`boards_are_stale` is called with a shard whose deadlines have been noticeably extended."""
-        self._boards_are_stale = boards_are_stale
+
+def _last_alive(beats: dict[str, int], shard: int, count: int, now: int) -> int:
+    """When a shard's deadlines last ran. They ran under another count of shards if such a heartbeat is the newer."""
+    others = [at for name, at in beats.items() if not name.endswith(f"/{count}")]
+    if (own := beats.get(f"{shard}/{count}")) is None:
+        return max(others, default=now)
+    # Those are never written again, so one from a wrong clock must not count for ever.
+    return max([own, *(at for at in others if at <= now)])
+
+
+class Timer:
+    """Deadlines run only for shards that are connected, and while commands can be stored."""
+
+    def __init__(
+        self, referee: Referee, boards_are_stale: Callable[[int], Awaitable[None]], removed: Container[int]
+    ) -> None:
+        """`boards_are_stale` is called with a shard whose deadlines have noticeably moved. None falls due in the
+        servers in `removed`.
+        """
+        self._boards_are_stale, self._removed = boards_are_stale, removed
         self._referee = referee
         self._tasks = Tasks()
         self._count = 1
@@ -44,9 +66,11 @@ class Timer:
         self._sweeping = self._again = False
         # Fights whose deadline failed, and when to try each again, so that one cannot hold up the rest.
         self._resting: dict[str, int] = {}
+        self._failures: Counter[str] = Counter()
         self._changing = asyncio.Lock()
         self._extending = 0
         referee.observers.append(self._notice)
+        referee.database.on_outage = self._notice_outage
 
     async def connect(self, shard: int, count: int) -> None:
         """Extend the shard's deadlines by the time since its last heartbeat, and start them."""
@@ -78,13 +102,29 @@ class Timer:
         if self._extending:
             async with self._changing:
                 pass
+        elif not all(map(self._is_running, self._connected)):
+            # If the database is still away, the command will say so itself.
+            with suppress(StoreError):
+                await self._note_all_alive()
+
+    def look_again(self) -> None:
+        """Read the deadlines afresh, even those that failed."""
+        self._resting.clear()
+        self._armed_for = None
+        self._arm(self._referee.now)
+
+    def _notice_outage(self) -> None:
+        """Deadlines stop until a heartbeat can be written, and are then extended from the one before."""
+        if self._running:
+            self._running.clear()
+            self._tasks.later("heartbeat", RETRY, self._beat)
 
     async def _halt(self, shards: set[int]) -> None:
         now = self._referee.now
         async with self._changing:
             beats = {shard: self._running.pop(shard) for shard in sorted(shards) if shard in self._running}
             # After a missed heartbeat the outage began then, and not now.
-            if on_time := [shard for shard, last in beats.items() if now - last < _MISSED]:
+            if on_time := [shard for shard, last in beats.items() if _is_recent(last, now)]:
                 try:
                     async with self._referee.database.writing() as connection:
                         for shard in on_time:
@@ -94,45 +134,50 @@ class Timer:
 
     def _is_running(self, shard: int) -> bool:
         last = self._running.get(shard)
-        return shard in self._connected and last is not None and self._referee.now - last < _MISSED
+        return shard in self._connected and last is not None and _is_recent(last, self._referee.now)
 
     async def _beat(self) -> None:
         self._tasks.later("heartbeat", HEARTBEAT, self._beat)
+        try:
+            await self._note_all_alive()
+        except Exception as error:
+            logs.failed(log, "The heartbeat could not be written", error)
+            self._tasks.later("heartbeat", RETRY, self._beat)
+
+    async def _note_all_alive(self) -> None:
         extending = not all(map(self._is_running, self._connected))
         self._extending += extending
         try:
             async with self._changing:
                 for shard in sorted(self._connected):
                     await self._note_alive(shard)
-        except Exception as error:
-            logs.failed(log, "The heartbeat could not be written", error)
-            self._tasks.later("heartbeat", RETRY, self._beat)
         finally:
             self._extending -= extending
 
     async def _note_alive(self, shard: int) -> None:
         count, now, was_running = self._count, self._referee.now, self._is_running(shard)
-        name, last = f"{shard}/{count}", now
+        name, shards, last = f"{shard}/{count}", Shards(count, (shard,)), now
         async with self._referee.database.writing() as connection:
             if not was_running:
-                beats = await metadata.heartbeats(connection)
-                # The shards were last counted another way if such a heartbeat is the newer.
-                last = max(
-                    (at for key, at in beats.items() if key == name or not key.endswith(f"/{count}")), default=now
-                )
-            if now > last:
-                await games.extend(
-                    connection, Shards(count, (shard,)), now - last, edit_boards=now - last >= NOTICEABLE
-                )
+                last = _last_alive(await metadata.heartbeats(connection), shard, count, now)
+            went_back, noticeable = last - now >= _JITTER, abs(now - last) >= NOTICEABLE
+            if now > last or went_back:
+                await games.extend(connection, shards, now - last, edit_boards=noticeable)
+            if went_back:
+                # A deadline that was set before the wrong clock was noticed is still far off.
+                await games.make_all_due(connection, shards, now)
             await metadata.beat(connection, name, now)
         self._running[shard] = now
         if now > last:
             log.info("Shard %s was out for %s; its deadlines are extended", name, durations.in_words(now - last))
-        if now - last >= NOTICEABLE:
+        if went_back:
+            log.warning(
+                "The clock has gone back %s; shard %s's deadlines follow it", durations.in_words(last - now), name
+            )
+        if noticeable:
             await self._boards_are_stale(shard)
         if not was_running:
-            self._armed_for = None
-            self._arm(now)
+            self.look_again()
 
     def _notice(self, outcome: Outcome) -> None:
         if outcome.due_at is not None:
@@ -173,7 +218,10 @@ class Timer:
                 self._arm(row.due_at)
                 break
             self._again = True
-            if not self._is_running((row.guild_id >> 22) % self._count):
+            if row.guild_id in self._removed:
+                self._resting[row.id] = referee.now + _LONGEST_REST
+                continue
+            if not self._is_running(Shards(self._count).of(row.guild_id)):
                 continue
             turns[row.id] += 1
             try:
@@ -182,8 +230,10 @@ class Timer:
                 request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
                 if (reply := await referee.write(request, deadlines.fall_due)).refused:
                     raise RuntimeError(reply.text)
+                del self._failures[row.id]
             except Exception as error:
                 logs.failed(log, f"The deadline of fight {row.id} failed, and will be tried again", error)
-                self._resting[row.id] = referee.now + RETRY
+                self._resting[row.id] = referee.now + min(_LONGEST_REST, RETRY * 2 ** self._failures[row.id])
+                self._failures[row.id] += 1
         if self._resting:
             self._arm(min(self._resting.values()))

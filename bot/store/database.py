@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
@@ -35,6 +35,8 @@ class Database:
         self._claim: BaseFileLock | None = None
         # SQLite has one writer. A fair queue here is quicker than its own busy-waiting, and never times out.
         self._turn = asyncio.Lock()
+        # Called whenever the disk or the server fails a transaction.
+        self.on_outage: Callable[[], None] = lambda: None
 
     def __str__(self) -> str:
         return shown(self.url)
@@ -114,7 +116,7 @@ class Database:
             else:
                 async with self._writers.begin() as connection:
                     yield connection
-        except (DBAPIError, ConnectionError) as error:
+        except (DBAPIError, ConnectionError, Unavailable) as error:
             self._blame(error)
             raise
 
@@ -123,12 +125,15 @@ class Database:
         try:
             async with self._readers.connect() as connection:
                 yield connection
-        except (DBAPIError, ConnectionError) as error:
+        except (DBAPIError, ConnectionError, Unavailable) as error:
             self._blame(error)
             raise
 
     def _blame(self, error: Exception) -> None:
         if reason := faults.reason_for(error):
+            # One damaged page may fail one fight for ever, and must not stop the others' deadlines.
+            if reason != faults.DAMAGED:
+                self.on_outage()
             raise Unavailable(reason, faults.original(error)) from error
 
 

@@ -10,6 +10,10 @@ class Shards:
     count: int = 1
     ids: tuple[int, ...] = (0,)
 
+    def of(self, guild: int) -> int:
+        """The shard that a server is on."""
+        return (guild >> 22) % self.count
+
     def own(self, guild_id: ColumnElement[int]) -> ColumnElement[bool]:
         if len(self.ids) == self.count:
             return true()

@@ -1,12 +1,19 @@
 """Nobody misses a deadline because the bot could not hear her."""
 
-import pytest
+from contextlib import contextmanager
+from pathlib import Path
 
+import pytest
+from sqlalchemy import Engine, event
+
+from bot.offline.user_actions import UserActions
 from bot.referee import deadlines
 from bot.voice.messages import Reply
 from tests.support.delivery import HOUR, MINUTE, MISSED
 
 pytestmark = pytest.mark.slow
+
+YEAR = 365 * 24 * HOUR
 
 
 async def has_minutes_left(table, minutes, slack=1):
@@ -73,3 +80,62 @@ async def test_only_a_connection_that_stays_down_is_worth_a_warning(table, caplo
         await table.call(table.bot.on_shard_resumed(0))
         await table.wait(HOUR)
         assert sum(record.levelname == "WARNING" for record in caplog.records if "Shard" in record.msg) == warnings
+
+
+@contextmanager
+def database_down(table):
+    def refuse(*_):
+        raise ConnectionRefusedError("No server is listening.")
+
+    event.listen(Engine, "engine_connect", refuse)
+    try:
+        yield
+    finally:
+        event.remove(Engine, "engine_connect", refuse)
+        table.take_faults()
+
+
+@pytest.mark.parametrize("down", [3, 9, 40])
+async def test_an_order_that_could_not_be_stored_is_not_then_counted_as_missed(fight, down):
+    await fight.wait(58 * MINUTE)
+    with database_down(fight):
+        order = await UserActions(fight.world, "alice", fight.place, in_dm=False, folder=Path()).slash("hang-back", {})
+        await fight.runner.rest()
+        assert "Deadlines stand still" in order.response.content
+        await fight.runner.wait(down * MINUTE)
+    # Two minutes were left, and the outage is counted from the heartbeat thirteen minutes before it.
+    assert await has_minutes_left(fight, 15, slack=2)
+
+
+def jump(table, seconds):
+    """The host's clock is set, and its timers go on as they were."""
+    clock = table.bot.referee.clock
+    table.bot.referee.clock = lambda: clock() + seconds
+
+
+@pytest.mark.parametrize("error", [YEAR, -YEAR, 5 * HOUR, -5 * HOUR])
+@pytest.mark.parametrize("meanwhile", ["", "gm: /gm say text:hello", "gm: /gm skip"])
+async def test_deadlines_recover_with_a_clock_that_was_wrong(fight, error, meanwhile):
+    jump(fight, error)
+    await fight.play(meanwhile)
+    assert MISSED not in (await fight.wait(20 * MINUTE)).public
+    jump(fight, -error)
+    assert MISSED not in (await fight.wait(39 * MINUTE)).public
+    assert MISSED in (await fight.wait(55 * MINUTE)).public
+
+
+@pytest.mark.parametrize("error", [YEAR, -YEAR])
+async def test_deadlines_that_skip_weekends_recover_too(fight, error):
+    await fight.play("gm: /campaign weekends skip:true")
+    for seconds in (error, -error):
+        jump(fight, seconds)
+        await fight.play("gm: /gm say text:hello")
+        assert MISSED not in (await fight.wait(10 * MINUTE)).public
+    assert MISSED in (await fight.wait(2 * HOUR)).public
+
+
+async def test_a_clock_that_is_put_right_while_she_is_stopped_is_followed(fight):
+    jump(fight, YEAR)
+    await fight.wait(20 * MINUTE)
+    await fight.restart()
+    assert await has_minutes_left(fight, 55)

@@ -152,6 +152,23 @@ async def test_deadlines_stop_while_a_shard_is_down_and_are_extended(discord, tm
     assert "Traceback" not in bot.output
 
 
+async def test_a_server_that_removed_her_between_two_sessions_is_paused(discord, tmp_path, database_url):
+    gone, stays = School(discord), School(discord)
+    async with bot_for(discord, tmp_path, database_url) as bot:
+        await bot.ready()
+        await asyncio.gather(gone.begin(), stays.begin())
+        guild = discord.guilds.pop(gone.gym.guild.id)
+        await discord.gateway.drop(4009, shard=0, resumable=False)
+        await bot.says(f"Server {guild.id} has removed her")
+        assert await gone.due_at(database_url) is None
+        discord.guilds[guild.id] = guild
+        discord.gateway.announce(guild)
+        await gone.sees("I am back")
+        assert await gone.due_at(database_url) is not None
+        assert await bot.stop() == 0
+    assert bot.output.count("has removed her") == 1
+
+
 async def test_a_crowd_is_deferred_without_waiting_for_the_database_and_all_are_answered(discord, tmp_path):
     schools = [School(discord) for _ in range(60)]
     async with bot_for(discord, tmp_path) as bot:

@@ -181,6 +181,12 @@ async def extend(connection: AsyncConnection, shards: Shards, seconds: int, *, e
     await connection.execute(waiting.values(due_at=fights.c.due_at + seconds, slip=fights.c.slip + seconds))
 
 
+async def make_all_due(connection: AsyncConnection, shards: Shards, now: int) -> None:
+    """Have every fight that has a deadline looked at again."""
+    waiting = update(fights).where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id))
+    await connection.execute(waiting.values(due_at=now))
+
+
 async def stale_boards(connection: AsyncConnection, shards: Shards) -> dict[str, int]:
     """The channel of each fight whose board needs an edit."""
     stale = (fights.c.board_id.is_not(None), fights.c.board_wanted != fights.c.board_shown)

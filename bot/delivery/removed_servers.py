@@ -1,0 +1,133 @@
+"""Servers that have removed the bot. Their games stand still until she is invited back, or they are erased."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import discord
+
+from bot import durations, logs
+from bot.referee import deadlines
+from bot.referee.referee import Referee, own_request
+from bot.store.queries import erasure, games
+from bot.store.shards import Shards
+from bot.tasks import Job, Tasks
+
+RETRY = durations.MINUTE
+BETWEEN_ERASURES = durations.HOUR
+
+log = logging.getLogger(__name__)
+
+
+class RemovedServers:
+    """A server that Discord calls unavailable stays in the client's cache, so it is never taken for one of these."""
+
+    def __init__(
+        self, client: discord.Client, referee: Referee, keep_days: int, on_return: Callable[[int], Awaitable[None]]
+    ) -> None:
+        """With `keep_days` of 0, nothing is erased."""
+        self._client, self._referee, self._keep_days, self._on_return = client, referee, keep_days, on_return
+        self._tasks, self._changing = Tasks(), asyncio.Lock()
+        # When each removed her.
+        self._since: dict[int, int] = {}
+        # Those whose time was up at the last look.
+        self._expired: set[int] = set()
+        # discord.py keeps a server in its cache if it removed her while its shard was down. These find such a one.
+        self._cached_before: dict[int, list[discord.Guild]] = {}
+        self._only_cached: set[int] = set()
+
+    def __contains__(self, guild: object) -> bool:
+        return guild in self._since
+
+    async def recall(self, shards: Shards) -> None:
+        async with self._referee.database.reading() as connection:
+            removals = await erasure.removals(connection)
+        self._since = {guild: at for guild, at in removals.items() if shards.of(guild) in shards.ids}
+
+    async def stop(self, grace: float) -> None:
+        await self._tasks.stop(grace)
+
+    def note_disconnect(self, shard: int) -> None:
+        self._cached_before[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
+
+    def note_new_session(self, shard: int) -> None:
+        """Every server that she is still in has just been cached afresh."""
+        before = self._cached_before.pop(shard, [])
+        self._only_cached |= {guild.id for guild in before if self._client.get_guild(guild.id) is guild}
+
+    async def arrived(self, guild: int) -> None:
+        self._only_cached.discard(guild)
+        if guild in self._since:
+            await self.check(guild)
+
+    async def check(self, guild: int) -> None:
+        """Call it when she may have left or rejoined this server."""
+        await self._until_done(f"server {guild}", partial(self._compare, {guild}))
+
+    async def check_all(self, shards: Shards) -> None:
+        """No event tells of what happened while she was disconnected. Call it when the shards are ready."""
+
+        async def work() -> None:
+            async with self._referee.database.reading() as connection:
+                known = await erasure.servers_known(connection, shards)
+            await self._compare(known | {guild for guild in self._since if shards.of(guild) in shards.ids})
+
+        await self._until_done(f"shards {shards.ids}", work)
+
+    async def _until_done(self, name: str, work: Job) -> None:
+        try:
+            async with self._changing:
+                if not self._tasks.stopping:
+                    await work()
+        except Exception as error:
+            logs.failed(log, f"The check of {name} failed, and will be tried again", error)
+            self._tasks.later(name, RETRY, partial(self._until_done, name, work))
+
+    def _is_member(self, guild: int) -> bool:
+        return self._client.get_guild(guild) is not None and guild not in self._only_cached
+
+    async def _compare(self, guilds: set[int]) -> None:
+        for guild in sorted(guilds):
+            if not self._is_member(guild) and guild not in self._since:
+                await self._leave(guild)
+            elif self._is_member(guild) and guild in self._since:
+                await self._come_back(guild)
+        self._plan_erasure()
+
+    async def _leave(self, guild: int) -> None:
+        now = self._referee.now
+        async with self._referee.database.writing() as connection:
+            await erasure.note_removal(connection, guild, now)
+            await erasure.stop_deadlines(connection, guild)
+        self._since[guild] = now
+        log.info("Server %s has removed her, so its games are paused", guild)
+
+    async def _come_back(self, guild: int) -> None:
+        async with self._referee.database.reading() as connection:
+            fights = await games.live_fights(connection, guild)
+        for _, row in fights:
+            request = own_request(guild, row.channel_id, row.home_id, "her return to the server")
+            await self._referee.write(request, deadlines.return_to_server)
+        async with self._referee.database.writing() as connection:
+            await erasure.clear_removal(connection, guild)
+        del self._since[guild]
+        self._expired.discard(guild)
+        log.info("Server %s has invited her back, so its games go on", guild)
+        await self._on_return(guild)
+
+    def _plan_erasure(self) -> None:
+        if self._keep_days and self._since and not self._tasks.is_planned("erasure"):
+            self._tasks.later("erasure", BETWEEN_ERASURES, partial(self._until_done, "old servers", self._erase))
+
+    async def _erase(self) -> None:
+        """A server's time must be up at two looks running, so that a briefly wrong clock erases nothing."""
+        oldest = self._referee.now - self._keep_days * durations.DAY
+        expired = {guild for guild, at in self._since.items() if at <= oldest and not self._is_member(guild)}
+        for guild in sorted(expired & self._expired):
+            async with self._referee.database.writing() as connection:
+                await erasure.erase_server(connection, guild)
+            del self._since[guild]
+            log.info("Server %s removed her over %d days ago, and has been erased", guild, self._keep_days)
+        self._expired = {guild for guild in expired if guild in self._since}
+        self._plan_erasure()
