@@ -8,16 +8,18 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
+from msgspec import DecodeError
 from pydantic_settings import DotEnvSettingsSource
 
 from bot import durations
 from bot.cli.health import ago, ailment_of
 from bot.errors import StoreError
+from bot.referee.fight_record import open_row
 from bot.settings import Settings
 from bot.store import faults, schema
 from bot.store.database import Database
 from bot.store.maintenance import snapshots
-from bot.store.queries import stats
+from bot.store.queries import games, stats
 from bot.voice.markup import counted
 from bot.voice.picture import fonts
 
@@ -80,15 +82,41 @@ async def _database(database: Database, settings: Settings) -> AsyncIterator[Fin
         totals = await stats.totals(connection)
         stuck = await stats.posts_waiting_since(connection, int(time.time()) - STUCK)
     yield "ok", f"The database {database} holds {', '.join(counted(n, name) for name, n in totals.items())}."
+    async for finding in _unreadable_fights(database):
+        yield finding
     ailment = await ailment_of(settings)
     yield ("note", ailment) if ailment else ("ok", "The bot is connected to Discord.")
     for row in stuck[:_MOST_CHANNELS]:
-        link = f"https://discord.com/channels/{row.guild_id}/{row.channel_id}"
+        link = _link(row.guild_id, row.channel_id)
         yield "note", f"{counted(row.posts, 'post')} stuck, the first written {ago(row.since)}: {link}"
     if stuck:
         yield "note", f"Posts are stuck in {counted(len(stuck), 'channel')}. Any command there says what to mend."
     else:
         yield "ok", "No posts are stuck."
+
+
+async def _unreadable_fights(database: Database) -> AsyncIterator[Finding]:
+    found = 0
+    async with database.reading() as connection:
+        async for row in games.every_fight(connection):
+            try:
+                open_row(row)
+            except DecodeError as error:
+                if (found := found + 1) <= _MOST_CHANNELS:
+                    link = _link(row.fight.guild_id, row.fight.channel_id)
+                    yield (
+                        "FAULT" if row.fight.live else "note",
+                        f"Fight {row.fight.id} cannot be read ({error}): {link}",
+                    )
+    if found:
+        remedy = "Restore a backup, or have a GM use /fight status there and press Set it aside."
+        yield "note", f"{counted(found, 'fight')} cannot be read. {remedy}"
+    else:
+        yield "ok", "Every fight can be read."
+
+
+def _link(guild: int, channel: int) -> str:
+    return f"https://discord.com/channels/{guild}/{channel}"
 
 
 def _disk(path: Path) -> Finding:

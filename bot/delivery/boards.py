@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import discord
+from msgspec import DecodeError
 
 from bot import logs
 from bot.delivery import access
@@ -65,7 +66,11 @@ class Boards:
             row = await games.fight(connection, fight)
         if row is None:
             return None
-        campaign, people, record = open_row(row)
+        try:
+            campaign, people, record = open_row(row)
+        except DecodeError:
+            # Its channel's other posts must not wait for it.
+            return None
         clock.allow_for_outage(record, campaign.calendar)
         game = GAMES[campaign.ruleset]
         board = board_of(game, record.fight)

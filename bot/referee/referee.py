@@ -5,7 +5,7 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, barring, commit
+from bot.referee import absence, barring, commit, unreadable
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
@@ -29,7 +29,8 @@ def own_request(guild: int, channel: int, home: int, label: str = "") -> Request
 
 
 def refusal(refused: Refused) -> Reply:
-    return Reply(advice(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), refused=True)
+    rows = [[refused.button]] if isinstance(refused, unreadable.UnreadableFight) else []
+    return Reply(advice(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), rows, refused=True)
 
 
 async def _handle(ctx: CommandContext, work: Work) -> Handled:
@@ -84,10 +85,10 @@ class Referee:
             async with self.database.writing() as connection:
                 await games.lock(connection, request.guild, request.home)
                 ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
-                await ctx.load()
-                if ctx.rows and ctx.rows.repeat is not None:
-                    return Reply(ctx.rows.repeat)
-                handled, outcome = await _carry_out(ctx, work)
+                async with unreadable.loaded(ctx, writes=True):
+                    if ctx.rows and ctx.rows.repeat is not None:
+                        return Reply(ctx.rows.repeat)
+                    handled, outcome = await _carry_out(ctx, work)
         except Refused as refused:
             return self.refuse(request, refused)
         self._report(outcome)
@@ -100,8 +101,8 @@ class Referee:
         """Look something up, without waiting for any writer."""
         async with self.database.reading() as connection:
             ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
-            await ctx.load()
-            return await work(ctx)
+            async with unreadable.loaded(ctx, writes=False):
+                return await work(ctx)
 
     async def read(self, request: Request, work: Work) -> Reply:
         """Answer a command that only reads. Even that shows that its caller is no longer missing."""

@@ -229,7 +229,7 @@ class Timer:
                     raise RuntimeError("It is still due.")
                 request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
                 if (reply := await referee.write(request, deadlines.fall_due)).refused:
-                    raise RuntimeError(reply.text)
+                    raise StoreError(reply.text)
                 del self._failures[row.id]
             except Exception as error:
                 logs.failed(log, f"The deadline of fight {row.id} failed, and will be tried again", error)

@@ -7,6 +7,7 @@ from typer.main import get_command
 
 from bot.cli import app, checkup
 from bot.cli.health import OVERDUE
+from bot.offline.table import Table
 from bot.referee.timer import HEARTBEAT
 from bot.settings import Settings
 from bot.store.database import Database
@@ -151,3 +152,13 @@ def test_the_example_settings_and_the_manual_name_every_setting_and_command():
         variable = "DISCORD_TOKEN" if name == "token" else f"HEADMISTRESS_{name.upper()}"
         assert variable in example and variable in manual
     assert [name for name in get_command(app).commands if f"headmistress {name}" not in manual] == []
+
+
+async def test_the_doctor_names_a_fight_that_cannot_be_read(headmistress, file):
+    async with Table(file, seed=1) as table:
+        await table.play("gm: /fight start")
+        assert "Every fight can be read" in (await headmistress("doctor", token="a.b.c")).output
+        sql(file, "UPDATE fights SET state = 'scribble'")
+        done = await headmistress("doctor", token="a.b.c")
+        assert done.exit_code == 1
+        assert f"/{table.guild_id}/{table.channel_id}" in done.output

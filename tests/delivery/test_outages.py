@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine
 
 from bot.offline.user_actions import UserActions
 from bot.referee import deadlines
@@ -87,12 +87,10 @@ def database_down(table):
     def refuse(*_):
         raise ConnectionRefusedError("No server is listening.")
 
-    event.listen(Engine, "engine_connect", refuse)
-    try:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Engine, "raw_connection", refuse)
         yield
-    finally:
-        event.remove(Engine, "engine_connect", refuse)
-        table.take_faults()
+    table.take_faults()
 
 
 @pytest.mark.parametrize("down", [3, 9, 40])

@@ -1,5 +1,9 @@
 """The campaign's cast: making, changing, showing and handing over characters."""
 
+from contextlib import suppress
+
+from msgspec import DecodeError
+
 from bot.features.characters import approval
 from bot.features.orders import standing
 from bot.referee import barring, naming
@@ -108,7 +112,10 @@ async def current_sheets(ctx: CommandContext) -> dict[str, Sheet]:
     if ctx.scene.busy:
         for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
             if row.campaign_id == ctx.campaign_id:
-                sheets |= {c.id: c.sheet for c in FightRecord.of(row, ctx.game).fight.present if c.id in ctx.scene.busy}
+                # Those in a fight that cannot be read are shown as they were before it.
+                with suppress(DecodeError):
+                    present = FightRecord.of(row, ctx.game).fight.present
+                    sheets |= {c.id: c.sheet for c in present if c.id in ctx.scene.busy}
     return sheets
 
 

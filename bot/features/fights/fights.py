@@ -1,6 +1,9 @@
 """Opening, filling, beginning, moving and ending a fight."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from msgspec import DecodeError
 
 from bot import durations
 from bot.features.campaigns import campaigns
@@ -143,8 +146,9 @@ async def elsewhere(ctx: CommandContext) -> dict[str, FightRow]:
     found: dict[str, FightRow] = {}
     for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
         if row.campaign_id == ctx.campaign_id and row.channel_id != ctx.request.channel:
-            name = FightRecord.of(row, ctx.game).fight.name
-            found[f"{name} ({row.id[:4]})" if name in found else name] = row
+            with suppress(DecodeError):
+                name = FightRecord.of(row, ctx.game).fight.name
+                found[f"{name} ({row.id[:4]})" if name in found else name] = row
     return found
 
 

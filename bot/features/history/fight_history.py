@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct
+from msgspec import DecodeError
 
 from bot.event_types import EventTypes
 from bot.referee.context import CommandContext
-from bot.referee.documents import FightState, decode
+from bot.referee.documents import decode
 from bot.referee.fight_record import FightRecord, open_row
+from bot.referee.unreadable import fight_name
 from bot.store.queries import history
 from bot.store.rows import RecordRow
 from bot.voice import table_events
@@ -18,10 +19,6 @@ from bot.voice.markup import small
 from rules import events, names
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
-
-
-class _Named(Struct):
-    name: str = ""
 
 
 @dataclass
@@ -94,7 +91,7 @@ def _shorten_declarations(moments: list[Moment]) -> None:
 async def fights_here(ctx: CommandContext) -> dict[str, str]:
     """Ids by number and name, the newest first."""
     rows = await history.fights_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
-    titles = [decode(decode(state, FightState).fight, _Named).name for _, state in rows]
+    titles = [fight_name(state) for _, state in rows]
     return {f"{place + 1}. {titles[place]}": rows[place][0] for place in reversed(range(len(rows)))}
 
 
@@ -121,5 +118,8 @@ async def by_id(ctx: CommandContext, fight: str) -> FightHistory:
     whole = await history.whole_fight(ctx.connection, ctx.campaign_id, ctx.request.channel, fight)
     if whole is None:
         raise Refused("That fight is no longer in this channel. Use /fight log where it is now.")
-    campaign, people, fight_record = open_row(whole[0])
+    try:
+        campaign, people, fight_record = open_row(whole[0])
+    except DecodeError:
+        raise Refused("My record of that fight is damaged, and I cannot read it. Tell whoever hosts me.") from None
     return FightHistory(campaign.name, people.gms, game, fight_record, whole[1], ctx.catalogue.events)

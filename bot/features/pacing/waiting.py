@@ -1,5 +1,9 @@
 """/waiting: what waits on the caller, across the server."""
 
+import asyncio
+
+from msgspec import DecodeError
+
 from bot.referee import clock
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord, open_row
@@ -11,9 +15,20 @@ from rules.names import listed
 
 
 async def waiting(ctx: CommandContext) -> Reply:
+    damaged = []
     mine, held = [], []
     for row in await games.live_fights(ctx.connection, ctx.request.guild):
-        campaign, people, record = open_row(row)
+        if str(ctx.user) not in row.fight.state and str(ctx.user) not in row.campaign.staff:
+            continue
+        # A GM may have hundreds, and other commands must not wait for them all.
+        await asyncio.sleep(0)
+        try:
+            campaign, people, record = open_row(row)
+        except DecodeError:
+            damaged.append(
+                f"I cannot read my record of the fight in <#{row.fight.channel_id}>. Use /fight status there."
+            )
+            continue
         clock.allow_for_outage(record, campaign.calendar)
         fight, runs_it = record.fight, ctx.user in people.gms
         where = f"- {bold(fight.name)} in <#{row.fight.channel_id}>"
@@ -30,7 +45,7 @@ async def waiting(ctx: CommandContext) -> Reply:
         if mine
         else ["Nothing on this server waits on you."]
     )
-    return Reply("\n".join([*lines, *(["", "**Your fights as GM**", *held] if held else [])]))
+    return Reply("\n".join([*lines, *(["", "**Your fights as GM**", *held] if held else []), *damaged]))
 
 
 def _held_by(record: FightRecord, wanted: list[prompts.Wanted]) -> str:

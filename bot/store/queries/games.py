@@ -1,6 +1,6 @@
 """Queries on campaigns, characters and fights. Those that every command runs are built once."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from sqlalchemy import and_, bindparam, delete, func, insert, select, update
@@ -93,6 +93,12 @@ async def live_fights(connection: AsyncConnection, guild: int) -> list[FightInCa
     return list(
         map(_with_campaign, await connection.execute(_WITH_CAMPAIGN.where(fights.c.guild_id == guild, fights.c.live)))
     )
+
+
+async def every_fight(connection: AsyncConnection) -> AsyncIterator[FightInCampaign]:
+    async with connection.stream(_WITH_CAMPAIGN) as rows:
+        async for row in rows:
+            yield _with_campaign(row)
 
 
 async def fights_of(connection: AsyncConnection, campaign: str) -> list[FightRow]:
