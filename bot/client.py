@@ -14,6 +14,7 @@ from bot.delivery import access
 from bot.delivery.command_links import CommandLinks
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.removed_servers import RemovedServers
+from bot.features.rolls import calling
 from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.presses import on_press
 from bot.interactions.tree import Tree
@@ -57,7 +58,7 @@ class Headmistress(discord.AutoShardedClient):
         self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []
         self.removed = RemovedServers(self, self.referee, settings.erase_after_days, self._resume_server)
-        self.timer = Timer(self.referee, self._resume_posts, self.removed)
+        self.timer = Timer(self.referee, self._resume_posts, self.removed, calling.fall_due)
         runnable = (one.qualified_name for one in self.tree.walk_commands() if isinstance(one, app_commands.Command))
         self.links = CommandLinks(runnable)
         self.outbox_sender = OutboxSender(self, self.referee, self.links, self.removed)

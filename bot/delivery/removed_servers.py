@@ -10,7 +10,7 @@ import discord
 from bot import durations, logs
 from bot.referee import deadlines
 from bot.referee.referee import Referee, own_request
-from bot.store.queries import erasure, games
+from bot.store.queries import called_rolls, erasure, games
 from bot.store.shards import Shards
 from bot.tasks import Job, Tasks
 
@@ -100,6 +100,7 @@ class RemovedServers:
         async with self._referee.database.writing() as connection:
             await erasure.note_removal(connection, guild, now)
             await erasure.stop_deadlines(connection, guild)
+            await called_rolls.suspend(connection, guild)
         self._since[guild] = now
         log.info("Server %s has removed her, so its games are paused", guild)
 
@@ -111,6 +112,7 @@ class RemovedServers:
             await self._referee.write(request, deadlines.return_to_server)
         async with self._referee.database.writing() as connection:
             await erasure.clear_removal(connection, guild)
+            await called_rolls.resume(connection, guild, self._referee.now - self._since[guild])
         del self._since[guild]
         self._expired.discard(guild)
         log.info("Server %s has invited her back, so its games go on", guild)

@@ -8,8 +8,9 @@ from bot.referee.documents import Change, CharacterRecord, Presence, Undo, diges
 from bot.referee.fight_record import FightRecord
 from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
-from bot.store.queries import games, log, outbox
+from bot.store.queries import called_rolls, games, log, outbox
 from bot.store.tables import FORMAT
+from bot.voice.table_events import Rewound, Undone
 from rules.state import copied
 
 WHAT_FOLLOWED = ", and what followed in round "
@@ -62,7 +63,12 @@ async def commit(
     changes += await _store_fight(ctx, outcome, stale=posting.board_is_stale)
     if scene.absent != before.absent:
         await games.nudge(ctx.connection, ctx.campaign_id, request.channel, ctx.now)
+        await called_rolls.wake_open(ctx.connection, ctx.campaign_id, ctx.now)
         outcome.due_at = ctx.now
+    is_undo = any(isinstance(event, Undone | Rewound) for event in scene.events)
+    if is_undo and await called_rolls.wake_undone(ctx.connection, ctx.campaign_id, request.channel, ctx.now):
+        outcome.due_at = ctx.now
+    outcome.due_at = min(filter(None, (outcome.due_at, handled.due_at)), default=None)
 
     undo = Undo(
         changes=changes,

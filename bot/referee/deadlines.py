@@ -3,6 +3,7 @@
 from bot.referee import absence, clock
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
+from bot.store.queries import called_rolls
 from bot.voice import table_events
 from bot.voice.messages import Reply
 from rules import orders, rounds
@@ -31,8 +32,9 @@ def fall_due(ctx: CommandContext) -> Result:
     return Handled(Reply(), reminded=frozenset(reminded))
 
 
-def lose_channel(ctx: CommandContext) -> Reply:
-    """Pause the fight of a deleted channel, so that it does not play on unseen."""
+async def lose_channel(ctx: CommandContext) -> Reply:
+    """Pause the fight of a deleted channel, so that it does not play on unseen, and stop its calls for rolls."""
+    await called_rolls.stop_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
     if ctx.has_campaign and ctx.scene.has_live_fight and ctx.scene.live.under_way and not ctx.scene.live.paused:
         rounds.pause(ctx.scene)
     return Reply()

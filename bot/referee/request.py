@@ -65,6 +65,8 @@ class Handled:
     posts: list[Post] = field(default_factory=list)
     # Posts for other channels, by channel.
     elsewhere: dict[int, list[Post]] = field(default_factory=dict)
+    # For a call for rolls: when the timer must next look at it.
+    due_at: int | None = None
     # Work that needs transactions of its own, done once this one is closed. What it returns is the reply.
     afterwards: "Callable[[Referee], Awaitable[Reply]] | None" = None
 

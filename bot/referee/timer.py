@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Container
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 
 from bot import durations, logs
 from bot.errors import StoreError
 from bot.referee import deadlines
-from bot.referee.referee import Referee, own_request
-from bot.referee.request import Outcome
-from bot.store.queries import games, metadata
+from bot.referee.context import CommandContext
+from bot.referee.referee import Referee, Work, own_request
+from bot.referee.request import Outcome, Result
+from bot.store.queries import called_rolls, games, metadata
+from bot.store.rows import DueFight
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 
@@ -46,17 +49,27 @@ def _last_alive(beats: dict[str, int], shard: int, count: int, now: int) -> int:
     return max([own, *(at for at in others if at <= now)])
 
 
+class CallFallsDue(Protocol):
+    """What is done when a call for rolls is due."""
+
+    async def __call__(self, ctx: CommandContext, call_id: str) -> Result: ...
+
+
 class Timer:
     """Deadlines run only for shards that are connected, and while commands can be stored."""
 
     def __init__(
-        self, referee: Referee, boards_are_stale: Callable[[int], Awaitable[None]], removed: Container[int]
+        self,
+        referee: Referee,
+        boards_are_stale: Callable[[int], Awaitable[None]],
+        removed: Container[int],
+        call_falls_due: CallFallsDue,
     ) -> None:
         """`boards_are_stale` is called with a shard whose deadlines have noticeably moved. None falls due in the
         servers in `removed`.
         """
         self._boards_are_stale, self._removed = boards_are_stale, removed
-        self._referee = referee
+        self._referee, self._call_falls_due = referee, call_falls_due
         self._tasks = Tasks()
         self._count = 1
         self._connected: set[int] = set()
@@ -163,6 +176,7 @@ class Timer:
             went_back, noticeable = last - now >= _JITTER, abs(now - last) >= NOTICEABLE
             if now > last or went_back:
                 await games.extend(connection, shards, now - last, edit_boards=noticeable)
+                await called_rolls.extend(connection, shards, now - last, edit_posts=noticeable)
             if went_back:
                 # A deadline that was set before the wrong clock was noticed is still far off.
                 await games.make_all_due(connection, shards, now)
@@ -212,8 +226,10 @@ class Timer:
             return
         self._resting = {fight: until for fight, until in self._resting.items() if until > referee.now}
         async with referee.database.reading() as connection:
-            soonest = await games.soonest(connection, Shards(self._count, running), list(self._resting), _BATCH)
-        for row in soonest:
+            shards, resting = Shards(self._count, running), list(self._resting)
+            soonest: list[DueFight | called_rolls.DueCall] = [*await games.soonest(connection, shards, resting, _BATCH)]
+            soonest += await called_rolls.soonest(connection, shards, resting, _BATCH)
+        for row in sorted(soonest, key=lambda row: row.due_at):
             if row.due_at > referee.now:
                 self._arm(row.due_at)
                 break
@@ -224,15 +240,18 @@ class Timer:
             if not self._is_running(Shards(self._count).of(row.guild_id)):
                 continue
             turns[row.id] += 1
+            is_fight = isinstance(row, DueFight)
+            work: Work = deadlines.fall_due if is_fight else partial(self._call_falls_due, call_id=row.id)
             try:
                 if turns[row.id] > _MOST_TURNS:
                     raise RuntimeError("It is still due.")
                 request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
-                if (reply := await referee.write(request, deadlines.fall_due)).refused:
+                if (reply := await referee.write(request, work)).refused:
                     raise StoreError(reply.text)
                 del self._failures[row.id]
             except Exception as error:
-                logs.failed(log, f"The deadline of fight {row.id} failed, and will be tried again", error)
+                what = "fight" if is_fight else "call"
+                logs.failed(log, f"The deadline of {what} {row.id} failed, and will be tried again", error)
                 self._resting[row.id] = referee.now + min(_LONGEST_REST, RETRY * 2 ** self._failures[row.id])
                 self._failures[row.id] += 1
         if self._resting:

@@ -87,6 +87,29 @@ fights = Table(
     Index("ix_fights_due", "due_at"),
 )
 
+# A GM's call for rolls. What was asked and answered is in the records that `body` names.
+called_rolls = Table(
+    "called_rolls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign_id(),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("home_id", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    _format(),
+    Column("body", Text, nullable=False),
+    Column("open", Boolean, nullable=False),
+    # The key of its latest record that stands. An undo of that one opens it again.
+    Column("last_key", Text, nullable=False),
+    Column("due_at", BigInteger),
+    # Seconds of outage not yet added to the deadline in `body`.
+    Column("slip", BigInteger, nullable=False, default=0),
+    Index("ix_called_rolls_channel", "campaign_id", "channel_id", "open"),
+    Index("ix_called_rolls_guild", "guild_id", "open"),
+    Index("ix_called_rolls_due", "due_at"),
+)
+
 records = Table(
     "records",
     metadata,

@@ -14,7 +14,7 @@ from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
-from bot.referee.request import Handled
+from bot.referee.request import Handled, Result
 from bot.voice.messages import Reply
 from rules.options import Options, given
 from rules.state import Judgement, Pace, Span, Tactic
@@ -75,8 +75,8 @@ def rename(ctx: CommandContext, character: str, name: str) -> Reply:
 
 
 @commands.slash("gm skip", "Do now what the deadline would do")
-def skip_waiting(ctx: CommandContext) -> Reply:
-    return skip.skip(ctx)
+async def skip_waiting(ctx: CommandContext) -> Result:
+    return await skip.skip(ctx)
 
 
 @commands.slash("gm undo", "Take back the latest change in this channel")

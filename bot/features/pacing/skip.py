@@ -1,14 +1,19 @@
 """/gm skip: what the deadline would do, done now."""
 
+from bot.features.rolls import call_state, calling
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
+from bot.referee.request import Result
 from bot.voice.messages import Reply
 from rules import orders
 from rules.refusal import Refused
 
 
-def skip(ctx: CommandContext) -> Reply:
+async def skip(ctx: CommandContext) -> Result:
+    """Calls for rolls come first, so that one skip does not play a round as well."""
     require_gm(ctx)
+    if calls := await call_state.open_here(ctx):
+        return await calling.skip(ctx, calls)
     fight = ctx.scene.live
     if fight.paused:
         raise Refused("The fight is paused, and no deadline is running. Use /gm resume first.")

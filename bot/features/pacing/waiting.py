@@ -4,6 +4,7 @@ import asyncio
 
 from msgspec import DecodeError
 
+from bot.features.rolls import waiting as calls_for_rolls
 from bot.referee import clock
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord, open_row
@@ -16,7 +17,7 @@ from rules.names import listed
 
 async def waiting(ctx: CommandContext) -> Reply:
     damaged = []
-    mine, held = [], []
+    mine, held = await calls_for_rolls.lines(ctx)
     for row in await games.live_fights(ctx.connection, ctx.request.guild):
         if str(ctx.user) not in row.fight.state and str(ctx.user) not in row.campaign.staff:
             continue

@@ -1,9 +1,11 @@
-"""/roll."""
+"""/roll and /gm call."""
 
+from bot.features.fights.commands import DEADLINE
 from bot.features.orders.commands import difficulty_of
-from bot.features.rolls import rolling
+from bot.features.rolls import calling, rolling
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
+from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Result
 from rules.options import Options, given
@@ -42,3 +44,38 @@ async def roll(
 ) -> Result:
     options = {**given(difficulty=difficulty_of(difficulty), willpower=willpower, modifier=modifier), **game_options}
     return await rolling.roll(ctx, rolling.Asked(skill, dice, as_, against, against_skill, secret, text, options))
+
+
+def _skills_in_play(ctx: CommandContext, filled: completers.Filled) -> list[str]:
+    require_gm(ctx)
+    game, sheets = ctx.game.rolling, (sheet for sheet in ctx.scene.everyone() if not sheet.is_npc)
+    return [*game.common_skills, *(skill for sheet in sheets for skill in game.skills(sheet))]
+
+
+@commands.slash(
+    "gm call",
+    "Ask everyone, or those named, for a roll",
+    skill=("Which skill; whoever has not got it rolls untrained", completers.one_of(_skills_in_play)),
+    who=("Names, with commas between; by default everyone", completers.CHARACTERS),
+    difficulty=("How hard it is", completers.from_game("difficulty")),
+    against=("Who rolls against each of them", completers.CHARACTER),
+    against_skill=_AGAINST_SKILL,
+    secret="Show each result only to its roller and the GMs",
+    deadline=DEADLINE,
+    text="Your own words, posted with the call",
+)
+async def call(
+    ctx: CommandContext,
+    skill: str,
+    who: str | None = None,
+    difficulty: str | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    secret: bool = False,
+    deadline: str = "24h",
+    text: Prose | None = None,
+) -> Result:
+    options = given(difficulty=difficulty_of(difficulty))
+    return await calling.call_for(
+        ctx, calling.Terms(skill, who, against, against_skill, secret, deadline, text, options)
+    )

@@ -58,6 +58,8 @@ class RollsCalled(Event):
     in_secret: bool = False
     # In seconds.
     deadline: int | None = None
+    # The GM's own words.
+    text: str = ""
 
 
 class CallAnswered(Event):

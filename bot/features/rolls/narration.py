@@ -6,13 +6,14 @@ from bot.features.rolls import events
 from bot.voice.markup import bold, names, plain, small
 from bot.voice.narrator import Narrations, Narrator, scripted
 from bot.voice.passage import Passage
+from bot.voice.prose import prose
 
 narrations = Narrations()
 
 CAUSES: dict[events.Cause, str] = {
-    "late": "rolled for at the deadline",
-    "away": "away, so rolled for",
-    "skipped": "rolled for at the GM's word",
+    "late": "late, so I rolled",
+    "away": "away, so I rolled",
+    "skipped": "I rolled, at the GM's word",
 }
 
 
@@ -27,8 +28,8 @@ def untrained(who: dict[str, bool]) -> str:
     """A note to follow a result, from whether each who rolled was untrained."""
     found = [name for name, is_untrained in who.items() if is_untrained]
     if len(who) == 1 or not found:
-        return " (untrained)" if found else ""
-    return f" ({names(found)} untrained)"
+        return " Rolled untrained." if found else ""
+    return f" {names(found)} rolled untrained."
 
 
 def verdict(who: str, target: str, lead: int, score: str = "") -> str:
@@ -84,14 +85,15 @@ def what_is_called(call: events.RollsCalled) -> str:
     """Such as "Stealth against Matron (difficulty 4, in secret)"."""
     against = f" against {plain(call.target)}" if call.target else ""
     against += f"’s {plain(call.against_skill)}" if call.against_skill else ""
-    terms = [f"{name} {value:+}" if name == "modifier" else f"{name} {value}" for name, value in call.options.items()]
+    terms = [value if isinstance(value, str) else f"{name} {value}" for name, value in call.options.items()]
     terms += ["in secret"] if call.in_secret else []
     return bold(call.skill) + against + (f" ({', '.join(terms)})" if terms else "")
 
 
 @narrations.of(events.RollsCalled)
 def _rolls_called(event: events.RollsCalled, voice: Narrator) -> Passage:
-    return Passage(f"The GM asks {names(event.asked.values())} to roll {what_is_called(event)}.", log_only=True)
+    asks = f"The GM asks {names(event.asked.values())} to roll {what_is_called(event)}."
+    return Passage(f"{prose(event.text)}\n{asks}", log_only=True)
 
 
 def could_not_roll(who: str) -> str:

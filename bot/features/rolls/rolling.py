@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.features.rolls import making, secret_rolls
+from bot.features.rolls import call_state, calling, making, secret_rolls
+from bot.features.rolls.call_state import RollsCall
 from bot.features.rolls.events import DiceRolled, Throw
 from bot.features.rolls.narration import working
 from bot.referee import naming
@@ -17,6 +18,7 @@ from rules.dice_notation import Formula
 from rules.events import Event, Spoke
 from rules.options import Options, only
 from rules.refusal import Refused
+from rules.state import Sheet
 
 THE_GM = "The GM"
 
@@ -50,6 +52,10 @@ async def _roll_skill(ctx: CommandContext, asked: Asked, typed: str) -> Handled:
     sheet = rolls.require_able(ctx.scene, naming.character(ctx, asked.as_))
     skill = rolls.find_skill(ctx.scene, typed, [sheet])
     opponent = making.find_opponent(ctx, asked.against, asked.against_skill, skill, [sheet])
+    if call := await _call_answered(ctx, asked, sheet, skill):
+        if prose := names.clean_prose(asked.text):
+            ctx.scene.tell(Spoke(sheet.name, prose))
+        return await calling.answer(ctx, call, sheet, int(asked.options.get("willpower", 0)))
 
     def throw() -> Event:
         return making.roll_skill(ctx, sheet, skill, asked.options, opponent, in_secret=asked.secret)
@@ -58,6 +64,20 @@ async def _roll_skill(ctx: CommandContext, asked: Asked, typed: str) -> Handled:
     if sheet.is_npc and not names.exact_matches(skill, list(ctx.game.rolling.skills(sheet)), str):
         handled.reply.text += f"\n{bold(sheet.name)} is untrained in {plain(skill)}, which the channel is not told."
     return handled
+
+
+async def _call_answered(ctx: CommandContext, asked: Asked, sheet: Sheet, skill: str) -> RollsCall | None:
+    """The open call that asks her for this very roll. Terms that she leaves out are the call's."""
+    options = {name: value for name, value in ctx.game.rolling.settle(asked.options).items() if name != "willpower"}
+    against = naming.find(ctx, asked.against).id if asked.against is not None else None
+    for call in await call_state.open_here(ctx):
+        called = call.called
+        # Words that she meant to be secret would be posted with an answer.
+        is_alike = not (asked.against_skill or (asked.secret and (asked.text or not called.in_secret)))
+        is_alike = is_alike and options.items() <= called.options.items() and against in (None, called.against)
+        if is_alike and sheet.id in call.pending and names.bare(called.skill) == names.bare(skill):
+            return call
+    return None
 
 
 def _roll_dice(ctx: CommandContext, asked: Asked, typed: str) -> Result:

@@ -53,6 +53,7 @@ def test_the_manuals_example_and_its_code_are_right():
     assert dice.Seed(seed).hash == sealed
     assert f"`{' '.join(map(str, dice.Seed(seed).faces(0, 4)))}`" in MANUAL
     assert all(by_the_manual()(seed, 7, size) == dice.Seed(seed).faces(7, size) for size in range(1, 70))
+    assert all(by_the_manual()(seed, 7, 50, sides) == dice.Seed(seed).faces(7, 50, sides) for sides in range(2, 101))
 
 
 @pytest.mark.parametrize("game", LOBBIES)

@@ -1,0 +1,125 @@
+"""What a call for rolls posts: itself, edited as people answer; a reminder; and the outcome."""
+
+from bot.features.rolls import narration
+from bot.features.rolls.call_state import Answer, RollsCall
+from bot.referee.context import CommandContext
+from bot.referee.documents import digest, encode
+from bot.referee.posting.alerts import reachable
+from bot.voice.markup import ROOM, bold, length, mention, pages, plain, small, when
+from bot.voice.messages import Button, ComponentId, Post
+from bot.voice.prose import prose
+from rules.state import Sheet
+
+# Longer prose is posted apart, so that the call has room for the results.
+_SHORT_PROSE = 600
+
+
+def roll_buttons(ctx: CommandContext, call: RollsCall, sheets: list[Sheet], only: Sheet | None = None) -> list[Button]:
+    """Roll, and a button for each amount of WP that any of them could spend."""
+    spare = max((ctx.game.spare_willpower(sheet) or 0 for sheet in sheets), default=0)
+    labels = [f"Roll for {only.name}" if only else "Roll", *(f"+{spent} WP" for spent in range(1, spare + 1))]
+    return [
+        Button(
+            label,
+            ComponentId("roll", args=(call.id, str(spent), only.id if only else "")),
+            "secondary" if spent else "primary",
+        )
+        for spent, label in enumerate(labels)
+    ]
+
+
+def _results_button(call: RollsCall) -> list[Button]:
+    rolled = any(answer.roll for answer in call.answers.values())
+    return [Button("Results" if call.called.in_secret else "Dice", ComponentId("rolls", args=(call.id,)))] * rolled
+
+
+def _players(ctx: CommandContext, call: RollsCall) -> list[int]:
+    """Those who are waited for."""
+    return reachable(ctx, (sheet.player for sheet in call.awaited(ctx) if sheet.player))
+
+
+def in_full(answer: Answer) -> str:
+    if answer.event.could_not:
+        return narration.could_not_roll(answer.event.who)
+    result, _, dice = answer.passage.partition("\n")
+    cause = narration.CAUSES.get(answer.event.cause)
+    return "\n".join(filter(None, [f"{result} ({cause})" if cause else result, dice]))
+
+
+def _fitted(ctx: CommandContext, call: RollsCall, above: list[str], below: list[str]) -> str:
+    """The answers between these lines, or as many as one message has room for."""
+    lines = [in_full(call.answers[who]) for who in call.called.asked if who in call.answers]
+    if ctx.campaign.style != "plain":
+        lines = [line.partition("\n")[0] for line in lines]
+    for kept in range(len(lines), -1, -1):
+        more = [small(f"And {len(lines) - kept} more, behind the button.")] if kept < len(lines) else []
+        if length(text := "\n".join([*above, *lines[:kept], *more, *below])) <= ROOM:
+            break
+    return text
+
+
+def _still_to_roll(ctx: CommandContext, call: RollsCall) -> list[str]:
+    if not call.pending:
+        return []
+    due, who = call.bookkeeping.wait.due, [sheet.name for sheet in call.awaited(ctx)]
+    shown = ", ".join(map(plain, who[:4])) + (f" and {len(who) - 4} more" if len(who) > 4 else "")
+    late = f", by {when(due)}. After that I roll for you" if due else ""
+    return [small(f"Still to roll: {shown}{late}.")]
+
+
+def _call(ctx: CommandContext, call: RollsCall) -> Post:
+    if call.withdrawn:
+        return Post(call.id, small(f"The call to roll {plain(call.called.skill)} has been taken back."))
+    words, players = prose(call.called.text), _players(ctx, call)
+    heading = " ".join([*map(mention, players), f"Roll {narration.what_is_called(call.called)}, please."])
+    above = [heading if call.pending else f"The rolls for {narration.what_is_called(call.called)}:"]
+    below = _still_to_roll(ctx, call)
+    if words and _is_short(call):
+        above.insert(0, words)
+    buttons = [*(roll_buttons(ctx, call, call.awaited(ctx)) if call.pending else []), *_results_button(call)]
+    return Post(call.id, _fitted(ctx, call, above, below), rows=[buttons] if buttons else [])
+
+
+def _is_short(call: RollsCall) -> bool:
+    """Whether its prose fits, beside a mention of each who was asked."""
+    return length(prose(call.called.text)) + 24 * len(call.called.asked) <= _SHORT_PROSE
+
+
+def opening(ctx: CommandContext, call: RollsCall) -> list[Post]:
+    post = _call(ctx, call)
+    call.bookkeeping.shown = digest(encode(post))
+    post.pings = [player for player in _players(ctx, call) if player != ctx.user]
+    apart = [] if _is_short(call) else pages([prose(call.called.text)])
+    return [*(Post(ctx.new_id(), text) for text in apart), post]
+
+
+def updates(ctx: CommandContext, call: RollsCall, *, has_just_closed: bool, remind: bool) -> list[Post]:
+    """Bring the call's post up to date, delete its others that are no longer true, and add any that are due."""
+    bookkeeping, post, posts = call.bookkeeping, _call(ctx, call), []
+    if (shown := digest(encode(post))) != bookkeeping.shown:
+        # If it has been deleted, those who have yet to roll still need its buttons.
+        post.mark, post.replaces, post.needed, bookkeeping.shown = ctx.new_id(), call.id, bool(call.pending), shown
+        posts.append(post)
+    players = _players(ctx, call)
+    if bookkeeping.reminder and (remind or bookkeeping.held or not players):
+        posts.append(Post(ctx.new_id(), replaces=bookkeeping.reminder))
+        bookkeeping.reminder = ""
+    if bookkeeping.outcome and (call.pending or call.withdrawn):
+        posts.append(Post(ctx.new_id(), replaces=bookkeeping.outcome))
+        bookkeeping.outcome = ""
+    if remind and players and (due := bookkeeping.wait.due):
+        bookkeeping.reminder = ctx.new_id()
+        text = f"{' '.join(map(mention, players))} Half time. Roll {bold(call.called.skill)}, please, by {when(due)}."
+        rows = [roll_buttons(ctx, call, call.awaited(ctx))]
+        posts.append(Post(bookkeeping.reminder, text, players, rows, roll_call=True))
+    if has_just_closed:
+        posts.append(_outcome(ctx, call))
+        bookkeeping.outcome = posts[-1].mark
+    return posts
+
+
+def _outcome(ctx: CommandContext, call: RollsCall) -> Post:
+    gms = reachable(ctx, (gm for gm in ctx.people.gms if gm != ctx.request.user))
+    heading = " ".join([*map(mention, gms), f"The rolls for {bold(call.called.skill)} are in."])
+    text = heading if call.called.in_secret else _fitted(ctx, call, [heading], [])
+    return Post(ctx.new_id(), text, gms, [buttons] if (buttons := _results_button(call)) else [])

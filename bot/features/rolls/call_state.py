@@ -1,0 +1,140 @@
+"""A call for rolls as it stands. What was asked and answered is read from the records, so undo needs no copy of it."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from bot import durations
+from bot.features.rolls.events import CallAnswered, RolledInSecret, RollsCalled
+from bot.referee.calendar import Calendar
+from bot.referee.context import CommandContext
+from bot.referee.documents import Wait, decode, encode
+from bot.store.queries import called_rolls
+from bot.store.queries.called_rolls import CallRow
+from rules.events import Event
+from rules.state import Data, Sheet
+
+# Weekends put a deadline off by less than this. Only a wrong clock can do more.
+_TOO_FAR = 3 * durations.WEEK
+
+
+class Bookkeeping(Data, kw_only=True):
+    """A call's deadline and posts, which undo does not restore. Kept in `called_rolls.body`."""
+
+    # Of the command that made it, and of each that answered it, undone or not.
+    keys: list[str]
+    # For /waiting: the skill, and the ids of those who had not answered when it was last stored.
+    skill: str
+    pending: list[str] = []
+    wait: Wait = msgspec.field(default_factory=Wait)
+    # An answer was taken back, so nobody is rolled for until the next one, or the deadline.
+    held: bool = False
+    # A digest of its post as last sent, and the marks of its other posts that are still in the channel.
+    shown: str = ""
+    reminder: str = ""
+    outcome: str = ""
+
+
+@dataclass
+class Answer:
+    event: CallAnswered
+    # The roll, and the passage that the log has for it.
+    roll: Event | None = None
+    passage: str = ""
+
+    @property
+    def secret(self) -> RolledInSecret | None:
+        return self.roll if isinstance(self.roll, RolledInSecret) else None
+
+
+@dataclass
+class RollsCall:
+    called: RollsCalled
+    bookkeeping: Bookkeeping
+    # By the character's id.
+    answers: dict[str, Answer] = field(default_factory=dict)
+    # The key of its latest command that has not been taken back.
+    last_key: str = ""
+    withdrawn: bool = False
+    # It was undone, and not merely rewound past, so nothing can bring it back.
+    is_gone: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.called.call
+
+    @property
+    def pending(self) -> list[str]:
+        return [] if self.withdrawn else [who for who in self.called.asked if who not in self.answers]
+
+    def awaited(self, ctx: CommandContext) -> list[Sheet]:
+        """Those who have yet to answer, but for any who has left the campaign."""
+        sheets = {sheet.id: sheet for sheet in ctx.scene.everyone()}
+        return [sheets[who] for who in self.pending if who in sheets]
+
+
+def bookkeeping_of(row: CallRow, calendar: Calendar) -> Bookkeeping:
+    """Its deadline is extended by any outage that has not been allowed for yet."""
+    bookkeeping = decode(row.body, Bookkeeping)
+    wait = bookkeeping.wait
+    wait.due, wait.remind = (calendar.after(moment, row.slip) if moment else None for moment in (wait.due, wait.remind))
+    return bookkeeping
+
+
+async def load(ctx: CommandContext, row: CallRow | None) -> RollsCall | None:
+    """None if it is not of this channel and its campaign."""
+    if (
+        row is None
+        or not ctx.has_campaign
+        or (row.campaign_id, row.channel_id) != (ctx.campaign_id, ctx.request.channel)
+    ):
+        return None
+    bookkeeping, call = bookkeeping_of(row, ctx.campaign.calendar), None
+    for key, record in (await called_rolls.records_of(ctx.connection, bookkeeping.keys)).items():
+        happened, told = ctx.catalogue.events.decode(record.events), decode(record.told, list[str])
+        for index, event in enumerate(happened):
+            stands = record.struck_from is None or index < record.struck_from
+            if isinstance(event, RollsCalled):
+                is_gone = not (stands or record.can_be_undone)
+                call = RollsCall(event, bookkeeping, last_key=key, withdrawn=not stands, is_gone=is_gone)
+            elif isinstance(event, CallAnswered) and call and stands and event.call == call.id:
+                answer = Answer(event) if event.could_not else Answer(event, happened[index + 1], told[index + 1])
+                call.answers[event.character], call.last_key = answer, key
+    if call and set(call.pending) - set(bookkeeping.pending):
+        # As in a fight, an undo gives everybody the full time again.
+        bookkeeping.wait, bookkeeping.held = new_wait(ctx, call.called.deadline), True
+    elif call and (bookkeeping.wait.due or 0) > ctx.now + (call.called.deadline or 0) + _TOO_FAR:
+        bookkeeping.wait = new_wait(ctx, call.called.deadline)
+    return call
+
+
+async def open_here(ctx: CommandContext) -> list[RollsCall]:
+    """The oldest first."""
+    rows = await called_rolls.open_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
+    return [call for row in rows if (call := await load(ctx, row)) and call.pending]
+
+
+def new_wait(ctx: CommandContext, deadline: int | None) -> Wait:
+    if deadline is None:
+        return Wait()
+    after = ctx.campaign.calendar.after
+    return Wait(due=after(ctx.now, deadline), remind=after(ctx.now, deadline // 2))
+
+
+async def store(ctx: CommandContext, call: RollsCall, *, is_new: bool) -> int | None:
+    """Returns when it must next be looked at."""
+    bookkeeping, request = call.bookkeeping, ctx.request
+    if call.is_gone:
+        await called_rolls.erase(ctx.connection, call.id)
+        return None
+    bookkeeping.pending = call.pending
+    due_at = (bookkeeping.wait.remind or bookkeeping.wait.due) if call.pending else None
+    # One that was rewound past stays open, since the rewind may be undone.
+    is_open = bool(call.pending) or call.withdrawn
+    values = {"body": encode(bookkeeping), "open": is_open, "last_key": call.last_key, "due_at": due_at, "slip": 0}
+    if is_new:
+        place = {"guild_id": request.guild, "channel_id": request.channel, "home_id": request.home}
+        await called_rolls.add(ctx.connection, id=call.id, campaign_id=ctx.campaign_id, at=ctx.now, **place, **values)
+    else:
+        await called_rolls.amend(ctx.connection, call.id, **values)
+    return due_at

@@ -1,0 +1,184 @@
+"""/gm call, and what becomes of a call: answers, absence, the reminder and the deadline."""
+
+from dataclasses import dataclass
+
+from bot import durations
+from bot.features.rolls import call_posts, call_state, making, secret_rolls
+from bot.features.rolls.call_state import Answer, Bookkeeping, RollsCall
+from bot.features.rolls.events import CallAnswered, Cause, RollsCalled
+from bot.referee import absence, naming
+from bot.referee.authority import require_gm
+from bot.referee.context import CommandContext
+from bot.referee.request import Handled, Result
+from bot.store.queries import called_rolls
+from bot.voice.markup import names as in_words
+from bot.voice.messages import Reply
+from rules import names, rolls
+from rules.events import Event
+from rules.options import Options
+from rules.refusal import Refused
+from rules.state import Sheet
+
+MOST_ASKED = 25
+MOST_OPEN = 10
+
+
+@dataclass
+class Terms:
+    """The options of /gm call, as they were typed."""
+
+    skill: str
+    who: str | None
+    against: str | None
+    against_skill: str | None
+    secret: bool
+    deadline: str
+    text: str | None
+    # Those that go to the game.
+    options: Options
+
+
+async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
+    require_gm(ctx)
+    if len(await call_state.open_here(ctx)) >= MOST_OPEN:
+        raise Refused(f"{MOST_OPEN} calls for rolls are open here already. /gm skip rolls for the rest of them.")
+    asked, left_out = _who_is_asked(ctx, terms)
+    skill = rolls.find_skill(ctx.scene, terms.skill, asked)
+    called = RollsCalled(
+        call=ctx.new_id(),
+        skill=skill,
+        asked={sheet.id: sheet.name for sheet in asked},
+        options=dict(ctx.game.rolling.settle(terms.options)),
+        in_secret=terms.secret,
+        deadline=durations.parse_deadline(terms.deadline),
+        text=names.clean_prose(terms.text),
+    )
+    if opponent := making.find_opponent(ctx, terms.against, terms.against_skill, skill, asked):
+        called.against, called.target = opponent.sheet.id, opponent.sheet.name
+        called.against_skill = opponent.skill if opponent.skill != skill else ""
+    ctx.scene.tell(called)
+    ctx.label = f"the call to roll {skill}"
+
+    key, wait = ctx.request.key, call_state.new_wait(ctx, called.deadline)
+    call = RollsCall(called, Bookkeeping(keys=[key], skill=skill, wait=wait), last_key=key)
+    _roll_for_the_absent(ctx, call)
+    said = "Called. I shall ping you with the outcome." if call.pending else "Nobody was waited for, so it is done."
+    if left_out:
+        said += f" Not asked, being down or in a fight elsewhere: {in_words(left_out)}."
+    posts = call_posts.opening(ctx, call)
+    due_at = await call_state.store(ctx, call, is_new=True)
+    return Handled(Reply(said), undo_step="always", posts=posts, due_at=due_at)
+
+
+def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[str]]:
+    """Also the names of those who would have been, if they could roll."""
+    scene, left_out = naming.scene_of(ctx), []
+    if terms.who is not None and names.fold(terms.who) not in ("everyone", "@everyone"):
+        asked = [rolls.require_able(scene, sheet) for sheet in scene.find_several(terms.who)]
+    else:
+        opponent = naming.find(ctx, terms.against).id if terms.against is not None else None
+        everyone = [sheet for sheet in scene.everyone() if not sheet.is_npc and sheet.id != opponent]
+        asked = [sheet for sheet in everyone if _is_able(ctx, sheet)]
+        left_out = [sheet.name for sheet in everyone if not _is_able(ctx, sheet)]
+    if not asked:
+        raise Refused("There is nobody here to roll. Characters who are down, or in a fight elsewhere, cannot.")
+    if len(asked) > MOST_ASKED:
+        raise Refused(f"One call asks {MOST_ASKED} at most, and that is {len(asked)}. Name some in the who option.")
+    return asked, left_out
+
+
+def _is_able(ctx: CommandContext, sheet: Sheet | None) -> bool:
+    return sheet is not None and sheet.id not in ctx.scene.busy and ctx.game.rolling.is_able(sheet)
+
+
+def _able(ctx: CommandContext, call: RollsCall) -> list[Sheet]:
+    """Those who have yet to roll, and can."""
+    if call.called.against and not _is_able(ctx, ctx.scene.sheet(call.called.against)):
+        return []
+    return [sheet for sheet in call.awaited(ctx) if _is_able(ctx, sheet)]
+
+
+def _note(ctx: CommandContext, call: RollsCall, answer: Answer) -> None:
+    ctx.scene.events += [answer.event, answer.roll] if answer.roll else [answer.event]
+    call.answers[answer.event.character], call.last_key = answer, ctx.request.key
+    if ctx.request.key not in call.bookkeeping.keys:
+        call.bookkeeping.keys.append(ctx.request.key)
+
+
+def _roll(ctx: CommandContext, call: RollsCall, sheet: Sheet, cause: Cause, willpower: int = 0) -> Answer:
+    called, opponent = call.called, None
+    if called.against:
+        if not ((theirs := ctx.scene.sheet(called.against)) and _is_able(ctx, theirs)):
+            raise Refused(f"{called.target} cannot roll just now, so neither can you. A GM can end it with /gm skip.")
+        opponent = making.Opponent(theirs, called.against_skill or called.skill)
+    options = called.options | ({"willpower": willpower} if willpower else {})
+
+    def throw() -> Event:
+        return making.roll_skill(ctx, sheet, called.skill, options, opponent, in_secret=called.in_secret)
+
+    roll = making.secretly(ctx, throw, sheet.name, sheet.player) if called.in_secret else throw()
+    answer = Answer(CallAnswered(call.id, sheet.id, sheet.name, cause), roll, making.plainly(ctx, roll).in_full)
+    _note(ctx, call, answer)
+    return answer
+
+
+def _roll_for_the_absent(ctx: CommandContext, call: RollsCall) -> None:
+    """NPCs and the absent are not waited for. Nor are those who cannot roll, once everybody else has."""
+    for sheet in _able(ctx, call):
+        if sheet.is_npc or sheet.player in ctx.scene.absent:
+            _roll(ctx, call, sheet, "npc" if sheet.is_npc else "away")
+    if not _able(ctx, call):
+        _roll_for_the_rest(ctx, call, "")
+
+
+def _roll_for_the_rest(ctx: CommandContext, call: RollsCall, cause: Cause) -> None:
+    for sheet in _able(ctx, call):
+        _roll(ctx, call, sheet, cause)
+    for who in call.pending:
+        _note(ctx, call, Answer(CallAnswered(call.id, who, call.called.asked[who], could_not=True)))
+
+
+async def _finish(ctx: CommandContext, call: RollsCall, reply: Reply, *, remind: bool = False) -> Handled:
+    answered = call.last_key == ctx.request.key
+    posts = call_posts.updates(ctx, call, has_just_closed=answered and not call.pending, remind=remind)
+    due_at = await call_state.store(ctx, call, is_new=False)
+    # After an undo, a fight here must stay where the GM has put it.
+    return Handled(reply, "always" if answered else "never", plays_on=answered, posts=posts, due_at=due_at)
+
+
+async def answer(ctx: CommandContext, call: RollsCall, sheet: Sheet, willpower: int) -> Handled:
+    made = _roll(ctx, call, sheet, "", willpower)
+    ctx.label, call.bookkeeping.held = f"the roll for {sheet.name}", False
+    _roll_for_the_absent(ctx, call)
+    return await _finish(ctx, call, Reply(secret_rolls.revealed(made.secret) if made.secret else made.passage))
+
+
+async def skip(ctx: CommandContext, calls: list[RollsCall]) -> Handled:
+    """Do now what their deadlines would do."""
+    require_gm(ctx)
+    ctx.label = "the rolling for the rest"
+    handled = Handled(Reply("Rolled for the rest. It does not count as a missed deadline."), "always")
+    for call in calls:
+        _roll_for_the_rest(ctx, call, "skipped")
+        handled.posts += (await _finish(ctx, call, handled.reply)).posts
+    return handled
+
+
+async def fall_due(ctx: CommandContext, call_id: str) -> Result:
+    """Do whatever time, absence or an undo has made due. Safe to run at any time."""
+    call = await call_state.load(ctx, await called_rolls.by_id(ctx.connection, call_id))
+    if call is None:
+        await called_rolls.erase(ctx.connection, call_id)
+        return Handled(Reply(), "never", plays_on=False)
+    wait = call.bookkeeping.wait
+    if call.pending and wait.due and wait.due <= ctx.now:
+        ctx.label = f"the deadline for {call.called.skill}"
+        late = {sheet.player for sheet in _able(ctx, call) if sheet.player}
+        _roll_for_the_rest(ctx, call, "late")
+        absence.note_misses(ctx, late)
+    elif not call.bookkeeping.held:
+        ctx.label = "the rolling for the absent"
+        _roll_for_the_absent(ctx, call)
+    if remind := bool(wait.remind and wait.remind <= ctx.now):
+        wait.remind = None
+    return await _finish(ctx, call, Reply(), remind=remind)

@@ -1,0 +1,28 @@
+"""The lines that calls for rolls add to /waiting."""
+
+from bot.features.rolls.call_state import bookkeeping_of
+from bot.referee.context import CommandContext
+from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
+from bot.store.queries import called_rolls
+from bot.voice.markup import bold, names, when
+from rules.state import Sheet
+
+
+async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]]:
+    """Those that wait on the caller, each with its deadline, and those of the campaigns that she runs."""
+    mine, held = [], []
+    for campaign, row in await called_rolls.open_on(ctx.connection, ctx.request.guild):
+        call = bookkeeping_of(row, decode(campaign.body, Campaign).calendar)
+        stored = [
+            decode(body, CharacterRecord) for body in await called_rolls.character_bodies(ctx.connection, call.pending)
+        ]
+        sheets = [decode(character.sheet, Sheet) for character in stored if not character.retired]
+        where, due = f"- {bold(call.skill)} in <#{row.channel_id}>", call.wait.due
+        if hers := [sheet.name for sheet in sheets if sheet.player == ctx.user]:
+            mine.append(
+                (due or float("inf"), f"{where}: a roll for {names(hers)}" + (f", by {when(due)}" if due else ""))
+            )
+        if sheets and ctx.user in decode(campaign.staff, CampaignPeople).gms:
+            until = f", until {when(due)}" if due else ""
+            held.append(f"{where}: your call for rolls waits for {names(sheet.name for sheet in sheets)}{until}")
+    return mine, held
