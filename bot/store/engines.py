@@ -3,11 +3,11 @@
 from importlib.util import find_spec
 from typing import Any
 
-from sqlalchemy import URL, Connection, Dialect, event
+from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.errors import StoreError, Unavailable
-from bot.store import faults
+from bot.errors import StoreError
+from bot.store import postgres
 from bot.store.maintenance import sqlite_upkeep
 
 _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
@@ -71,18 +71,6 @@ def _postgres(url: URL, size: int, isolation: str) -> AsyncEngine:
         raise StoreError(
             'PostgreSQL needs the "postgres" extra. In the project\'s folder: uv tool install ".[postgres]"'
         )
-    engine = create_async_engine(
-        url, pool_size=size, pool_pre_ping=True, isolation_level=isolation, connect_args={"timeout": 10}, **_POOL
-    )
-
-    @event.listens_for(engine.sync_engine, "do_connect")
-    def connect(dialect: Dialect, _: object, arguments: list[Any], options: dict[str, Any]) -> Any:
-        try:
-            return dialect.connect(*arguments, **options)
-        except (TypeError, ValueError) as error:
-            raise Unavailable("an option in the database URL is not understood", error) from error
-        except Exception as error:
-            reason = None if isinstance(error, OSError) else faults.reason_for(error)
-            raise Unavailable(reason or faults.UNREACHABLE, error) from error
-
+    engine = create_async_engine(url, pool_size=size, pool_pre_ping=True, isolation_level=isolation, **_POOL)
+    event.listen(engine.sync_engine, "do_connect", postgres.Connector().connect)
     return engine

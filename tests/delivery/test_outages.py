@@ -1,6 +1,7 @@
 """Nobody misses a deadline because the bot could not hear her."""
 
-from contextlib import contextmanager
+import os
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from bot.offline.user_actions import UserActions
 from bot.referee import deadlines
 from bot.voice.messages import Reply
 from tests.support.delivery import HOUR, MINUTE, MISSED
+from tests.support.school import sql
 
 pytestmark = pytest.mark.slow
 
@@ -82,21 +84,29 @@ async def test_only_a_connection_that_stays_down_is_worth_a_warning(table, caplo
         assert sum(record.levelname == "WARNING" for record in caplog.records if "Shard" in record.msg) == warnings
 
 
-@contextmanager
-def database_down(table):
+@asynccontextmanager
+async def database_down(table):
     def refuse(*_):
         raise ConnectionRefusedError("No server is listening.")
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Engine, "raw_connection", refuse)
+    database = table.bot.database
+    if database.is_sqlite:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Engine, "raw_connection", refuse)
+            yield
+    else:
+        server, name = os.environ["HEADMISTRESS_TEST_POSTGRES"], database.url.database
+        await sql(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        await sql(server, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = :it", it=name)
         yield
+        await sql(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     table.take_faults()
 
 
 @pytest.mark.parametrize("down", [3, 9, 40])
 async def test_an_order_that_could_not_be_stored_is_not_then_counted_as_missed(fight, down):
     await fight.wait(58 * MINUTE)
-    with database_down(fight):
+    async with database_down(fight):
         order = await UserActions(fight.world, "alice", fight.place, in_dm=False, folder=Path()).slash("hang-back", {})
         await fight.runner.rest()
         assert "Deadlines stand still" in order.response.content

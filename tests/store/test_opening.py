@@ -26,9 +26,9 @@ async def test_a_new_file_is_made_with_its_folders_and_commits_durably(tmp_path)
     async with await Database(str(tmp_path / "a" / "100% b?.db")).open() as database, database.writing() as connection:
         settings = [
             (await connection.exec_driver_sql(f"PRAGMA {name}")).scalar()
-            for name in ("journal_mode", "synchronous", "foreign_keys")
+            for name in ("journal_mode", "synchronous", "foreign_keys", "fullfsync")
         ]
-    assert settings == ["wal", 2, 1]
+    assert settings == ["wal", 2, 1, 1]
     assert (tmp_path / "a" / "100% b?.db").is_file()
 
 
