@@ -63,6 +63,10 @@ class Spoke(Event):
 
     who: str
     text: str
+    # Where she posted it herself, if she did.
+    link: str = ""
+    # The action that it was written for never happened.
+    overtaken: bool = False
 
 
 class Held(Event):

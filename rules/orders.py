@@ -8,7 +8,7 @@ from rules import asks, events
 from rules.options import Options
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Action, Ask, Combatant, Judgement, Order, Verdict
+from rules.state import Action, Ask, Combatant, Judgement, Order, Verdict, Words
 
 _USUAL: dict[Action, str] = {"hold": "hold", "flee": "flee", "surrender": "surrender", "other": "try a stunt"}
 
@@ -20,15 +20,14 @@ def in_words(scene: Scene, order: Order) -> str:
 
 
 def give(scene: Scene, actor: Combatant, order: Order) -> None:
-    fight = scene.begun if scene.game.declares else scene.live
-    if actor.gone:
-        raise Refused(f"{actor.name} has left this fight, and can give no more orders in it.")
-    if not scene.is_up(actor):
-        raise Refused(f"{actor.name} is down, and can give no orders until brought round.")
-    bound = actor.order if actor.declared and not actor.acted else None
+    """An order with no words of its own keeps those that she has already written."""
+    require_able(scene, actor)
+    fight, bound = scene.live, actor.bound_order
+    if order.text in ("", actor.coming_words.text):
+        order.words = actor.coming_words
     if bound and (order.action, order.target) == (bound.action, bound.target):
         order = _restate(scene, actor, bound, order)
-    elif bound and not (fight.pace == "book" and asks.has_lost_target(scene, actor, bound)):
+    elif bound and is_committed(scene, actor):
         raise _too_late(scene, actor, bound)
     else:
         if bound and order.action == bound.action:
@@ -39,10 +38,58 @@ def give(scene: Scene, actor: Combatant, order: Order) -> None:
         if bound:
             order.intent = False
             scene.game.declare(scene, actor, order)
-    actor.order = order
+    actor.order, actor.draft = order, None
+    if actor.acted:
+        actor.next_order = None
     fight.answered = True
     if not fight.under_way:
         fight.first_caller = fight.first_caller or actor.id
+
+
+def require_able(scene: Scene, actor: Combatant) -> None:
+    """Refuse if she can give no order at all."""
+    if scene.game.declares and not scene.live.under_way:
+        raise Refused("The fight has not begun. A GM begins it with /fight begin.")
+    if actor.gone:
+        raise Refused(f"{actor.name} has left this fight, and can give no more orders in it.")
+    if not scene.is_up(actor):
+        raise Refused(f"{actor.name} is down, and can give no orders until brought round.")
+
+
+def is_committed(scene: Scene, actor: Combatant) -> bool:
+    """Whether her action and target are settled. At book pace, losing her target frees her."""
+    bound = actor.bound_order
+    return bound is not None and not (scene.live.pace == "book" and asks.has_lost_target(scene, actor, bound))
+
+
+def require_choice(scene: Scene, actor: Combatant, action: Action | None = None) -> None:
+    """Refuse if she has nothing left to decide about this action, or with None if she cannot choose another."""
+    bound = actor.bound_order
+    if bound and is_committed(scene, actor) and not (scene.live.pace == "book" and action == bound.action != "other"):
+        raise _too_late(scene, actor, bound)
+
+
+def reword(actor: Combatant, words: Words) -> None:
+    """Change the words of her coming order, and nothing else."""
+    actor.draft = None
+    if order := actor.coming_order:
+        order.words = words
+
+
+def speak(scene: Scene, actor: Combatant, *given: Order | None, overtaken: bool = False) -> None:
+    """Post the words of these orders, and any that were still waiting for one."""
+    # An NPC's stunt is the GM's secret until it is tried.
+    public = [o for o in given if o and not (overtaken and actor.sheet.is_npc and o.action == "other")]
+    written = {words.text: words for words in (*(order.words for order in public), actor.draft) if words and words.text}
+    for words in written.values():
+        scene.tell(events.Spoke(actor.name, words.text, words.link, overtaken))
+    actor.draft = None
+
+
+def overtake(scene: Scene, actor: Combatant) -> None:
+    """Drop orders that can no longer be carried out. Their words are posted all the same."""
+    speak(scene, actor, actor.order, actor.next_order, overtaken=True)
+    actor.order = actor.next_order = None
 
 
 def check(scene: Scene, actor: Combatant, order: Order) -> None:
@@ -68,7 +115,6 @@ def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Orde
     kept = replace(
         order,
         weapon=order.weapon or bound.weapon,
-        text=order.text or bound.text,
         options={**bound.options, **order.options},
         serial=bound.serial,
     )

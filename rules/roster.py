@@ -2,7 +2,7 @@
 
 from itertools import count as counting
 
-from rules import events, limits
+from rules import events, limits, orders
 from rules.names import clean_name, exact_matches, fold, matches, mentioned
 from rules.refusal import Refused, within
 from rules.scene import Scene
@@ -90,7 +90,7 @@ def remove(scene: Scene, combatant: Combatant) -> None:
 
 def _release(scene: Scene, combatant: Combatant, *, won: bool) -> None:
     scene.game.leave(scene, combatant, won=won)
-    combatant.order = combatant.next_order = None
+    combatant.order = combatant.next_order = combatant.draft = None
     standing = combatant.sheet.standing
     standing.keep = None
     if standing.fallback and standing.fallback.target:
@@ -118,6 +118,8 @@ def winner_named(scene: Scene, typed: str | None) -> str | None:
 def end(scene: Scene, winner: str | None, *, by_gm: bool = False) -> None:
     fight = scene.live
     players_won = any(c.side == winner and not c.sheet.is_npc for c in fight.present)
+    for c in fight.present:
+        orders.overtake(scene, c)
     scene.tell(events.Ended(winner, players_won, fight.round, by_gm))
     for c in fight.present:
         _release(scene, c, won=fight.under_way and c.side == winner and not c.gone)

@@ -70,6 +70,9 @@ def _step(scene: Scene) -> bool:
 
 def _open_round(scene: Scene) -> None:
     fight = scene.live
+    for c in fight.present:
+        if not scene.is_up(c):
+            orders.overtake(scene, c)
     if fight.round:
         fight.silent_rounds = fight.silent_rounds + 1 if fight.missed and not fight.answered else 0
         fight.idle_rounds = 0 if fight.heard else fight.idle_rounds + 1
@@ -79,7 +82,7 @@ def _open_round(scene: Scene) -> None:
     for c in fight.combatants:
         c.declared = c.acted = c.late = c.hanging_back = False
         c.npc_attacks = 0
-        c.order, c.next_order = (c.order or c.next_order) if scene.is_up(c) else None, None
+        c.order, c.next_order = c.order or c.next_order, None
     fight.gated = not _has_somebody_to_ask(scene)
     scene.tell(events.RoundOpened(fight.round, fight.name))
     if fight.silent_rounds >= SILENT_ROUNDS or fight.idle_rounds >= IDLE_ROUNDS:
@@ -128,6 +131,7 @@ def _publish(scene: Scene, ready: list[Combatant]) -> None:
 
 def _take_turn(scene: Scene, actor: Combatant) -> bool:
     if not scene.is_up(actor):
+        orders.speak(scene, actor, actor.order, overtaken=True)
         actor.acted, actor.order = True, None
         scene.game.end_turn(scene, actor)
         return True
@@ -139,9 +143,9 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
     order = actor.order or tactics.unasked_order(scene, actor)
     actor.acted, actor.order = True, None
     if order.source == "given" and order.action != "other":
-        actor.last_order = replace(order, text="", intent=False)
-    if order.text:
-        scene.tell(events.Spoke(actor.name, order.text))
+        actor.last_order = replace(order, text="", author=None, link="", intent=False)
+    is_pointless = asks.has_lost_target(scene, actor, order) and not tactics.targets(scene, actor, order)
+    orders.speak(scene, actor, order, overtaken=is_pointless)
     if aimed := _aim(scene, actor, order):
         scene.game.act(scene, actor, aimed)
     scene.game.end_turn(scene, actor)

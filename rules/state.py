@@ -46,6 +46,15 @@ class Verdict(Data, kw_only=True):
     options: dict[str, Value] = {}
 
 
+class Words(Data, kw_only=True):
+    """Prose that waits to be posted with a turn."""
+
+    text: str = ""
+    author: int | None = None
+    # Where she has posted it herself, if she has.
+    link: str = ""
+
+
 class Order(Data, kw_only=True):
     """One character's action for one round. `target` is a character's id."""
 
@@ -53,7 +62,10 @@ class Order(Data, kw_only=True):
     target: str | None = None
     weapon: str | None = None
     willpower: int | None = None
+    # These three are its `words`.
     text: str = ""
+    author: int | None = None
+    link: str = ""
     # Whatever else the command was given, by the option's name. The game checks it in `prepare`.
     options: dict[str, Value] = {}
     steps: list["Order"] = []
@@ -66,6 +78,14 @@ class Order(Data, kw_only=True):
     source: Source = "given"
     verdict: Verdict | None = None
     serial: int = 0
+
+    @property
+    def words(self) -> Words:
+        return Words(text=self.text, author=self.author, link=self.link)
+
+    @words.setter
+    def words(self, words: Words) -> None:
+        self.text, self.author, self.link = words.text, words.author, words.link
 
 
 class Standing(Data, kw_only=True):
@@ -104,6 +124,8 @@ class Combatant(Data, kw_only=True):
     # Only after the GM has gone back a round is there an order for this round and another for the next.
     next_order: Order | None = None
     last_order: Order | None = None
+    # Words that came before their order. They go with the next that she gives, or else with her next turn.
+    draft: Words | None = None
     declared: bool = False
     acted: bool = False
     hanging_back: bool = False
@@ -120,6 +142,21 @@ class Combatant(Data, kw_only=True):
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    @property
+    def coming_order(self) -> Order | None:
+        """The order that she has for her next turn."""
+        return self.order or (self.next_order if self.acted else None)
+
+    @property
+    def coming_words(self) -> Words:
+        """The words that a new order would keep."""
+        return self.draft or (self.coming_order.words if self.coming_order else Words())
+
+    @property
+    def bound_order(self) -> Order | None:
+        """The order that she has declared, and has yet to carry out."""
+        return self.order if self.declared and not self.acted else None
 
 
 class Ask(Data, kw_only=True):

@@ -23,6 +23,8 @@ def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) -> set[s
     _tell_of_desertion(ctx, record)
     pinged = clock.set_deadlines(record, ctx.campaign.calendar, ctx.now) | handled.reminded
     absence.excuse_gms(ctx, record)
+    if handled.reply.after_play:
+        handled.reply.after_play()
     return pinged
 
 

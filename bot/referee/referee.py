@@ -5,7 +5,7 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, barring, commit, unreadable
+from bot.referee import absence, barring, commit, lost_words, unreadable
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
@@ -44,6 +44,7 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]
     barring.admit_caller(ctx)
     was_away = absence.is_away(ctx)
     before = commit.begin(ctx)
+    written = lost_words.waiting(ctx)
     handled = await _handle(ctx, work)
     if not ctx.has_campaign:
         return handled, Outcome(ctx.request, dice=ctx.dice.faces)
@@ -53,6 +54,7 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]
     absence.offer_recap(ctx, handled.reply, was_away=was_away)
     own_events = len(ctx.scene.events)
     pinged = play_on(ctx, record, handled) if record else set()
+    lost_words.hand_back(ctx, written, handled)
     occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
     posting = compose(ctx, record, occasion)
     posting.posts += approvals.settle(ctx, handled)

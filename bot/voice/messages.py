@@ -138,6 +138,8 @@ class Reply:
     refused: bool = False
     # It answers a private message's button with a new message, and leaves that one as it is.
     keeps_message: bool = False
+    # Completes the reply once the fight has played on, within the transaction.
+    after_play: Callable[[], None] | None = None
     # Slow work, done once the transaction is closed. What it returns is sent instead.
     later: "Callable[[], Awaitable[Reply]] | None" = None
 

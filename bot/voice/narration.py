@@ -5,6 +5,7 @@ from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, names, plain, small, when
 from bot.voice.narrator import Narrations, Narrator
 from bot.voice.passage import Passage
+from bot.voice.posts import OVERTAKEN
 from bot.voice.prose import prose
 from bot.voice.story import past
 from bot.voice.story.report import report
@@ -178,7 +179,7 @@ def _declared(event: events.Declared, voice: Narrator) -> str:
 
 @narrations.of(events.Spoke)
 def _spoke(event: events.Spoke, voice: Narrator) -> str:
-    return prose(event.text)
+    return f"{prose(event.text)}\n{OVERTAKEN}" if event.overtaken else prose(event.text)
 
 
 def quotation(who: str, text: str) -> str:

@@ -12,6 +12,8 @@ from bot.voice.prose import prose
 from rules import events
 from rules.events import Event
 
+OVERTAKEN = small("Overtaken by events.")
+
 
 class Entry(Struct, omit_defaults=True):
     """One event as it is posted."""
@@ -27,11 +29,17 @@ class Entry(Struct, omit_defaults=True):
     speaker: str = ""
 
 
+def quoted_or_linked(text: str, link: str) -> str:
+    """Words that she has posted herself are not repeated."""
+    return f"> *As written here:* {link}" if link else prose(text)
+
+
 def entry_for(event: Event, passage: Passage, style: Style) -> Entry:
     if passage.log_only:
         return Entry()
     if isinstance(event, events.Spoke):
-        return Entry(prose(event.text), leads=True, speaker=event.who)
+        text = quoted_or_linked(event.text, event.link) + (f"\n{OVERTAKEN}" if event.overtaken else "")
+        return Entry(text, leads=not event.overtaken, speaker=event.who)
     leads = slight = isinstance(event, events.Redirected)
     if style == "plain":
         return Entry(passage.in_full, leads=leads)

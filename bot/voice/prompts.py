@@ -78,17 +78,28 @@ def _can_repeat(scene: Scene, actor: Combatant) -> bool:
     return True
 
 
-def order_row(scene: Scene, at: ComponentId) -> list[Button]:
-    """Same again is left out unless somebody who may give an order could repeat her last."""
+def _likely_to_order(scene: Scene) -> list[Combatant]:
     fight = scene.live
     asked = [fight[ask.who] for ask in fight.asks if ask.who and ask.kind in ("order", "act")]
-    able = asked or [c for c in fight.present if not c.sheet.is_npc and scene.is_up(c)]
-    repeats = any(_can_repeat(scene, c) for c in able)
+    return asked or [c for c in fight.present if not c.sheet.is_npc and scene.is_up(c)]
+
+
+def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> list[Button]:
+    """For `actor`, or for whoever presses. Same again is left out unless she could repeat her last."""
+    repeats = any(_can_repeat(scene, c) for c in ([actor] if actor else _likely_to_order(scene)))
+    whose = [actor.id] if actor else []
     return [
-        Button(label, at.then(action), "primary" if action == "attack" else "secondary")
+        Button(label, at.then(action, *whose), "primary" if action == "attack" else "secondary")
         for action, label in ORDER_BUTTONS.items()
         if repeats or action != "again"
     ]
+
+
+def _order_rows(scene: Scene, at: ComponentId) -> list[list[Button]]:
+    buttons = [*order_row(scene, at), Button("Attack with words", at.then("words"))]
+    if any(scene.game.lies_in_wait(c) and not c.sheet.is_npc for c in _likely_to_order(scene)):
+        buttons.append(Button("Hold", at.then("hold")))
+    return in_rows(buttons)
 
 
 def choice_buttons(ask: Ask, at: ComponentId) -> list[Button]:
@@ -118,7 +129,7 @@ def rows_for(scene: Scene, at: ComponentId, asks: list[Ask] | None = None) -> li
     if fight.phase == "setup" and whole:
         return [*rows[:3], lobby_row(at)]
     if any(ask.kind in ("order", "act", "carry_on") for ask in asks):
-        return [*rows[:3], order_row(scene, at)]
+        return [*rows[:3], *_order_rows(scene, at)][:4]
     return rows[:4]
 
 

@@ -64,6 +64,12 @@ class Rewound(Event):
     lost: list[str] = []
 
 
+class WordsReturned(Event):
+    """Prose that was taken away with its order. It is in `secret`, as `words`, with the character's name as `who`."""
+
+    author: int
+
+
 class Reminded(Event):
     pass
 

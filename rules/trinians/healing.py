@@ -1,5 +1,6 @@
 """First aid, healing magic and rest (T22 to T27, T29)."""
 
+from rules import orders
 from rules.events import Amended, Need
 from rules.options import only
 from rules.refusal import Refused
@@ -93,6 +94,7 @@ def heal(scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
     fighter = fighter_of(scene, patient)
     if fighter and was_out and not patient.out and scene.live.under_way:
         # T25: she acts again from the next round.
+        orders.speak(scene, fighter, fighter.order, overtaken=True)
         fighter.acted, fighter.order = True, None
 
 

@@ -28,7 +28,7 @@ async def apology_for(table, line):
     return said, str(fault.value)
 
 
-@pytest.mark.parametrize("line", ["gm: /gm skip", "alice: [Flee]"])
+@pytest.mark.parametrize("line", ["gm: /gm skip", "alice: /flee"])
 async def test_an_error_before_the_commit_changes_nothing_and_says_so(fight, monkeypatch, line):
     before = await everything(fight)
     monkeypatch.setattr(commit, "_store_record", broken)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.features.orders import playing
+from bot.features.orders import playing, writing
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
 from bot.referee import naming
@@ -90,3 +90,6 @@ def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
 def difficulty_of(typed: str | None) -> int | str | None:
     """A number in one game and a word in another."""
     return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
+
+
+commands.on_message("Use as my action")(writing.use_as_action)

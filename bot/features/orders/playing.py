@@ -1,10 +1,13 @@
 """What players do: orders, answers, healing and plain rolls."""
 
+from functools import partial
+
+from bot.features.orders import standing, treatments
 from bot.referee import naming
 from bot.referee.authority import STALE, is_gm, may_act_for, require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain
-from bot.voice.messages import Reply
+from bot.voice.messages import Button, Reply, in_rows
 from rules import names, orders
 from rules.events import Spoke
 from rules.options import Options
@@ -39,23 +42,34 @@ def order(
     return give(ctx, actor, given)
 
 
+def can_overrule(ctx: CommandContext) -> bool:
+    """A GM who has stopped the fight to put things right may change even a declared order."""
+    return is_gm(ctx) and ctx.scene.live.paused
+
+
 def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     scene, fight = ctx.scene, ctx.scene.live
-    # A GM who has stopped the fight to put things right may change even a declared order.
-    overruled = is_gm(ctx) and fight.paused and actor.declared and not actor.acted
+    given.author = ctx.user if given.text else None
+    overruled = can_overrule(ctx) and actor.bound_order is not None
     if overruled:
-        actor.order = None
-    replaced = actor.order is not None and not actor.declared
+        actor.draft, actor.order = actor.coming_words, None
+    replaced, has_words = actor.coming_order is not None and actor.bound_order is None, bool(given.text)
     orders.give(scene, actor, given)
-    assert actor.order is not None
+    order = actor.order
+    assert order is not None
     if overruled:
-        ctx.game.declare(scene, actor, actor.order)
+        ctx.game.declare(scene, actor, order)
     if actor.sheet.player == ctx.user:
         actor.tactic = None
     ctx.label = f"the order for {actor.name}"
+    wasted = order.action == "attack" and bool(order.willpower) and not ctx.game.useful_willpower(scene, actor, order)
+    if wasted:
+        order.willpower = None
     notes = {
+        " WP cannot help that roll, so none is spent.": wasted,
         " That is for next round.": actor.acted,
         " It replaces the earlier order.": replaced,
+        " The words already written go with it.": bool(order.text) and not has_words,
         " That is your own side, you know.": given.action == "attack" and fight[given.target].side == actor.side,
         " It waits until the fight is resumed.": fight.paused,
         " It waits until the fight begins.": not fight.under_way,
@@ -63,7 +77,27 @@ def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     said = "".join(note for note, applies in notes.items() if applies)
     if given.action != "flee" and (caution := ctx.game.caution(scene, actor)):
         said += f" But {plain(caution)}"
-    return Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, actor.order))}.{said}")
+    reply = Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, order))}.{said}")
+    reply.after_play = partial(_finish_receipt, ctx, actor, order, reply)
+    return reply
+
+
+def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: Reply) -> None:
+    """Add what is known only once the fight has played on."""
+    is_waiting = actor.order is order
+    if not is_waiting:
+        state = "The round has gone ahead, so it can no longer be changed."
+    elif actor.bound_order is None:
+        state = f"You can change it until {'it is declared' if ctx.game.declares else 'that turn comes'}."
+    elif ctx.scene.live.pace == "book" and order.action == "attack":
+        state = "It is declared, so only the weapon and WP can still be changed."
+    else:
+        state = "It is declared, so it can no longer be changed."
+    reply.text = "\n".join(filter(None, [f"{reply.text} {state}", standing.reminder(ctx, actor.sheet)]))
+    buttons = standing.stop_buttons(ctx, actor.sheet)
+    if is_waiting and order.action != "other":
+        buttons.insert(0, Button("Edit words" if order.text else "Write words", ctx.latest.at.then("reword", actor.id)))
+    reply.rows = [*in_rows(buttons), *reply.rows]
 
 
 def heal(
@@ -89,7 +123,7 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
         scene.tell(Spoke(medic.name, given.text))
     ctx.game.heal(scene, medic, patient, given)
     ctx.label = f"the healing of {patient.name} by {medic.name}"
-    return Reply("Done. The result is in the channel.")
+    return treatments.receipt(ctx, medic, patient)
 
 
 def hang_back(ctx: CommandContext, actor: Combatant) -> Reply:

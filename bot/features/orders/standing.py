@@ -1,12 +1,15 @@
 """Standing orders."""
 
+from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
-from bot.voice.messages import Reply
+from bot.voice.messages import Button, ComponentId, Reply, in_rows
 from rules import orders, tactics
 from rules.refusal import Refused
 from rules.state import Action, Order, Sheet
+
+routes = Routes()
 
 
 def how_long(*, until_hurt: bool) -> str:
@@ -33,13 +36,49 @@ def lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
     return [f"- {plain(line)}" for line in found]
 
 
+def _is_set_to_flee(ctx: CommandContext, sheet: Sheet) -> bool:
+    return sheet.standing.flee_when_hurt and tactics.is_badly_hurt(ctx.scene, sheet)
+
+
+def reminder(ctx: CommandContext, sheet: Sheet) -> str:
+    """What she will do unasked in rounds to come, if anything."""
+    place = ctx.scene.place_of(sheet)
+    if place is None or not ctx.scene.is_up(place):
+        return ""
+    if _is_set_to_flee(ctx, sheet):
+        return "**Standing order.** Badly hurt, so in any round with no other order: flee."
+    keep = sheet.standing.keep
+    return f"**Standing order.** {plain(_kept_in_words(ctx, keep))}." if keep else ""
+
+
+def stop_buttons(ctx: CommandContext, sheet: Sheet) -> list[Button]:
+    """One button, if there is a `reminder`."""
+    return [Button("Stop the standing order", ComponentId("stop", args=(sheet.id,)))] if reminder(ctx, sheet) else []
+
+
+@routes.on("stop")
+def stop(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    sheet = ctx.scene.at_hand(naming.sheet_by_id(ctx, pressed.args[0]))
+    if not reminder(ctx, sheet):
+        raise Refused(f"That standing order has ended already. /orders shows any others of {sheet.name}.")
+    ctx.label = f"a change to the standing orders of {sheet.name}"
+    sheet.standing.keep = None
+    if _is_set_to_flee(ctx, sheet):
+        sheet.standing.flee_when_hurt = False
+    order = naming.placed(ctx, sheet).coming_order
+    in_hand = f" The order in hand stays: {plain(orders.in_words(ctx.scene, order))}." if order else ""
+    return Reply(f"Stopped. I shall ask what {bold(sheet.name)} will do.{in_hand}")
+
+
 def show(ctx: CommandContext, sheet: Sheet) -> Reply:
     place = ctx.scene.place_of(sheet)
     found = lines(ctx, sheet) or ["- None. When late or away: hold"]
     if place and place.order:
         found.append(f"- Order in hand: {plain(orders.in_words(ctx.scene, place.order))}")
     hint = small("An order that you give yourself comes first. The options of /orders set and clear these.")
-    return Reply("\n".join([f"Standing orders for {bold(sheet.name)}:", *found, hint]))
+    return Reply(
+        "\n".join([f"Standing orders for {bold(sheet.name)}:", *found, hint]), in_rows(stop_buttons(ctx, sheet))
+    )
 
 
 def own(ctx: CommandContext, as_: str | None) -> Sheet:

@@ -11,9 +11,8 @@ from bot.referee.fight_record import FightRecord
 from bot.voice import boards, prompts
 from bot.voice.markup import CARD, CARDS, ROOM, bold, length, mention, names, pages, plain, small
 from bot.voice.messages import Card, Post
-from bot.voice.posts import laid_out
+from bot.voice.posts import laid_out, quoted_or_linked
 from bot.voice.prompts import Wanted
-from bot.voice.prose import prose
 from rules import orders, roster
 from rules.board import board_of
 from rules.state import Source
@@ -77,7 +76,7 @@ def _declarations(ctx: CommandContext) -> list[str]:
         if c.declared and c.order and not c.acted:
             lines.append(f"{bold(c.name)} will {plain(orders.in_words(ctx.scene, c.order))}{_SOURCES[c.order.source]}.")
             if c.order.action == "other":
-                lines.append(prose(c.order.text))
+                lines.append(quoted_or_linked(c.order.text, c.order.link))
     return lines
 
 

@@ -123,7 +123,7 @@ class _FightPosts:
     def _has_results(self) -> bool:
         """Whether any of the round was played."""
         played = self.happened[self.occasion.own_events :]
-        unplayed = (*ON_THE_CALL, *_LASTING, events.Paused)
+        unplayed = (*ON_THE_CALL, *_LASTING, events.Paused, table_events.WordsReturned)
         return self._has((events.RoundOpened, events.Ended)) or not all(isinstance(event, unplayed) for event in played)
 
     def posts(self) -> list[Post]:

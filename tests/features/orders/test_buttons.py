@@ -1,0 +1,128 @@
+"""An order is what the screen said."""
+
+import pytest
+
+from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
+
+pytestmark = pytest.mark.slow
+
+DECLARED = 'alice: /declare-intent action:attack target:"Thug 1" willpower:2 weapon:unarmed\n'
+OUTING = """
+    gm: /campaign create name:Outing ruleset:sskiller
+    alice: /hero create name:Treebow skill:11 row:12 weapon:sword
+    bob: /hero create name:Fern skill:11 row:12 weapon:axe
+    gm: /fight start
+    alice: /fight join
+    bob: /fight join
+    gm: /monster add name:Orc count:2 skill:10 row:6 tactic:passive
+    gm: /fight begin order:"Treebow,Fern,Orc 1,Orc 2"
+"""
+
+
+def shown(step):
+    return [message for message in step.messages if message.private][-1]
+
+
+async def test_at_book_pace_the_picker_opens_on_her_declaration_and_gives_what_it_shows(table):
+    picker = shown(await table.play(fight("pace:book") + DECLARED + f"bob: {HOLD}\nalice: [Attack]"))
+    assert "(unarmed, 2 WP)" in picker.text
+    assert "Thug 1" in picker.buttons and "Thug 2" not in picker.buttons
+    step = await table.play("alice: [0 WP]\nalice: [hockey stick]\n! dice 1 1 1 1 | 1\nalice: [Thug 1]")
+    assert "with the hockey stick." in step.private and step.characters["Morag"]["willpower"] == 10
+
+
+async def test_same_again_does_not_spend_what_she_declared_since(table):
+    first = f'alice: /attack target:"Thug 1"\n! dice 1 1 1 1 | 1\nbob: {HOLD}\n'
+    step = await table.play(fight("pace:book") + first + DECLARED + f"bob: {HOLD}\nalice: [Same again]")
+    assert (step.fight["round"], step.characters["Morag"]["willpower"]) == (3, 10)
+
+
+@pytest.mark.parametrize("label", ["Attack", "Attack with words", "Heal", "Flee", "Something else"])
+async def test_once_she_is_bound_a_button_says_so_at_once(table, label):
+    assert "can no longer be changed" in (await table.play(fight() + DECLARED)).private
+    step = await table.press("alice", label)
+    assert step.refused and "Too late" in step.private and step.form is None
+
+
+async def test_the_receipt_says_whether_the_order_can_be_changed(table):
+    assert "change it until it is declared" in (await table.play(fight() + f"bob: {HOLD}")).private
+    assert "The round has gone ahead" in (await table.play(f"alice: {HOLD}")).private
+    step = await table.play("gm: /gm pace pace:book\n" + DECLARED)
+    assert "only the weapon and WP" in step.private
+
+
+async def test_one_tap_does_not_flee(table):
+    step = await table.play(fight() + "alice: [Flee]\nalice: [No, stay]")
+    assert step.fight["waiting_on"] == ["Morag", "Prudence"]
+    assert "will flee" in (await table.play("alice: [Flee]\nalice: [Yes, flee]")).private
+
+
+async def test_a_standing_order_is_shown_with_any_order_that_replaces_it_and_can_be_stopped(table):
+    await table.play(fight() + "bob: [Attack]\nbob: [3 WP]\nbob: [Every round]\nbob: [Thug 1]")
+    step = await table.play(f"bob: {HOLD}")
+    assert "Every round, until the target is down: attack Thug 1 with the catapult (+3 WP)" in step.private
+    step = await table.play(f"! restart\nbob: [Stop the standing order]\nalice: {HOLD}")
+    assert (step.fight["waiting_on"], step.characters["Prudence"]["willpower"]) == (["Morag", "Prudence"], 10)
+
+
+async def test_the_picker_opens_on_a_standing_order_and_switching_it_off_ends_it(table):
+    step = await table.play(fight() + 'bob: /orders keep-attacking:"Thug 1" willpower:1\nbob: [Attack]')
+    assert "(catapult, 1 WP, every round, until the target is down)" in step.private
+    assert "ends the standing order" in (await table.play("bob: [Every round]")).private
+    assert "Every round" not in (await table.play("bob: [Thug 2]\nbob: /orders")).private
+
+
+async def test_until_hurt_she_goes_on_to_the_next_foe_and_is_asked_again_once_battered(table):
+    await table.play(fight() + "alice: [Attack]\nalice: [Until hurt]\nalice: [Thug 1]")
+    step = await table.play(f"! dice 6 6 6 6 | 1 | 6\nbob: {HOLD}")
+    assert step.characters["Thug 1"]["down"] and step.fight["waiting_on"] == ["Prudence"]
+    assert "attack Thug 2" in (await table.play("alice: /orders")).private
+    step = await table.play("gm: /gm set character:Morag wound:battered")
+    assert step.fight["waiting_on"] == ["Morag", "Prudence"]
+    assert "badly hurt already" in (await table.step('alice: /orders keep-attacking:"Thug 2" until:hurt')).private
+    assert (await table.play("gm: /gm undo")).fight["waiting_on"] == ["Prudence"]
+
+
+async def test_a_hero_fights_on_too(table):
+    await table.play(OUTING + 'bob: /orders keep-attacking:"Orc 1" until:hurt\ngm: /gm remove character:"Orc 1"')
+    step = await table.play(f"! dice 6 6 5\nalice: {HOLD}")
+    assert "Orc 2" in step.public and step.dice[:3] == [6, 6, 5]
+
+
+async def test_until_needs_a_standing_attack(table):
+    assert "goes with keep-attacking" in (await table.play(fight() + "alice: /orders until:hurt\n? refused")).private
+
+
+async def test_the_trashed_are_not_offered_willpower_that_does_nothing(table):
+    wake = "gm: /gm set character:Morag wound:trashed\n! dice 6 6\nbob: /heal target:Morag\nalice: [Attack]"
+    picker = shown(await table.play(fight() + wake))
+    assert "Thug 1" in picker.buttons and "WP" not in " ".join([picker.text, *picker.buttons])
+    assert "none is spent" in (await table.play('alice: /attack target:"Thug 1" willpower:2')).private
+
+
+async def test_with_two_characters_she_is_asked_which_with_buttons(table):
+    second = "bob: /character create name:Enid\nbob: /fight join as:Enid\ngm: /fight begin order:Morag,Prudence,Enid\n"
+    step = await table.play(lobby() + second + f"bob: {HOLD} as:Prudence\nbob: {HOLD} as:Enid\nbob: [Attack]")
+    assert list(shown(step).buttons) == ["Prudence", "Enid"]
+    assert "**Enid** attacks" in (await table.play("bob: [Enid]")).private
+    assert "**Prudence** attacks" in (await table.play("bob: [Someone else]\nbob: [Prudence]")).private
+
+
+async def test_a_gm_can_order_a_manual_npc_by_button_before_its_turn(table):
+    step = await table.play(fight(thug="tactic:manual") + "gm: [Attack]\ngm: [Thug 2]\ngm: [Morag]")
+    assert "**Thug 2** will attack Morag" in step.private
+
+
+async def test_a_hero_who_lies_in_wait_has_a_hold_button(table):
+    assert "Hold" not in (await table.play(OUTING)).posts[-1].buttons
+    step = await table.play(f"alice: /wait-for trigger:attacks\nbob: {HOLD}")
+    assert "Hold" in step.posts[-1].buttons
+    assert "**Treebow** will hold" in (await table.play("alice: [Hold]")).private
+
+
+async def test_a_medic_is_told_that_a_second_first_aid_is_needed_and_offered_it(table):
+    await table.play(fight() + BOTH_HOLD + "gm: /gm set character:Morag wound:battered\ngm: /fight end")
+    step = await table.play("bob: [Tend the wounded]\n! dice 6 6\nbob: [First aid: Morag]")
+    assert "still needs a second first aid" in step.private
+    step = await table.play("! dice 6 6\nbob: [First aid: Morag]")
+    assert step.dice == [6, 6] and "still needs a day's rest" in step.private and not shown(step).buttons
