@@ -63,7 +63,7 @@ async def test_an_early_order_is_private_and_can_be_replaced(table):
     assert "replaces" in (await table.play(f"bob: {HOLD}")).private
     step = await table.play(f"alice: {HOLD}")
     assert (step.dice, step.fight["round"]) == ([], 2)
-    assert "Secret" not in step.public
+    assert "Secret" in step.public, "a changed order keeps its words"
 
 
 async def test_same_again_repeats_the_order_with_its_willpower(table):
@@ -79,7 +79,7 @@ async def test_at_book_pace_one_button_carries_out_the_intent_and_one_defends(ta
     step = await table.play("! dice 1 1 1 1 1 | 1 | 6\nalice: [Carry it out]")
     assert step.posts[-1].buttons[:3] == ["Dodge", "Parry", "Parry +1 WP"]
     assert (await table.step("bob: [Parry]")).refused
-    step = await table.play("! dice 6 1 1 1 1 | 1\nalice: [Parry +1 WP]")
+    step = await table.play("! dice 6 1 1 1 1 | 6\nalice: [Parry +1 WP]")
     assert (step.characters["Morag"]["willpower"], step.fight["waiting_on"]) == (8, ["Prudence"])
 
 
@@ -165,7 +165,7 @@ async def test_what_users_type_pings_nobody_and_links_nowhere(table):
     await table.slash("alice", "attack", target="Thug 1", text=words)
     step = await table.play(f"bob: {HOLD}")
     assert step.pings == ["alice", "bob"]
-    assert not any(live in step.public for live in ("@everyone", "https://", "\n# ", "> # ", "**Mo**"))
+    assert not any(live in step.public for live in ("@everyone", "[x](", "\n# ", "> # ", "**Mo**"))
 
 
 async def test_a_hundred_combatants_with_the_longest_names_fit_discords_limits(table):

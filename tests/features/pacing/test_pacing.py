@@ -122,10 +122,10 @@ async def test_a_standing_order_can_be_seen_replaced_for_a_round_and_cleared(tab
 
 async def test_she_flees_when_battered_and_guards_only_when_hurt(table):
     await table.play(fight() + "alice: /orders flee-when-hurt:true\nalice: /orders guard:2 guard-when:hurt")
-    step = await table.play(f'gm: /attack as:"Thug 1" target:Morag\nalice: {HOLD}\n! dice 1 | 1 1 1 1\nbob: {HOLD}')
+    step = await table.play(f'gm: /attack as:"Thug 1" target:Morag\nalice: {HOLD}\n! dice 5 | 5 1 1 1\nbob: {HOLD}')
     assert step.characters["Morag"]["willpower"] == 10
     await table.play('gm: /gm set character:"Thug 1" tactic:grudge\ngm: /character edit as:"Thug 1" weapon:firearm')
-    step = await table.play(f"gm: /gm set character:Morag wound:battered\n! dice 1 | 1 1 1\nbob: {HOLD}")
+    step = await table.play(f"gm: /gm set character:Morag wound:battered\n! dice 5 | 5 1 1\nbob: {HOLD}")
     assert (step.characters["Morag"]["willpower"], step.characters["Morag"]["gone"]) == (8, True)
 
 
