@@ -10,6 +10,7 @@ from bot.features.history.feature import FEATURE as HISTORY
 from bot.features.odds.feature import FEATURE as ODDS
 from bot.features.orders.feature import FEATURE as ORDERS
 from bot.features.pacing.feature import FEATURE as PACING
+from bot.features.privacy.feature import FEATURE as PRIVACY
 from bot.features.rolls.feature import FEATURE as ROLLS
 from bot.features.servers.feature import FEATURE as SERVERS
 from bot.features.speech.feature import FEATURE as SPEECH
@@ -34,6 +35,7 @@ FEATURES = [
     HISTORY,
     SPEECH,
     SERVERS,
+    PRIVACY,
 ]
 GAMES = [SSKILLER, TRINIANS]
 

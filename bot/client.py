@@ -54,6 +54,7 @@ class Headmistress(discord.AutoShardedClient):
             shard_ids=settings.shard_ids,  # type: ignore[arg-type]
         )
         self.tree = Tree(self, [*APP.commands, *APP.message_commands])
+        self.settings = settings
         self.database = Database(settings.database_url)
         self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.referee.observers += [observer] if observer else []

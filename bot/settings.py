@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, Field, SecretStr, field_validator, model_validator
+from pydantic import AliasChoices, Field, HttpUrl, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     flood_limit: int = Field(default=15, ge=0)
     # Days from a server's removing the bot to the erasing of its games. 0 keeps them.
     erase_after_days: int = Field(default=90, ge=0)
+    # The host's privacy policy, to which /privacy links.
+    privacy_url: HttpUrl | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @field_validator("shard_ids", mode="before")

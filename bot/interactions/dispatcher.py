@@ -45,6 +45,7 @@ def request_of(interaction: discord.Interaction, label: str = "", key: str | Non
     home = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else channel
     permissions = interaction.permissions
     manager = permissions.manage_guild or permissions.administrator
+    roles = interaction.user.roles if isinstance(interaction.user, discord.Member) else []
     return Request(
         key or str(interaction.id),
         interaction.guild_id or 0,
@@ -55,6 +56,8 @@ def request_of(interaction: discord.Interaction, label: str = "", key: str | Non
         label,
         interaction.app_permissions.embed_links,
         interaction.user.name,
+        interaction.user.display_name,
+        frozenset(role.id for role in roles),
     )
 
 

@@ -37,8 +37,7 @@ COMMANDS = {
     command.qualified_name: command
     for entry in APP.commands
     for command in (entry.walk_commands() if isinstance(entry, app_commands.Group) else [entry])
-    if isinstance(command, app_commands.Command)
-    and all(parameter.type is not Kind.attachment for parameter in command.parameters)
+    if isinstance(command, app_commands.Command) and not command.extras["options"].command.prepares
 }
 # Fights are mostly made of these.
 OFTEN = ["attack"] * 12 + ["declare-intent", "heal", "defend", "gm set", "gm skip", "gm resume", "gm rewind"] * 2

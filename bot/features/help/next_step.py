@@ -49,7 +49,7 @@ def _advice(ctx: CommandContext) -> Reply:
 
 
 def _gms(ctx: CommandContext) -> str:
-    return listed(map(mention, ctx.people.gms), "or", most=5)
+    return listed(map(mention, ctx.people.gms), "or", most=5) or "a GM"
 
 
 def _lobby_buttons(ctx: CommandContext, *actions: str) -> list[Button]:

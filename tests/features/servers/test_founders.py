@@ -27,3 +27,7 @@ async def test_it_holds_for_one_server_and_can_be_taken_off(table):
     await table.play("! server St. Trinians\neve: /fight start\n? refused")
     assert "before it was only members" in (await table.play("admin: /server founders who:anyone")).private
     await table.play("eve: /fight start")
+
+
+async def test_the_members_of_the_role_may(table):
+    await table.play("admin: /server founders who:role role:Members\neve: /fight start")

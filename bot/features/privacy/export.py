@@ -1,0 +1,143 @@
+"""Export my data: all that a server's campaigns keep of one member, as JSON."""
+
+import asyncio
+import base64
+import io
+import zipfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.features.campaigns.export import LARGEST_PLAIN
+from bot.features.privacy.authorship import Authorship, Json, trace
+from bot.referee import barring
+from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
+from bot.referee.fight_record import FightRecord
+from bot.referee.referee import Referee
+from bot.store.queries import games, members, portraits
+from bot.store.rows import CampaignRow
+from bot.voice.markup import counted
+from bot.voice.messages import Form, Reply
+from rules.games import GAMES
+from rules.ruleset import RuleSet
+from rules.state import Combatant, Sheet
+
+VERSION = 1
+
+
+async def export(referee: Referee, guild: int, member: int) -> Reply:
+    database, found = referee.database, []
+    async with database.reading() as connection:
+        campaigns = await members.campaign_ids(connection, guild)
+        forms = [decode(body, Form) for body in await members.forms_of(connection, guild, member)]
+    for campaign in campaigns:
+        async with database.reading() as connection:
+            row = await members.campaign_row(connection, campaign)
+            if row is None or not (_is_barred(row, member) or await members.may_be_in(connection, campaign, member)):
+                continue
+        authorship = await trace(database, campaign, member)
+        async with database.reading() as connection:
+            part = await _part(connection, row, authorship) | await asyncio.to_thread(_history, authorship)
+        if any(part.values()):
+            found.append({"name": decode(row.body, Campaign).name, **part})
+    whole = {
+        "format": "headmistress-member",
+        "version": VERSION,
+        "exported": _time(referee.now),
+        "member": str(member),
+        "server": str(guild),
+        "campaigns": found,
+        "forms": [{"title": form.title, "typed": {f.label: f.value for f in form.fields}} for form in forms],
+    }
+    text = f"All that I keep about you on this server, from {counted(len(found), 'campaign')}."
+    return Reply(text, files=await asyncio.to_thread(_packed, whole), keeps_message=True)
+
+
+def _time(moment: int | None) -> str | None:
+    return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None
+
+
+def _is_barred(row: CampaignRow, member: int) -> bool:
+    people = decode(row.staff, CampaignPeople)
+    return member in people.barred or barring.fingerprint(row.id, member) in people.barred_forgotten
+
+
+async def _part(connection: AsyncConnection, row: CampaignRow, authorship: Authorship) -> Json:
+    """Her part in the campaign as it stands."""
+    member, people = authorship.member, decode(row.staff, CampaignPeople)
+    game, presence = GAMES[decode(row.body, Campaign).ruleset], people.presence.get(member)
+    stored = [decode(character.body, CharacterRecord) for character in await games.cast(connection, row.id)]
+    sheets: dict[str, Sheet] = {}
+    retired, waiting = set(), []
+    for record in stored:
+        if (sheet := decode(record.sheet, game.sheet_type)).player == member:
+            sheets[sheet.id] = sheet
+            retired |= {sheet.id} if record.retired else set()
+    for fight in await members.fight_ids(connection, row.id, live=True):
+        found = await games.fight(connection, fight)
+        with suppress(msgspec.DecodeError):
+            present = FightRecord.of(found.fight, game).fight.present if found else []
+            sheets |= {c.id: c.sheet for c in present if c.id in sheets}
+            waiting += [words for c in present for words in _waiting(c, fight, authorship)]
+    faces = await portraits.by_name(connection, {key: key for key in sheets})
+    return {
+        "gm": member in people.gms,
+        "barred": _is_barred(row, member),
+        "absence": presence and {"away": presence.away, "until": _time(presence.until), "missed": presence.missed},
+        "characters": [_character(game, s, s.id in retired, faces.get(s.id)) for s in sheets.values()],
+        "waiting-words": waiting,
+    }
+
+
+def _waiting(combatant: Combatant, fight: str, authorship: Authorship) -> list[Json]:
+    """Her words that have yet to be posted."""
+    unsigned = authorship.member if authorship.speaks_for(fight, combatant.name) else None
+    parts = (part for part in msgspec.to_builtins(combatant).values() if isinstance(part, dict) and part.get("text"))
+    hers = [part["text"] for part in parts if part.get("author", unsigned) == authorship.member]
+    return [{"as": combatant.name, "text": text} for text in hers]
+
+
+def _character(game: RuleSet[Any, Any], sheet: Sheet, retired: bool, png: bytes | None) -> Json:
+    return {
+        "name": sheet.name,
+        "retired": retired,
+        "sheet": game.layout.write(sheet),
+        "standing-orders": msgspec.to_builtins(sheet.standing),
+        "portrait": png and f"data:image/png;base64,{base64.b64encode(png).decode()}",
+    }
+
+
+def _history(authorship: Authorship) -> Json:
+    words, received = [], []
+    for writing in authorship.writings:
+        record, event = writing.record, writing.event
+        entry = {
+            "at": _time(record.at),
+            "channel": str(record.channel_id),
+            "as": event.get("who"),
+            "text": writing.text,
+        }
+        if event.get("to") == authorship.member:
+            received.append(entry)
+        else:
+            words.append(entry | ({"whispered-to": str(event["to"])} if "to" in event else {}))
+    return {
+        "usernames": sorted(authorship.usernames | authorship.rolled_as),
+        "words": words,
+        "whispers-received": received,
+        "cues": sorted(authorship.cues),
+        "commands": [{"at": _time(c.at), "channel": str(c.channel_id), "what": c.label} for c in authorship.commands],
+    }
+
+
+def _packed(whole: Json) -> dict[str, bytes]:
+    data = msgspec.json.format(msgspec.json.encode(whole), indent=1)
+    if len(data) <= LARGEST_PLAIN:
+        return {"my-data.json": data}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("my-data.json", data)
+    return {"my-data.zip": packed.getvalue()}

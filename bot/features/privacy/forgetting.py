@@ -1,0 +1,211 @@
+"""Erasing a member from a server.
+
+It is done in many short transactions, so that other commands go on. The records are rewritten last, and from the
+newest back, since they say which words are hers: an erasure that is cut short can simply be asked for again.
+"""
+
+import asyncio
+import zlib
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.features.privacy.authorship import Authorship, trace
+from bot.features.privacy.scrubbing import Scrubber
+from bot.referee import barring
+from bot.referee.context import CommandContext
+from bot.referee.documents import FORGOTTEN, CampaignPeople, CharacterRecord, decode, encode
+from bot.referee.referee import Referee, own_request
+from bot.store.queries import deliveries, games, members, outbox, portraits
+from bot.store.queries.members import Place
+from bot.voice import table_events
+from bot.voice.messages import Reply
+from rules.state import Sheet
+
+# The most that one transaction rewrites: rows, and characters of text.
+_ROWS, _TEXT = 50, 200_000
+_NO_GM = "This campaign has no GM now. A member with Manage Server can name one, with /campaign add-gm."
+
+
+async def forget(referee: Referee, servers: Iterable[int], member: int, names: Collection[str] = ()) -> int:
+    """Returns on how many of the servers anything of hers was found. `names` are what Discord now calls her."""
+    found = sum([await _forget_on(referee, guild, member, names) for guild in servers])
+    if found:
+        async with referee.database.writing() as connection:
+            await members.note_erasure(connection)
+    return found
+
+
+async def _forget_on(referee: Referee, guild: int, member: int, names: Collection[str]) -> bool:
+    database, found = referee.database, False
+    async with database.reading() as connection:
+        campaigns = await members.campaign_ids(connection, guild)
+    for campaign in campaigns:
+        async with database.reading() as connection:
+            if not await members.may_be_in(connection, campaign, member):
+                continue
+        authorship = await trace(database, campaign, member)
+        scrubber = await asyncio.to_thread(Scrubber, authorship, names)
+        found |= await _Erasure(referee, guild, campaign, authorship, scrubber).run()
+    async with database.writing() as connection:
+        return await members.erase_forms(connection, guild, member) or found
+
+
+class _Erasure:
+    """Of one member from one campaign."""
+
+    def __init__(self, referee: Referee, guild: int, campaign: str, authorship: Authorship, scrubber: Scrubber) -> None:
+        self._referee, self._database, self._guild, self._campaign = referee, referee.database, guild, campaign
+        self._authorship, self._scrubber, self._member = authorship, scrubber, authorship.member
+        self._found = False
+        # The channels whose fights have changed, where nothing earlier can be undone.
+        self._changed: set[int] = set()
+        self._characters: list[str] = []
+        self._was_gm = False
+
+    async def run(self) -> bool:
+        await self._remove_portraits()
+        async with self._database.reading() as connection:
+            fights = await members.fight_ids(connection, self._campaign)
+        for fight in fights:
+            await self._scrub_fight(fight)
+        await self._scrub_people()
+        await self._play_on()
+        await self._drop_undo()
+        await self._scrub_posts()
+        for batch in _batches(self._authorship.suspects):
+            await self._scrub_records(batch)
+        return self._found
+
+    @asynccontextmanager
+    async def _locked(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction that holds the campaign, and knows of any words of hers that have been posted meanwhile."""
+        async with self._database.writing() as connection:
+            await games.lock_campaign(connection, self._campaign)
+            if newer := await members.record_ids(connection, self._campaign, after=self._authorship.last_read):
+                self._authorship.read(await members.whole_records(connection, newer))
+                self._scrubber.catch_up()
+            yield connection
+
+    async def _remove_portraits(self) -> None:
+        async with self._locked() as connection:
+            for row in await games.cast(connection, self._campaign):
+                if decode(decode(row.body, CharacterRecord).sheet, Sheet).player == self._member:
+                    self._characters.append(row.id)
+                    await portraits.remove(connection, row.id)
+
+    async def _scrub_fight(self, fight: str) -> None:
+        async with self._locked() as connection:
+            if (stored := await games.fight(connection, fight)) is None:
+                return
+            row = stored.fight
+            state, office = await asyncio.to_thread(self._scrubbed_fight, fight, row.state, row.office)
+            if (state, office) == (row.state, row.office):
+                return
+            self._found = True
+            await games.update_fight(connection, fight, state=state, office=office)
+            if state != row.state and await members.is_latest(connection, fight):
+                self._changed.add(row.channel_id)
+                await members.drop_undo(connection, self._campaign, row.channel_id)
+
+    def _scrubbed_fight(self, fight: str, state: str, office: str) -> tuple[str, str]:
+        return self._scrubber.fight(state, fight), self._scrubber.posted(office)
+
+    async def _scrub_people(self) -> None:
+        """Her characters are retired, but for those in a fight, which must first let them go."""
+        async with self._locked() as connection:
+            if (row := await members.campaign_row(connection, self._campaign)) is None:
+                return
+            people = decode(row.staff, CampaignPeople)
+            self._was_gm = self._member in people.gms
+            if self._member in people.barred:
+                people.barred_forgotten.append(barring.fingerprint(self._campaign, self._member))
+            if str(self._member) in row.staff:
+                self._found = True
+                await games.update_campaign(connection, row.id, row.body, self._scrubber.document(encode(people)))
+            bodies = {}
+            for character in await games.cast(connection, self._campaign):
+                if str(self._member) in character.body:
+                    record = decode(self._scrubber.fight(character.body, ""), CharacterRecord)
+                    if decode(record.sheet, Sheet).player == FORGOTTEN:
+                        record.retired = record.fighting_in is None
+                    bodies[character.id] = encode(record)
+            if bodies:
+                self._found = True
+                await games.update_characters(connection, bodies)
+
+    async def _play_on(self) -> None:
+        """Any command takes a forgotten member's characters out of a fight, and plays what was waiting for her."""
+        async with self._database.reading() as connection:
+            places = await members.live_places(connection, self._campaign)
+            if self._was_gm and not places:
+                places = [Place(home, home) for home in (await games.channels_of(connection, self._campaign))[:1]]
+        for place in places:
+            if self._was_gm or place.channel in self._changed:
+                request = own_request(self._guild, place.channel, place.home, "the leaving of a member")
+                await self._referee.write(request, self._tell_of_no_gm)
+
+    def _tell_of_no_gm(self, ctx: CommandContext) -> Reply:
+        if self._was_gm and not ctx.people.gms:
+            ctx.scene.tell(table_events.Announced(_NO_GM))
+        return Reply()
+
+    async def _drop_undo(self) -> None:
+        """Each step of undo rests on the next, so a channel loses them all if one has anything of hers."""
+        async with self._database.reading() as connection:
+            steps = await members.undo_steps(connection, self._campaign)
+        spoilt = self._changed | {step.channel for step in steps if step.user == self._member}
+        for step in steps:
+            if step.channel not in spoilt:
+                async with self._database.reading() as connection:
+                    packed = await members.undo_of(connection, step.id)
+                if await asyncio.to_thread(self._is_in, packed):
+                    spoilt.add(step.channel)
+        for channel in spoilt:
+            async with self._locked() as connection:
+                await members.drop_undo(connection, self._campaign, channel)
+            self._found = True
+
+    def _is_in(self, packed: bytes | None) -> bool:
+        text = zlib.decompress(packed).decode() if packed else ""
+        return any(character in text for character in self._characters) or self._scrubber.text(text) != text
+
+    async def _scrub_posts(self) -> None:
+        after = 0
+        while True:
+            async with self._locked() as connection:
+                if not (rows := await members.waiting_posts(connection, self._campaign, after, _ROWS)):
+                    return
+                bodies = await asyncio.to_thread(list, map(self._scrubber.post, rows.values()))
+                for (post, was), body in zip(rows.items(), bodies, strict=True):
+                    self._found |= body != was
+                    if body is None:
+                        await outbox.remove(connection, post)
+                    elif body != was:
+                        await deliveries.amend_post(connection, post, body)
+            after = max(rows)
+
+    async def _scrub_records(self, ids: Sequence[int]) -> None:
+        async with self._database.writing() as connection:
+            await games.lock_campaign(connection, self._campaign)
+            records = await members.whole_records(connection, ids)
+            scrubbed = await asyncio.to_thread(list, map(self._scrubber.record, records))
+            for was, now in zip(records, scrubbed, strict=True):
+                # A reply loses its quotations whoever wrote them, so a change in it alone is no sign of her.
+                self._found |= now._replace(reply=was.reply) != was
+            await members.amend_records(connection, [now for now in scrubbed if now not in records])
+
+
+def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
+    """The ids, the newest first."""
+    batch: list[int] = []
+    total = 0
+    for record in sorted(sizes, reverse=True):
+        if batch and (len(batch) == _ROWS or total + sizes[record] > _TEXT):
+            yield batch
+            batch, total = [], 0
+        batch.append(record)
+        total += sizes[record]
+    if batch:
+        yield batch
