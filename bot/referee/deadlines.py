@@ -34,7 +34,7 @@ def fall_due(ctx: CommandContext) -> Result:
 
 async def lose_channel(ctx: CommandContext) -> Reply:
     """Pause the fight of a deleted channel, so that it does not play on unseen, and stop its calls for rolls."""
-    await called_rolls.stop_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
+    await called_rolls.stop_in(ctx.connection, ctx.request.guild, ctx.request.channel)
     if ctx.has_campaign and ctx.scene.has_live_fight and ctx.scene.live.under_way and not ctx.scene.live.paused:
         rounds.pause(ctx.scene)
     return Reply()

@@ -6,6 +6,8 @@ from functools import partial
 from bot.features.history import fight_history, log_pages
 from bot.features.history.acting import last_acted
 from bot.features.history.fight_history import FightHistory, Moment
+from bot.features.rolls.events import RolledInSecret
+from bot.features.rolls.secret_rolls import revealed
 from bot.interactions.routes import Answers, Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
@@ -46,7 +48,10 @@ def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
     # How many pieces came before her last command.
     seen = 0
     for moment in fight.moments():
-        pieces += log_pages.pieces(_with_speaker(moment), moment.round, moment.undone)
+        markdown = _with_speaker(moment)
+        if isinstance(event := moment.event, RolledInSecret) and reader in (event.author, *fight.gms):
+            markdown += f"\n{revealed(event)}"
+        pieces += log_pages.pieces(markdown, moment.round, moment.undone)
         if hers and moment.record.id < hers.id:
             seen = len(pieces)
     if way in ("before", "newest"):

@@ -70,12 +70,12 @@ def _still_to_roll(ctx: CommandContext, call: RollsCall) -> list[str]:
 def _call(ctx: CommandContext, call: RollsCall) -> Post:
     if call.withdrawn:
         return Post(call.id, small(f"The call to roll {plain(call.called.skill)} has been taken back."))
-    words, players = prose(call.called.text), _players(ctx, call)
+    players = _players(ctx, call)
     heading = " ".join([*map(mention, players), f"Roll {narration.what_is_called(call.called)}, please."])
     above = [heading if call.pending else f"The rolls for {narration.what_is_called(call.called)}:"]
     below = _still_to_roll(ctx, call)
-    if words and _is_short(call):
-        above.insert(0, words)
+    if call.called.text and _is_short(call):
+        above.insert(0, prose(call.called.text))
     buttons = [*(roll_buttons(ctx, call, call.awaited(ctx)) if call.pending else []), *_results_button(call)]
     return Post(call.id, _fitted(ctx, call, above, below), rows=[buttons] if buttons else [])
 
@@ -89,7 +89,7 @@ def opening(ctx: CommandContext, call: RollsCall) -> list[Post]:
     post = _call(ctx, call)
     call.bookkeeping.shown = digest(encode(post))
     post.pings = [player for player in _players(ctx, call) if player != ctx.user]
-    apart = [] if _is_short(call) else pages([prose(call.called.text)])
+    apart = pages([prose(call.called.text)]) if call.called.text and not _is_short(call) else []
     return [*(Post(ctx.new_id(), text) for text in apart), post]
 
 

@@ -93,7 +93,7 @@ def what_is_called(call: events.RollsCalled) -> str:
 @narrations.of(events.RollsCalled)
 def _rolls_called(event: events.RollsCalled, voice: Narrator) -> Passage:
     asks = f"The GM asks {names(event.asked.values())} to roll {what_is_called(event)}."
-    return Passage(f"{prose(event.text)}\n{asks}", log_only=True)
+    return Passage(f"{prose(event.text)}\n{asks}" if event.text else asks, log_only=True)
 
 
 def could_not_roll(who: str) -> str:

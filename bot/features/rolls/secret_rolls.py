@@ -20,7 +20,7 @@ def may_read(ctx: CommandContext, event: RolledInSecret) -> bool:
 
 def revealed(event: RolledInSecret) -> str:
     result, _, dice = str(event.secret.get("result", "")).partition("\n")
-    words = prose(str(event.secret["words"])) if "words" in event.secret else ""
+    words = prose(str(event.secret["words"])) if event.secret.get("words") else ""
     return "\n".join(filter(None, [words, result and bold(result), small(plain(dice))]))
 
 

@@ -1,10 +1,12 @@
-"""The lines that calls for rolls add to /waiting."""
+"""What calls for rolls add to /waiting and /help."""
 
-from bot.features.rolls.call_state import bookkeeping_of
+from bot.features.rolls.call_posts import roll_buttons
+from bot.features.rolls.call_state import bookkeeping_of, open_here
 from bot.referee.context import CommandContext
 from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
 from bot.store.queries import called_rolls
 from bot.voice.markup import bold, names, when
+from bot.voice.messages import Reply
 from rules.state import Sheet
 
 
@@ -26,3 +28,14 @@ async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]
             until = f", until {when(due)}" if due else ""
             held.append(f"{where}: your call for rolls waits for {names(sheet.name for sheet in sheets)}{until}")
     return mine, held
+
+
+async def with_any_call(ctx: CommandContext, advice: Reply) -> Reply:
+    """Open the advice with the channel's oldest call that waits on the caller."""
+    for call in await open_here(ctx):
+        if hers := [sheet for sheet in call.awaited(ctx) if sheet.player == ctx.user]:
+            by = f", by {when(due)}" if (due := call.bookkeeping.wait.due) else ""
+            advice.text = f"You are asked to roll {bold(call.called.skill)}{by}.\n\n{advice.text}"
+            advice.rows = [roll_buttons(ctx, call, hers), *advice.rows][:5]
+            break
+    return advice

@@ -84,9 +84,9 @@ async def erase(connection: AsyncConnection, call: str) -> None:
     await connection.execute(delete(calls).where(calls.c.id == call))
 
 
-async def stop_in(connection: AsyncConnection, campaign: str, channel: int) -> None:
+async def stop_in(connection: AsyncConnection, guild: int, channel: int) -> None:
     """The channel is gone, so nobody can answer, and nobody is late."""
-    here = (calls.c.campaign_id == campaign, calls.c.channel_id == channel)
+    here = (calls.c.guild_id == guild, calls.c.open, calls.c.channel_id == channel)
     await connection.execute(update(calls).where(*here).values(open=False, due_at=None))
 
 

@@ -123,7 +123,8 @@ async def test_a_player_with_two_chooses_and_one_who_cannot_roll_is_not_waited_f
 
 
 async def test_with_no_deadline_a_gm_can_roll_for_the_rest(table):
-    await table.play(SCHOOL + "gm: /gm call skill:CDT deadline:none")
+    step = await table.play(SCHOOL + "gm: /gm call skill:CDT deadline:none")
+    assert step.public.startswith("<@") and step.public.endswith("Still to roll: Morag, Prue.")
     assert not (await table.play("! wait 40d")).posts
     assert len((await table.play("gm: [Roll]\ngm: [Roll for the rest]")).dice) == 2
 
@@ -147,3 +148,17 @@ async def test_the_largest_call_fits_one_message(table):
     await table.play("player0: [Roll]\n! wait 1d")
     assert all(length(message.text) <= MESSAGE for message in table.messages())
     assert "more, behind the button" in outcomes(table)[0].text
+
+
+async def test_help_offers_the_roll_that_is_asked_of_her(table):
+    step = await table.play(SCHOOL + CALL + "bob: /help")
+    assert step.private.startswith("You are asked to roll **Stealth**")
+    await table.press("bob", "Roll", on=step.messages[0])
+    assert "asked to roll" not in (await table.play("bob: /help")).private
+
+
+async def test_nobody_is_late_for_a_call_whose_thread_was_deleted(table):
+    await table.play(SCHOOL + "! thread Wall\n" + CALL)
+    table.delete_channel()
+    assert not (await table.play("! wait 2d")).dice
+    assert "Stealth" not in (await table.play("bob: /waiting")).private

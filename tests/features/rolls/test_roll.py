@@ -116,6 +116,7 @@ async def test_a_secret_roll_is_for_the_roller_and_the_gms_alone(table, game):
     assert f"Morag rolls {total}" in rolled.private
     for who, may in (("alice", True), ("gm", True), ("bob", False)):
         assert (f"Morag rolls {total}" in (await table.step(f"{who}: [Result]")).private) is may
+        assert (f"Morag rolls {total}" in (await table.step(f"{who}: /fight log")).private) is may
     await table.play('gm: /roll skill:Skulduggery as:"Thug 1" secret:true\ngm: /gm undo')
     assert (await document(table))["seals"] == seals, "the seed would give it away"
 
