@@ -111,8 +111,7 @@ class Game:
             return partial(playing.answer, key=ask.key, choice=next(iter(ask.choices)))
         target = sight.any_foe(self.chance)
         if self.style.until:
-            is_hurt = any(row.player == user and row.severity >= 2 for row in sight.board.rows)
-            return partial(standing_orders, keep_attacking=target, until="down" if is_hurt else self.style.until)
+            return partial(standing_orders, keep_attacking=target, until=self.style.until)
         if self.style.pace == "book":
             return partial(playing.order, as_=None, action="attack", target=target, intent=True)
         return attack_on(target)

@@ -144,8 +144,9 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
     actor.acted, actor.order = True, None
     if order.source == "given" and order.action != "other":
         actor.last_order = replace(order, text="", author=None, link="", intent=False)
-    is_pointless = asks.has_lost_target(scene, actor, order) and not tactics.targets(scene, actor, order)
-    orders.speak(scene, actor, order, overtaken=is_pointless)
+    if order.text or actor.draft:
+        has_no_foe = asks.has_lost_target(scene, actor, order) and not tactics.targets(scene, actor, order)
+        orders.speak(scene, actor, order, overtaken=has_no_foe)
     if aimed := _aim(scene, actor, order):
         scene.game.act(scene, actor, aimed)
     scene.game.end_turn(scene, actor)

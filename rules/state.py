@@ -73,8 +73,8 @@ class Order(Data, kw_only=True):
     intent: bool = False
     # The target was down when she gave it, so the attack is not turned on another.
     on_the_fallen: bool = False
-    # For a standing attack: it goes on from foe to foe, and ends when she is badly hurt.
-    until_hurt: bool = False
+    # For a standing attack: it goes on from foe to foe, and ends when her wounds are this severe.
+    until_severity: int = 0
     source: Source = "given"
     verdict: Verdict | None = None
     serial: int = 0

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 from rules.scene import Scene
 from rules.state import Combatant, Order, Sheet
 
+BADLY_HURT = 2
+
 
 def can_attack(scene: Scene, actor: Combatant, target: Combatant | None, order: Order) -> bool:
     if target is None or not scene.is_up(target):
@@ -20,7 +22,18 @@ def targets(scene: Scene, actor: Combatant, order: Order) -> list[Combatant]:
 
 
 def is_badly_hurt(scene: Scene, sheet: Sheet) -> bool:
-    return scene.game.severity(sheet) >= 2
+    return scene.game.severity(sheet) >= BADLY_HURT
+
+
+def next_bad_wound(scene: Scene, sheet: Sheet) -> int:
+    """The severity at which she would be badly hurt, or if she is already, hurt worse."""
+    return max(BADLY_HURT, scene.game.severity(sheet) + 1)
+
+
+def _has_had_enough(scene: Scene, actor: Combatant, keep: Order) -> bool:
+    return keep.until_severity > 0 and (
+        scene.game.severity(actor.sheet) >= keep.until_severity or not scene.is_up(actor)
+    )
 
 
 def standing_order(scene: Scene, actor: Combatant) -> Order | None:
@@ -28,17 +41,17 @@ def standing_order(scene: Scene, actor: Combatant) -> Order | None:
     if standing.flee_when_hurt and is_badly_hurt(scene, actor.sheet):
         return Order(action="flee", source="standing")
     if standing.keep and (target := _standing_target(scene, actor, standing.keep)):
-        return replace(standing.keep, target=target.id, until_hurt=False, source="standing")
+        return replace(standing.keep, target=target.id, until_severity=0, source="standing")
     return None
 
 
 def _standing_target(scene: Scene, actor: Combatant, keep: Order) -> Combatant | None:
     """Whom her standing attack would strike now, if anyone."""
-    if keep.until_hurt and is_badly_hurt(scene, actor.sheet):
+    if _has_had_enough(scene, actor, keep):
         return None
     if can_attack(scene, actor, target := scene.live.get(keep.target), keep):
         return target
-    return next(iter(targets(scene, actor, keep)), None) if keep.until_hurt else None
+    return next(iter(targets(scene, actor, keep)), None) if keep.until_severity else None
 
 
 def drop_spent(scene: Scene) -> None:
@@ -48,10 +61,12 @@ def drop_spent(scene: Scene) -> None:
             c.tactic, c.while_away = None, False
         if (keep := c.sheet.standing.keep) is None:
             continue
-        if keep.until_hurt and (target := _standing_target(scene, c, keep)):
-            keep.target = target.id
-        elif keep.until_hurt:
-            c.sheet.standing.keep = None if is_badly_hurt(scene, c.sheet) else keep
+        if _has_had_enough(scene, c, keep):
+            c.sheet.standing.keep = None
+        elif keep.until_severity:
+            # She may have been healed, or her target felled.
+            keep.until_severity = min(keep.until_severity, next_bad_wound(scene, c.sheet))
+            keep.target = target.id if (target := _standing_target(scene, c, keep)) else keep.target
         elif not ((target := scene.live.get(keep.target)) and scene.is_up(target)):
             c.sheet.standing.keep = None
 

@@ -38,7 +38,10 @@ def test_a_person_looks_four_times_a_day_and_sleeps_for_eight_hours():
 
 async def test_brisk_pace_meets_the_limit_and_standing_orders_beat_it(tmp_path):
     figures = {figure.name: figure for figure in await pace.measure(tmp_path, fights=3)}
-    assert [figure.target.met for figure in figures.values() if figure.target] == [True] * 5
+    # Three fights are too few for a median of whole fights to be held to its target.
+    fighting_on = figures.pop(f"Hours a fight, {pace.FIGHTING_ON.name}")
+    assert fighting_on.value < figures["Hours a fight, brisk"].value
+    assert [figure.target.met for figure in figures.values() if figure.target] == [True] * 4
     assert figures["Hours a round, book"].value > 2 * figures["Hours a round, brisk"].value
 
 

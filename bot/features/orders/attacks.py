@@ -66,7 +66,7 @@ class _Aim:
             present, kept = _present_attack(actor) or Order(action="attack"), actor.sheet.standing.keep
             mark, willpower = _mark(present.weapon), str(present.willpower or 0)
             mark = mark if mark in marks else ""
-            keep = _LEAVE if kept is None or actor.sheet.is_npc else _UNTIL_HURT if kept.until_hurt else _UNTIL_DOWN
+            keep = _LEAVE if kept is None or actor.sheet.is_npc else _UNTIL_HURT if kept.until_severity else _UNTIL_DOWN
         if (weapon := marks.get(answers.get("weapon") or mark)) is None:
             raise Refused(STALE)
         return cls(actor, list(dict.fromkeys(marks.values())), weapon, int(answers.get("willpower") or willpower), keep)
@@ -75,10 +75,10 @@ class _Aim:
     def repeats(self) -> bool:
         return self.keep in (_UNTIL_DOWN, _UNTIL_HURT)
 
-    @property
-    def how_often(self) -> str:
+    def how_often(self, ctx: CommandContext) -> str:
         if self.repeats:
-            return f"every round, {standing.how_long(until_hurt=self.keep == _UNTIL_HURT)}"
+            severity = tactics.next_bad_wound(ctx.scene, self.actor.sheet) if self.keep == _UNTIL_HURT else 0
+            return f"every round, {standing.how_long(severity)}"
         return "this round only, which ends the standing order" if self.keep == _END else ""
 
     def then(self, pressed: ComponentId, action: str, last: str = "") -> ComponentId:
@@ -115,9 +115,8 @@ def _switches(ctx: CommandContext, pressed: ComponentId, chosen: _Aim, *, has_fo
         off, until_hurt = _END if sheet.standing.keep else _LEAVE, chosen.keep == _UNTIL_HURT
         every_round = replace(chosen, keep=off if chosen.repeats else _UNTIL_DOWN)
         extras.append(switch("Every round", every_round, on=chosen.repeats))
-        if not tactics.is_badly_hurt(ctx.scene, sheet):
-            fighting_on = replace(chosen, keep=_UNTIL_DOWN if until_hurt else _UNTIL_HURT)
-            extras.append(switch("Until hurt", fighting_on, on=until_hurt))
+        fighting_on = replace(chosen, keep=_UNTIL_DOWN if until_hurt else _UNTIL_HURT)
+        extras.append(switch("Until hurt", fighting_on, on=until_hurt))
     extras += standing.stop_buttons(ctx, sheet)
     if len(actors.with_a_turn(ctx)) > 1:
         extras.append(Button("Someone else", pressed.then("whose")))
@@ -131,7 +130,7 @@ def aim(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Comb
     foes, spare = chosen.foes(ctx), chosen.spare(ctx)
     chosen.willpower = min(chosen.willpower, spare)
     rows = _switches(ctx, pressed, chosen, has_foes=bool(foes))
-    terms = [chosen.weapon, f"{chosen.willpower} WP" if spare else "", chosen.how_often]
+    terms = [chosen.weapon, f"{chosen.willpower} WP" if spare else "", chosen.how_often(ctx)]
     lines = [
         f"{bold(actor.name)} attacks ({plain(', '.join(filter(None, terms)))}).",
         small("\n".join(f"{plain(foe.name)}: {_as_seen(ctx, foe)}" for foe in foes[:10])),
@@ -165,7 +164,7 @@ def form(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Com
         raise Refused(f"Nobody is within reach of {actor.name}. Press Something else.")
     targets, present = {foe.id: foe.name for foe in foes}, _present_attack(actor)
     target = present.target if present and present.target in targets else None
-    note = chosen.how_often.capitalize()
+    note = chosen.how_often(ctx).capitalize()
     fields = [FormField("choice", "Target", required=True, choices=targets, value=target or "", description=note)]
     if len(chosen.weapons) > 1:
         weapons = {_mark(name): name for name in chosen.weapons}

@@ -12,12 +12,14 @@ from rules.state import Action, Order, Sheet
 routes = Routes()
 
 
-def how_long(*, until_hurt: bool) -> str:
-    return "foe after foe until badly hurt" if until_hurt else "until the target is down"
+def how_long(until_severity: int) -> str:
+    if not until_severity:
+        return "until the target is down"
+    return f"foe after foe until {'hurt worse' if until_severity > tactics.BADLY_HURT else 'badly hurt'}"
 
 
 def _kept_in_words(ctx: CommandContext, keep: Order) -> str:
-    return f"Every round, {how_long(until_hurt=keep.until_hurt)}: {orders.in_words(ctx.scene, keep)}"
+    return f"Every round, {how_long(keep.until_severity)}: {orders.in_words(ctx.scene, keep)}"
 
 
 def lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
@@ -131,11 +133,7 @@ def keep(ctx: CommandContext, sheet: Sheet, order: Order) -> None:
 def set_until(ctx: CommandContext, sheet: Sheet, *, hurt: bool) -> None:
     if sheet.standing.keep is None:
         raise Refused("The until option goes with keep-attacking. Name the first target there.")
-    if hurt and tactics.is_badly_hurt(ctx.scene, sheet):
-        raise Refused(
-            f"{sheet.name} is badly hurt already, so that would end at once. Keep on until the target is down."
-        )
-    sheet.standing.keep.until_hurt = hurt
+    sheet.standing.keep.until_severity = tactics.next_bad_wound(ctx.scene, sheet) if hurt else 0
 
 
 def guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:

@@ -79,8 +79,15 @@ async def test_until_hurt_she_goes_on_to_the_next_foe_and_is_asked_again_once_ba
     assert "attack Thug 2" in (await table.play("alice: /orders")).private
     step = await table.play("gm: /gm set character:Morag wound:battered")
     assert step.fight["waiting_on"] == ["Morag", "Prudence"]
-    assert "badly hurt already" in (await table.step('alice: /orders keep-attacking:"Thug 2" until:hurt')).private
     assert (await table.play("gm: /gm undo")).fight["waiting_on"] == ["Prudence"]
+
+
+async def test_one_who_is_battered_already_fights_on_until_she_is_hurt_worse(table):
+    batter = "gm: /gm set character:Morag wound:battered\n"
+    step = await table.play(fight() + batter + 'alice: /orders keep-attacking:"Thug 2" until:hurt')
+    assert "until hurt worse" in step.private and step.fight["waiting_on"] == ["Prudence"]
+    step = await table.play("gm: /gm set character:Morag wound:none\n" + batter)
+    assert step.fight["waiting_on"] == ["Morag", "Prudence"]
 
 
 async def test_a_hero_fights_on_too(table):

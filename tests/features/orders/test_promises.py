@@ -132,7 +132,7 @@ async def test_the_picker_gives_the_order_that_it_shows(database, game, pace, se
         assert [label for label in lit if label.endswith(" WP")] in ([f"{order.willpower or 0} WP"], [])
         assert not order.willpower or f"{order.willpower} WP" in picker.text
         if keep := actor.sheet.standing.keep:
-            assert "Every round" in lit and keep.until_hurt == ("Until hurt" in lit)
+            assert "Every round" in lit and bool(keep.until_severity) == ("Until hurt" in lit)
             assert (keep.weapon, keep.willpower) == (order.weapon, order.willpower)
         elif "gone ahead" not in receipt.text and after.fight.round == record.fight.round and not actor.declared:
             assert "Every round" not in lit or game.is_down(after.fight[order.target].sheet)
