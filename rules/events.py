@@ -56,6 +56,8 @@ class Declared(Event):
     intent: str
     source: Source = "given"
     text: str = ""
+    # Who wrote the text.
+    author: int | None = None
 
 
 class Spoke(Event):
@@ -67,6 +69,8 @@ class Spoke(Event):
     link: str = ""
     # The action that it was written for never happened.
     overtaken: bool = False
+    # Who wrote the words of an order. Any others are by whoever gave the command.
+    author: int | None = None
 
 
 class Held(Event):

@@ -82,7 +82,7 @@ def speak(scene: Scene, actor: Combatant, *given: Order | None, overtaken: bool 
     public = [o for o in given if o and not (overtaken and actor.sheet.is_npc and o.action == "other")]
     written = {words.text: words for words in (*(order.words for order in public), actor.draft) if words and words.text}
     for words in written.values():
-        scene.tell(events.Spoke(actor.name, words.text, words.link, overtaken))
+        scene.tell(events.Spoke(actor.name, words.text, words.link, overtaken, words.author))
     actor.draft = None
 
 

@@ -124,7 +124,8 @@ def _publish(scene: Scene, ready: list[Combatant]) -> None:
         c.order = order = c.order or tactics.unasked_order(scene, c)
         c.declared = True
         text = order.text if order.action == "other" else ""
-        scene.tell(events.Declared(c.name, orders.in_words(scene, order), order.source, text))
+        author = order.author if text else None
+        scene.tell(events.Declared(c.name, orders.in_words(scene, order), order.source, text, author))
         scene.game.declare(scene, c, order)
     ready.clear()
 

@@ -50,3 +50,8 @@ def require_approved(ctx: CommandContext, sheet: Sheet) -> None:
     """Refuse to play a sheet that waits for a GM's approval."""
     if sheet.id in ctx.campaign.unapproved:
         raise Refused(f"{sheet.name} is waiting for a GM's approval. /character show gives a GM the button.")
+
+
+def is_let_in(ctx: CommandContext, sheet: Sheet) -> bool:
+    """False if she waits for approval, or her player is barred."""
+    return sheet.id not in ctx.campaign.unapproved and sheet.player not in ctx.people.barred

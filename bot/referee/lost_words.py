@@ -40,7 +40,7 @@ def hand_back(ctx: CommandContext, before: dict[Written, str], handled: Handled)
     for lost, who in _lost(ctx, before).items():
         if lost.author == ctx.request.user:
             handled.reply.text += f"\nYour words for {plain(who)}, so that they are not lost:\n{prose(lost.text)}"
-        else:
+        elif lost.author not in ctx.people.barred:
             ctx.scene.tell(table_events.WordsReturned(lost.author, secret={"who": who, "words": lost.text}))
             authors.append(lost.author)
     if authors:

@@ -45,10 +45,13 @@ OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template us
 
 
 class Monkey:
+    # Whether the posts stay in the outbox, as if the channel were stuck.
+    keeps_posts = False
+
     def __init__(self, database, random):
         self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
         self.referee = Referee(database, APP.catalogue, lambda: self.now, RandomSource(random.randrange(10**6)))
-        self.taps, self.posts, self.story = [], [], []
+        self.taps, self.posts, self.story, self.last_post = [], [], [], 0
 
     async def set_up(self, game):
         await self.command(GM, "campaign create", name="Term", ruleset=game.key)
@@ -67,12 +70,17 @@ class Monkey:
 
     async def do(self, user, work, *, reads=False):
         self.calls += 1
-        call = Request(str(self.calls), GUILD, CHANNEL, CHANNEL, user) if user else own_request(GUILD, CHANNEL, CHANNEL)
+        call = own_request(GUILD, CHANNEL, CHANNEL)
+        if user:
+            call = Request(str(self.calls), GUILD, CHANNEL, CHANNEL, user, user_name=f"member_{user % 1000}")
         reply = await (self.referee.read(call, work) if reads else self.referee.write(call, work))
         async with self.database.writing() as connection:
-            bodies = await connection.scalars(select(tables.posts.c.body).order_by(tables.posts.c.id))
-            self.posts = [decode(body, Post) for body in bodies]
-            await connection.execute(tables.posts.delete())
+            new = select(tables.posts).where(tables.posts.c.id > self.last_post).order_by(tables.posts.c.id)
+            found = (await connection.execute(new)).all()
+            self.posts = [decode(row.body, Post) for row in found]
+            self.last_post = found[-1].id if found else self.last_post
+            if not self.keeps_posts:
+                await connection.execute(tables.posts.delete())
         rows = [row for shown in (*self.posts, reply) for row in shown.rows]
         self.taps = [*self.taps, *((user, button.id) for row in rows for button in row)][-14:]
         return reply

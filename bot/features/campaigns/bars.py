@@ -5,7 +5,7 @@ from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.referee import Referee, own_request
 from bot.referee.request import Handled
-from bot.store.queries import games
+from bot.store.queries import called_rolls, games
 from bot.voice.markup import mention, names
 from bot.voice.messages import Reply
 from rules.refusal import Refused
@@ -43,7 +43,8 @@ async def bar(ctx: CommandContext, member: int, *, retire: bool, is_manager: boo
             await referee.write(own_request(row.guild_id, row.channel_id, row.home_id, ctx.label), lambda _: Reply())
         return reply
 
-    return Handled(reply, afterwards=withdraw_elsewhere)
+    await called_rolls.wake_open(ctx.connection, ctx.campaign_id, ctx.now)
+    return Handled(reply, due_at=ctx.now, afterwards=withdraw_elsewhere)
 
 
 def lift(ctx: CommandContext, member: int, *, retire: bool) -> Reply:

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.features.orders import standing, treatments
 from bot.referee import naming
-from bot.referee.authority import STALE, is_gm, may_act_for, require_gm
+from bot.referee.authority import STALE, is_gm, may_act_for, require_approved, require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Button, Reply, in_rows
@@ -119,6 +119,7 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
     if scene.is_fighting(scene.at_hand(medic)) or scene.is_fighting(scene.at_hand(patient)):
         naming.placed(ctx, patient)
         return give(ctx, naming.placed(ctx, medic), given)
+    require_approved(ctx, medic)
     if given.text:
         scene.tell(Spoke(medic.name, given.text))
     ctx.game.heal(scene, medic, patient, given)

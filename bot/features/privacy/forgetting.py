@@ -17,7 +17,8 @@ from bot.referee import barring
 from bot.referee.context import CommandContext
 from bot.referee.documents import FORGOTTEN, CampaignPeople, CharacterRecord, decode, encode
 from bot.referee.referee import Referee, own_request
-from bot.store.queries import deliveries, games, members, outbox, portraits
+from bot.referee.request import Handled
+from bot.store.queries import called_rolls, deliveries, games, members, outbox, portraits
 from bot.store.queries.members import Place
 from bot.voice import table_events
 from bot.voice.messages import Reply
@@ -138,18 +139,20 @@ class _Erasure:
     async def _play_on(self) -> None:
         """Any command takes a forgotten member's characters out of a fight, and plays what was waiting for her."""
         async with self._database.reading() as connection:
-            places = await members.live_places(connection, self._campaign)
-            if self._was_gm and not places:
-                places = [Place(home, home) for home in (await games.channels_of(connection, self._campaign))[:1]]
+            live = await members.live_places(connection, self._campaign)
+            homes = await games.channels_of(connection, self._campaign)
+        places = [place for place in live if self._was_gm or place.channel in self._changed]
+        if not places and (self._was_gm or self._characters):
+            places = [Place(home, home) for home in homes[:1]]
         for place in places:
-            if self._was_gm or place.channel in self._changed:
-                request = own_request(self._guild, place.channel, place.home, "the leaving of a member")
-                await self._referee.write(request, self._tell_of_no_gm)
+            request = own_request(self._guild, place.channel, place.home, "the leaving of a member")
+            await self._referee.write(request, self._go_on_without_her)
 
-    def _tell_of_no_gm(self, ctx: CommandContext) -> Reply:
+    async def _go_on_without_her(self, ctx: CommandContext) -> Handled:
         if self._was_gm and not ctx.people.gms:
             ctx.scene.tell(table_events.Announced(_NO_GM))
-        return Reply()
+        await called_rolls.wake_open(ctx.connection, self._campaign, ctx.now)
+        return Handled(Reply(), plays_on=self._was_gm or ctx.request.channel in self._changed, due_at=ctx.now)
 
     async def _drop_undo(self) -> None:
         """Each step of undo rests on the next, so a channel loses them all if one has anything of hers."""

@@ -7,7 +7,7 @@ from bot.features.rolls import call_posts, call_state, making, secret_rolls
 from bot.features.rolls.call_state import Answer, Bookkeeping, RollsCall
 from bot.features.rolls.events import CallAnswered, Cause, RollsCalled
 from bot.referee import absence, naming
-from bot.referee.authority import require_gm
+from bot.referee.authority import is_let_in, require_approved, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.store.queries import called_rolls
@@ -78,6 +78,7 @@ def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[
     else:
         opponent = naming.find(ctx, terms.against).id if terms.against is not None else None
         everyone = [sheet for sheet in scene.everyone() if not sheet.is_npc and sheet.id != opponent]
+        everyone = [sheet for sheet in everyone if is_let_in(ctx, sheet)]
         asked = [sheet for sheet in everyone if _is_able(ctx, sheet)]
         left_out = [sheet.name for sheet in everyone if not _is_able(ctx, sheet)]
     if not asked:
@@ -88,7 +89,9 @@ def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[
 
 
 def _is_able(ctx: CommandContext, sheet: Sheet | None) -> bool:
-    return sheet is not None and sheet.id not in ctx.scene.busy and ctx.game.rolling.is_able(sheet)
+    if sheet is None or sheet.id in ctx.scene.busy:
+        return False
+    return is_let_in(ctx, sheet) and ctx.game.rolling.is_able(sheet)
 
 
 def _able(ctx: CommandContext, call: RollsCall) -> list[Sheet]:
@@ -147,6 +150,7 @@ async def _finish(ctx: CommandContext, call: RollsCall, reply: Reply, *, remind:
 
 
 async def answer(ctx: CommandContext, call: RollsCall, sheet: Sheet, willpower: int) -> Handled:
+    require_approved(ctx, sheet)
     made = _roll(ctx, call, sheet, "", willpower)
     ctx.label, call.bookkeeping.held = f"the roll for {sheet.name}", False
     _roll_for_the_absent(ctx, call)

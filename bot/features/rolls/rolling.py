@@ -8,7 +8,7 @@ from bot.features.rolls.call_state import RollsCall
 from bot.features.rolls.events import DiceRolled, Throw
 from bot.features.rolls.narration import working
 from bot.referee import naming
-from bot.referee.authority import is_gm
+from bot.referee.authority import is_gm, require_approved
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.voice.markup import bold, plain, small
@@ -49,7 +49,7 @@ async def roll(ctx: CommandContext, asked: Asked) -> Result:
 
 
 async def _roll_skill(ctx: CommandContext, asked: Asked, typed: str) -> Handled:
-    sheet = rolls.require_able(ctx.scene, naming.character(ctx, asked.as_))
+    require_approved(ctx, sheet := rolls.require_able(ctx.scene, naming.character(ctx, asked.as_)))
     skill = rolls.find_skill(ctx.scene, typed, [sheet])
     opponent = making.find_opponent(ctx, asked.against, asked.against_skill, skill, [sheet])
     if call := await _call_answered(ctx, asked, sheet, skill):

@@ -6,7 +6,7 @@ from bot.features.characters import characters
 from bot.features.gm import gm
 from bot.features.orders import playing
 from bot.referee import naming
-from bot.referee.authority import is_gm, require_game, require_gm
+from bot.referee.authority import is_gm, require_approved, require_game, require_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -43,6 +43,7 @@ def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: s
         if actor.order and questions.is_vague(scene, actor, actor.order):
             reply.text += "\nThat spell is new and has no `effect`, so it harms nobody unless the GM defines it."
         return reply
+    require_approved(ctx, caster)
     subject = scene.at_hand(naming.find(ctx, target)) if target else None
     if subject and scene.is_fighting(subject):
         naming.placed(ctx, caster)

@@ -4,7 +4,7 @@ from typing import cast
 
 from bot.features.gm import gm
 from bot.referee import naming
-from bot.referee.authority import require_game
+from bot.referee.authority import require_approved, require_game
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
@@ -45,7 +45,7 @@ def start_ritual(ctx: CommandContext, as_: str | None) -> Reply:
 
 
 def join_ritual(ctx: CommandContext, as_: str | None, recipient: str | None, willpower: int) -> Reply:
-    witch = _girl(ctx, "ritual", as_)
+    require_approved(ctx, witch := _girl(ctx, "ritual", as_))
     ritual.join(
         ctx.scene,
         witch,

@@ -33,9 +33,11 @@ def is_taken_back(happened: list[events.Event]) -> bool:
 
 
 def reachable(ctx: CommandContext, users: Iterable[int]) -> list[int]:
-    """Those of them who are not away. Only a GM can resume a deserted fight, so missing her own turns is no excuse."""
+    """Those who are not away or barred. Only a GM can resume a deserted fight, so missed turns are no excuse."""
     roused = set(ctx.people.gms) - absence.excused(ctx) if is_deserted(ctx.scene.events) else set()
-    return [user for user in dict.fromkeys(users) if user not in ctx.scene.absent - roused]
+    return [
+        user for user in dict.fromkeys(users) if user not in ctx.scene.absent - roused and user not in ctx.people.barred
+    ]
 
 
 def fallen(ctx: CommandContext, record: FightRecord, were_up: Collection[str]) -> list[Combatant]:

@@ -76,3 +76,18 @@ async def test_turning_it_off_lets_in_those_who_wait(table):
     await table.play(lobby() + REQUIRE + ACE + "eve: /fight join\neve: /campaign approval required:false\n? refused")
     assert "Ace" in (await table.play("gm: /campaign approval required:false")).fight["order"]
     assert requests(table) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "create", "uses"),
+    [
+        ("trinians", "/character create religious-studies:5", ["/roll skill:biology", "/heal target:Ace"]),
+        ("sskiller", "/hero create skill:9 row:9 magic:12 potions:1", ["/cast spell:Zap", "/heal target:Ace"]),
+    ],
+)
+async def test_a_waiting_sheet_does_nothing_between_fights(table, game, create, uses):
+    await table.play(f"gm: /campaign create name:Term ruleset:{game}\nbob: {create} name:Old\n{REQUIRE}")
+    await table.play(f"eve: {create} name:Ace")
+    for line in uses:
+        assert "waiting for a GM's approval" in (await table.step(f"eve: {line}")).private
+    assert (await table.play("gm: /gm call skill:biology")).pings == ["bob"]

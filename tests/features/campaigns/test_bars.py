@@ -76,3 +76,12 @@ async def test_who_may_bar_whom(table):
     assert f"Barred:** <@{table.user_id('eve')}>" in (await table.play("gm: /campaign show")).private
     assert "Barred" not in (await table.play("alice: /campaign show")).private
     await table.play("! channel other\neve: /fight start")
+
+
+async def test_a_call_for_rolls_stops_waiting_for_her_and_her_waiting_words_ping_nobody(table):
+    await table.play(fight() + PEST + BOTH_HOLD + f"eve: {HOLD} text:Boo")
+    await table.play('gm: /gm call skill:biology who:"Morag,Pest"\nalice: [Roll]')
+    step = await table.play(BAR)
+    assert "Pest** could not roll" in step.public
+    assert "eve" not in step.pings
+    assert "set aside" not in step.public

@@ -245,3 +245,29 @@ async def test_her_export_has_all_of_hers_and_no_secret_of_anyone_elses(table):
     assert [(one["name"], one["portrait"][:14]) for one in term["characters"]] == [("Morag", "data:image/png")]
     assert (term["usernames"], term["commands"][0]["what"]) == (["alice"], "the making of Morag")
     assert b"MEDLAR" not in stored
+
+
+async def test_a_call_for_rolls_stops_waiting_for_her(table):
+    await table.play("""
+        gm: /campaign create name:Term
+        alice: /character create name:Morag
+        bob: /character create name:Prudence
+        gm: /gm call skill:biology
+        bob: [Roll]
+    """)
+    assert "are in" in (await table.play(forget("alice"))).public
+
+
+async def test_words_kept_from_one_members_order_to_anothers_are_still_their_authors(school, file):
+    await school.play(fight() + f"bob: {HOLD} text:MEDLAR\ngm: /flee as:Prudence\nalice: {HOLD}\n" + forget("gm"))
+    assert traces(file, school.user_id("gm"), "MEDLAR") == ["MEDLAR"]
+
+
+async def test_a_post_of_her_own_that_she_used_as_her_action_goes_with_its_link(school, file):
+    await school.play(fight() + 'alice: "QUINCE in the channel"\nalice: (Use as my action)')
+    school.revoke("send_messages")
+    await school.play(BOTH_HOLD)
+    hers = ["QUINCE", "discord.com/channels"]
+    assert traces(file, None, *hers) == hers
+    await school.play(forget("alice"))
+    assert traces(file, school.user_id("alice"), *hers) == []
