@@ -8,7 +8,7 @@ from bot.referee.documents import FightBookkeeping, Wait
 from bot.referee.fight_record import FightRecord
 from rules.state import Ask
 
-_MOST_EXTRA = 7 * durations.DAY
+_WEEK = 7 * durations.DAY
 
 
 def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
@@ -17,16 +17,22 @@ def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
     bookkeeping.round_due = to(bookkeeping.round_due) if bookkeeping.round_due else None
 
 
+def slipped(moment: int, slip: int, calendar: Calendar) -> int:
+    """A moment moved by an outage. Whole weeks bring their own weekends, so only the rest skips any."""
+    rest = max(slip, 0) % _WEEK
+    return calendar.after(moment + slip - rest, rest)
+
+
 def allow_for_outage(record: FightRecord, calendar: Calendar) -> None:
     """Extend the deadlines by any outage that has not been allowed for yet, or follow a clock that went back."""
     if record.slip and record.bookkeeping.paused_at is None:
-        _move(record.bookkeeping, lambda moment: calendar.after(moment, record.slip))
+        _move(record.bookkeeping, lambda moment: slipped(moment, record.slip, calendar))
     record.slip = 0
 
 
 def _is_too_far(wait: Wait, record: FightRecord, calendar: Calendar, now: int) -> bool:
-    """Whether only a wrong clock can have put it there. A long outage or a change of calendar adds a few days."""
-    return wait.due is not None and calendar.between(now, wait.due) > (record.deadline or 0) + _MOST_EXTRA
+    """Whether only a wrong clock can have put it there. An outage or a change of calendar adds a few days."""
+    return wait.due is not None and calendar.between(now, wait.due) > (record.deadline or 0) + _WEEK
 
 
 def start_afresh(record: FightRecord) -> None:

@@ -10,7 +10,8 @@ from sqlalchemy import Engine
 from bot.offline.user_actions import UserActions
 from bot.referee import deadlines
 from bot.voice.messages import Reply
-from tests.support.delivery import HOUR, MINUTE, MISSED
+from tests.support.delivery import ENROL, HOUR, MINUTE, MISSED
+from tests.support.delivery import sql as execute
 from tests.support.school import sql
 
 pytestmark = pytest.mark.slow
@@ -140,6 +141,20 @@ async def test_deadlines_that_skip_weekends_recover_too(fight, error):
         await fight.play("gm: /gm say text:hello")
         assert MISSED not in (await fight.wait(10 * MINUTE)).public
     assert MISSED in (await fight.wait(2 * HOUR)).public
+
+
+async def test_a_call_for_rolls_recovers_too(table):
+    await table.play(ENROL + "gm: /campaign weekends skip:true\ngm: /gm call skill:Stealth deadline:1h")
+    for seconds in (YEAR, -YEAR):
+        jump(table, seconds)
+        assert "are in." not in (await table.wait(20 * MINUTE)).public
+    assert "are in." in (await table.wait(2 * HOUR)).public
+
+
+async def test_a_deadline_set_before_a_wrong_clock_was_noticed_is_set_again(fight):
+    await execute(fight, f"UPDATE fights SET slip = {YEAR}")
+    await fight.play("gm: /gm say text:hello")
+    assert await has_minutes_left(fight, 60)
 
 
 async def test_a_clock_that_is_put_right_while_she_is_stopped_is_followed(fight):

@@ -36,6 +36,7 @@ async def test_it_stops_no_other_fight_and_is_logged_seldom(damaged):
     assert "Other" in waiting
     assert "I cannot read my record" in waiting
     assert "Morag" in (await damaged.step("gm: /character list")).private
+    assert (await damaged.play("gm: /campaign export")).messages[0].files
     assert (await damaged.step("gm: /fight move name:Scrap")).refused
     await damaged.runner.wait(12 * HOUR)
     faults = damaged.take_faults()

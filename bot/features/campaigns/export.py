@@ -103,7 +103,10 @@ def _character(ctx: CommandContext, sheet: Sheet) -> Json:
 
 
 def _fight(row: FightRow, records: list[Json]) -> Json:
-    stored, bookkeeping = decode(row.state, FightState), decode(row.office, FightBookkeeping)
+    try:
+        stored, bookkeeping = decode(row.state, FightState), decode(row.office, FightBookkeeping)
+    except msgspec.DecodeError:
+        return {"id": row.id, "channel": _id(row.channel_id), "live": row.live, "unreadable": True, "records": records}
     state = _exact(msgspec.json.decode(stored.fight))
     return {
         "id": row.id,

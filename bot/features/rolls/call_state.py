@@ -7,6 +7,7 @@ import msgspec
 from bot import durations
 from bot.features.rolls.events import CallAnswered, RolledInSecret, RollsCalled
 from bot.referee.calendar import Calendar
+from bot.referee.clock import slipped
 from bot.referee.context import CommandContext
 from bot.referee.documents import Wait, decode, encode
 from bot.store.queries import called_rolls
@@ -77,7 +78,9 @@ def bookkeeping_of(row: CallRow, calendar: Calendar) -> Bookkeeping:
     """Its deadline is extended by any outage that has not been allowed for yet."""
     bookkeeping = decode(row.body, Bookkeeping)
     wait = bookkeeping.wait
-    wait.due, wait.remind = (calendar.after(moment, row.slip) if moment else None for moment in (wait.due, wait.remind))
+    wait.due, wait.remind = (
+        slipped(moment, row.slip, calendar) if moment else None for moment in (wait.due, wait.remind)
+    )
     return bookkeeping
 
 
