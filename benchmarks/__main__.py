@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks import balance, burst, figures, growth, lines, memory, pace, rehearsal, throughput, traffic
+from benchmarks import balance, burst, figures, growth, heavy, lines, memory, pace, rehearsal, throughput, traffic
 
 BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]]] = {
     "pace": pace.measure,
@@ -19,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]
     "burst": burst.measure,
     "requests": traffic.measure,
     "memory": memory.measure,
+    "heavy": heavy.measure,
     "rehearsal": rehearsal.measure,
     "balance": balance.measure,
     "lines": lines.measure,

@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 from contextlib import closing
 from itertools import pairwise
 from types import SimpleNamespace
@@ -10,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks import __main__ as runner
-from benchmarks import baseline, burst, crowd, growth, memory, pace, party, throughput, traffic
+from benchmarks import baseline, burst, crowd, growth, heavy, memory, pace, party, throughput, traffic
 from benchmarks.figures import Figure, at_most, percentile
 from benchmarks.looks import Looks
 from benchmarks.party import referee_on
@@ -119,6 +120,19 @@ async def test_the_memory_figure_is_of_a_process_that_has_drawn_a_picture(tmp_pa
     """It raises if none was drawn. Python with discord.py and Pillow cannot fit in 50 MB."""
     [figure] = await memory.measure(tmp_path, few=1, many=2, commands=2, models=1)
     assert 50 < figure.baseline < 500 and 50 < figure.value < 500
+
+
+async def test_a_round_stores_no_more_for_each_combatant_of_a_larger_cast(tmp_path):
+    stored, *others = await heavy.measure(tmp_path, cast=24, rounds=3, fights=2, few=6)
+    assert stored.target.met
+    assert all(figure.value > 0 for figure in others)
+
+
+async def test_a_hold_of_the_event_loop_is_seen():
+    async def stall():
+        time.sleep(0.05)  # noqa: ASYNC251
+
+    assert await heavy.longest_hold(stall) >= 0.05
 
 
 def test_percentiles_are_by_nearest_rank():

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from bot.referee import absence, clock
+from bot.referee import absence, clock, patches, pruning
 from bot.referee.context import CommandContext
-from bot.referee.documents import Change, CharacterRecord, Presence, Undo, digest, encode, raw
+from bot.referee.documents import Change, CharacterRecord, Presence, Turn, Undo, digest, encode, raw
 from bot.referee.fight_record import FightRecord
 from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
@@ -58,9 +58,19 @@ async def commit(
     """`changed_fight` is whether the handler itself did, before the fight played on."""
     scene, request = ctx.scene, ctx.request
     outcome = Outcome(request, dice=ctx.dice.faces, events=scene.events)
+    if before.was_live and not scene.has_live_fight:
+        await pruning.note_finished(ctx)
     changes = [*await _store_campaign(ctx), *await _store_cast(ctx)]
-    changed = changed_fight or bool(changes or ctx.dice.faces or ctx.checkpoints)
-    changes += await _store_fight(ctx, outcome, stale=posting.board_is_stale)
+    undo = Undo(
+        changes=changes,
+        presence=_presence_changes(ctx, before),
+        strikes=handled.strikes,
+        own_events=own_events,
+        lore=ctx.new_lore,
+    )
+    changed = changed_fight or bool(changes or ctx.dice.faces or ctx.checkpoints or undo.presence)
+    is_step = handled.undo_step == "always" or (handled.undo_step == "if changed" and changed)
+    await _store_fight(ctx, outcome, undo if is_step else None, stale=posting.board_is_stale)
     if scene.absent != before.absent:
         await games.nudge(ctx.connection, ctx.campaign_id, request.channel, ctx.now)
         await called_rolls.wake_open(ctx.connection, ctx.campaign_id, ctx.now)
@@ -70,15 +80,6 @@ async def commit(
         outcome.due_at = ctx.now
     outcome.due_at = min(filter(None, (outcome.due_at, handled.due_at)), default=None)
 
-    undo = Undo(
-        changes=changes,
-        presence=_presence_changes(ctx, before),
-        checkpoints=ctx.checkpoints,
-        strikes=handled.strikes,
-        own_events=own_events,
-        lore=ctx.new_lore,
-    )
-    is_step = handled.undo_step == "always" or (handled.undo_step == "if changed" and (changed or bool(undo.presence)))
     if is_step or scene.events:
         await _store_record(ctx, before, handled, posting.told, undo if is_step else None)
     for channel, posts in {request.channel: posting.posts, **handled.elsewhere}.items():
@@ -121,12 +122,17 @@ async def _store_cast(ctx: CommandContext) -> list[Change]:
     ]
 
 
-async def _store_fight(ctx: CommandContext, outcome: Outcome, *, stale: bool) -> list[Change]:
-    """`stale` is whether the board needs an edit."""
+async def _store_fight(ctx: CommandContext, outcome: Outcome, undo: Undo | None, *, stale: bool) -> None:
+    """The way back is added to `undo`. `stale` is whether the board needs an edit."""
     row, record, request = ctx.rows.fight if ctx.rows else None, ctx.fight_record, ctx.request
     if record is None:
-        return []
-    state, bookkeeping = record.state, encode(record.bookkeeping)
+        return
+    pruning.forget_removed(record)
+    state = record.state
+    if row and row.id == record.id and (state != row.state or ctx.undone_to):
+        _note_way_back(ctx, record, row.state, state, undo)
+        state = record.state
+    bookkeeping = encode(record.bookkeeping)
     outcome.due_at = min(filter(None, (clock.next_due(record), absence.next_return(ctx))), default=None)
     values = {"state": state, "office": bookkeeping, "due_at": outcome.due_at, "live": ctx.scene.has_live_fight}
     if row is None or row.id != record.id:
@@ -135,14 +141,28 @@ async def _store_fight(ctx: CommandContext, outcome: Outcome, *, stale: bool) ->
         await games.add_fight(
             ctx.connection, id=record.id, campaign_id=ctx.campaign_id, latest_in=request.channel, **place, **values
         )
-        return []
+        return
     stale = stale and record.bookkeeping.board_posted
     if stale or row.slip or (state, bookkeeping, outcome.due_at) != (row.state, row.office, row.due_at):
         wanted = row.board_wanted + 1 if stale else row.board_wanted
         await games.update_fight(ctx.connection, record.id, slip=0, format=FORMAT, board_wanted=wanted, **values)
     outcome.board = record.id if stale else None
-    # Only its own channel changes a fight, so there is no need of a digest.
-    return [Change("fight", record.id, row.state, "")] if state != row.state else []
+
+
+def _note_way_back(ctx: CommandContext, record: FightRecord, stored: str, state: str, undo: Undo | None) -> None:
+    """Only its own channel changes a fight, so each step's patch can start from what the step left."""
+    now = patches.of_state(state)
+    if undo is None:
+        drift = patches.between(now, ctx.after_last_step())
+        record.drift = drift if drift.put or drift.drop else None
+        return
+    was = patches.of_state(stored)
+    undo.patch, undo.drift, record.drift = patches.between(now, was), record.drift, None
+    last = patches.fight_only(was)
+    for point in ctx.checkpoints:
+        pieces = patches.of_fight(point.fight)
+        patch, last = raw(patches.between(last, pieces)), pieces
+        undo.turns.append(Turn(point.events, point.round, point.actor, point.ordered, patch, point.lore))
 
 
 def _presence_changes(ctx: CommandContext, before: Before) -> dict[int, tuple[Presence | None, Presence | None]]:

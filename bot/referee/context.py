@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.referee import clock
+from bot.referee import clock, patches
 from bot.referee.catalogue import Catalogue
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, Checkpoint, decode, raw
 from bot.referee.fight_record import FightRecord
+from bot.referee.patches import Pieces
 from bot.referee.request import Request
 from bot.store.queries import games
 from bot.store.rows import ChannelRows, CharacterRow
@@ -40,6 +41,8 @@ class CommandContext:
         self.cast_rows: dict[str, CharacterRow] = {}
         self.retired: dict[str, Sheet] = {}
         self.checkpoints: list[Checkpoint] = []
+        # Set by undo: the fight as the step before the undone one left it.
+        self.undone_to: Pieces | None = None
         self._ids = 0
         self._lore: dict[str, Any] = {}
 
@@ -88,7 +91,14 @@ class CommandContext:
 
     def _checkpoint(self, actor: Combatant) -> None:
         fight = self.scene.live
-        self.checkpoints.append(Checkpoint(len(self.scene.events), fight.round, actor.id, raw(fight), self.new_lore))
+        ordered = actor.order is not None and actor.order.source == "given"
+        point = Checkpoint(len(self.scene.events), fight.round, actor.id, raw(fight), self.new_lore, ordered)
+        self.checkpoints.append(point)
+
+    def after_last_step(self) -> Pieces:
+        """The fight as the latest step of undo left it, from which that step's patch leads back."""
+        assert self.rows is not None and self.rows.fight is not None and self.fight_record is not None
+        return self.undone_to or patches.applied(patches.of_state(self.rows.fight.state), self.fight_record.drift)
 
     @property
     def new_lore(self) -> dict[str, Any] | None:

@@ -7,8 +7,10 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Raw, Struct, field
 
+from bot.referee import patches
 from bot.referee.calendar import Calendar
 from bot.referee.dice import Seed
+from bot.referee.patches import Patch, Pieces
 from bot.voice.messages import Card
 from bot.voice.passage import Style
 from bot.voice.posts import Entry
@@ -76,6 +78,8 @@ class CampaignPeople(Data, kw_only=True):
     presence: dict[int, Presence] = {}
     memory: CampaignMemory = field(default_factory=CampaignMemory)
     lines_dealt: dict[str, int] = {}
+    # The ids of the fights that ended most lately, the oldest first. Only these keep their undo data.
+    finished: list[str] = []
     # For each barred member, whether her characters are retired too.
     barred: dict[int, bool] = {}
     # The fingerprints of barred members who have since been forgotten.
@@ -157,6 +161,8 @@ class FightBookkeeping(Data, kw_only=True):
     told_half_down: bool = False
     # The bot lacked Embed Links at the latest command.
     no_cards: bool = False
+    # The ids of removed combatants, in the order of their removal.
+    removed: list[str] = []
 
 
 class FightState(Data, kw_only=True):
@@ -165,6 +171,8 @@ class FightState(Data, kw_only=True):
     fight: Raw
     deadline: int | None = None
     memory: FightMemory = field(default_factory=FightMemory)
+    # Leads back to the state that the latest step of undo left, if a command that is not one has changed it since.
+    drift: Patch | None = None
 
 
 class Change(Struct, array_like=True):
@@ -186,6 +194,20 @@ class Checkpoint(Struct, array_like=True):
     fight: Raw
     # The campaign's lore, if the command had changed it by then.
     lore: dict[str, Any] | None = None
+    # Somebody gave the order for it.
+    ordered: bool = False
+
+
+class Turn(Struct, array_like=True):
+    """A checkpoint as it is stored."""
+
+    events: int
+    round: int
+    actor: str
+    ordered: bool
+    # A `Patch` from the fight before the last turn, or for the first from the fight before the command.
+    patch: Raw = Raw(b"{}")
+    lore: dict[str, Any] | None = None
 
 
 class Undo(Data, kw_only=True):
@@ -194,6 +216,11 @@ class Undo(Data, kw_only=True):
     changes: list[Change] = []
     # Before and after, for each player whom the command marked away or late.
     presence: dict[int, tuple[Presence | None, Presence | None]] = {}
+    # From the fight after the command to the fight before it, and that state's own `drift`.
+    patch: Patch | None = None
+    drift: Patch | None = None
+    turns: list[Turn] = []
+    # The first format kept whole fights instead: these, and one among `changes`.
     checkpoints: list[Checkpoint] = []
     # For going back to an action: how far each record that it struck out was struck before.
     strikes: dict[int, int | None] = {}
@@ -201,6 +228,14 @@ class Undo(Data, kw_only=True):
     own_events: int = 0
     # The campaign's lore afterwards, if the command changed it.
     lore: dict[str, Any] | None = None
+
+    @property
+    def changes_fight(self) -> bool:
+        return self.patch is not None or any(change.kind == "fight" for change in self.changes)
+
+    def state_before(self, after: Pieces) -> Pieces:
+        whole = next((change.before for change in self.changes if change.kind == "fight"), None)
+        return patches.of_state(whole) if whole else patches.applied(after, self.patch)
 
     def packed(self) -> bytes:
         return zlib.compress(msgspec.json.encode(self), 1)

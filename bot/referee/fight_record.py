@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.referee.documents import AnyFight, Campaign, CampaignPeople, FightBookkeeping, FightState, decode, encode, raw
+from bot.referee.patches import Patch
 from bot.store.rows import FightInCampaign, FightRow
 from bot.voice.messages import ComponentId
 from bot.voice.prompts import Wanted
@@ -21,6 +22,7 @@ class FightRecord:
     # Seconds of outage that the deadlines in `bookkeeping` have yet to be extended by.
     slip: int = 0
     memory: FightMemory = field(default_factory=FightMemory)
+    drift: Patch | None = None
 
     @classmethod
     def of(cls, row: FightRow, game: RuleSet[Any, Any]) -> "FightRecord":
@@ -32,12 +34,13 @@ class FightRecord:
             decode(row.office, FightBookkeeping),
             row.slip,
             stored.memory,
+            stored.drift,
         )
 
     @property
     def state(self) -> str:
         """The JSON of the part that undo restores."""
-        return encode(FightState(fight=raw(self.fight), deadline=self.deadline, memory=self.memory))
+        return encode(FightState(fight=raw(self.fight), deadline=self.deadline, memory=self.memory, drift=self.drift))
 
     @property
     def at(self) -> ComponentId:

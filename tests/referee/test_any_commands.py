@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
-from bot.referee.documents import CharacterRecord, decode
+from bot.referee import patches
+from bot.referee.documents import CharacterRecord, Undo, decode
 from bot.referee.fight_record import FightRecord
 from bot.store.database import Database
 from bot.voice.markup import MESSAGE, length
@@ -44,6 +45,7 @@ def the_game(dump):
     """All that undo restores. Who is asked follows from it, and from who has looked in since."""
     fights = {row.id: json.loads(row.state) for row in dump["fights"]}
     for state in fights.values():
+        state.pop("drift", None)
         for derived in ("heard", "asks", "gated"):
             state["fight"].pop(derived, None)
     return [row.body for row in dump["campaigns"]], {row.id: row.body for row in dump["characters"]}, fights
@@ -101,5 +103,28 @@ def test_any_command_followed_by_undo_gives_back_the_game_as_it_was(game, seed):
             undone = await monkey.dump()
             assert the_game(undone) == the_game(before)
             check_valid(game, undone, monkey.posts)
+
+    play(game, seed, step)
+
+
+@every_game
+@several
+@given(seed=st.integers(0, 10**6))
+def test_the_stored_patches_lead_back_to_the_fight_as_it_was_before_every_step(game, seed):
+    states = {}
+
+    async def step(monkey):
+        before = await monkey.dump()
+        await monkey.anything()
+        after = await monkey.dump()
+        for record in after["records"][len(before["records"]) :]:
+            states[record.id] = next((row.state for row in before["fights"] if row.latest_in), None)
+        for row in (row for row in after["fights"] if row.latest_in):
+            pieces = patches.applied(patches.of_state(row.state), FightRecord.of(row, game).drift)
+            for record in (record for record in reversed(after["records"]) if record.undo and record.id in states):
+                steps = Undo.unpacked(record.undo)
+                pieces = steps.state_before(pieces)
+                assert not steps.changes_fight or pieces == patches.of_state(states[record.id])
+                pieces = patches.applied(pieces, steps.drift)
 
     play(game, seed, step)

@@ -63,6 +63,17 @@ async def test_the_last_command_can_be_undone(stored, channel, waiting):
     assert not any(sheet["down"] for sheet in step.characters.values())
 
 
+@pytest.mark.parametrize(("channel", "who"), [("general", "Morag"), ("moor", "Treebow")])
+async def test_a_rewind_and_undo_pass_from_new_records_into_old(stored, channel, who):
+    start = await stored.play(f"! channel {channel}\ngm: /gm view")
+    await stored.play("gm: /gm skip\ngm: /gm skip")
+    step = await stored.play(f"gm: /gm rewind character:{who} round:1")
+    assert (step.fight["round"], step.fight["paused"]) == (1, True)
+    step = await stored.play("gm: /gm undo\ngm: /gm undo\ngm: /gm undo")
+    assert (step.fight, step.characters) == (start.fight, start.characters)
+    assert (await stored.play("gm: /gm undo")).fight["waiting_on"] == [who]
+
+
 @pytest.mark.parametrize(("channel", "prose"), [("general", "Give me back my"), ("moor", "Mind your head.")])
 async def test_the_record_is_whole_and_its_dice_check(stored, tmp_path, channel, prose):
     await stored.play(f"! channel {channel}\ngm: /gm skip\ngm: /fight end")

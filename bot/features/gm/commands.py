@@ -183,7 +183,7 @@ def hazard(
     text: Prose | None = None,
     *,
     game_options: Options,
-) -> Reply:
+) -> Handled:
     return gm.hazard(ctx, character, text, {**given(result=result, modifier=modifier), **game_options})
 
 

@@ -117,12 +117,13 @@ def stunt(ctx: CommandContext, typed: str, judgement: Judgement, options: Option
     return Reply("Noted. It is announced when that turn comes.")
 
 
-def hazard(ctx: CommandContext, typed: str, text: str | None, options: Options) -> Reply:
+def hazard(ctx: CommandContext, typed: str, text: str | None, options: Options) -> Handled:
     sheet = subject(ctx, typed)
     if prose := clean_prose(text):
         ctx.scene.tell(table_events.Said(prose))
     ctx.game.hazard(ctx.scene, sheet, options)
-    return Reply(DONE)
+    # Even one that did no harm was posted, so undo must not pass over it.
+    return Handled(Reply(DONE), undo_step="always")
 
 
 def say(ctx: CommandContext, text: str) -> Reply:

@@ -2,7 +2,7 @@
 
 from bot.referee import clock
 from bot.referee.context import CommandContext
-from bot.referee.documents import AnyFight, Campaign, Change, Checkpoint, Undo, decode, digest
+from bot.referee.documents import AnyFight, Campaign, Change, Turn, Undo, decode, digest
 from rules.names import fold
 from rules.refusal import Refused
 
@@ -35,7 +35,7 @@ def campaign(ctx: CommandContext, change: Change) -> None:
     ctx.scene.house_rules, ctx.scene.lore = before.house_rules, before.lore
 
 
-def lore(ctx: CommandContext, steps: Undo, since: Checkpoint | None = None) -> None:
+def lore(ctx: CommandContext, steps: Undo, since: Turn | None = None) -> None:
     """Take back what a command defined, such as a spell, unless another channel has defined it again since."""
     if steps.lore is None:
         return

@@ -1,67 +1,54 @@
 """Going back to just before one action."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from bot.features.gm import losses, restoring
-from bot.referee import naming
+from bot.features.gm import looking_back, losses, restoring
+from bot.features.gm.looking_back import REACH, Command, Played, Trail
+from bot.referee import naming, patches
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import AnyFight, Checkpoint, FightState, Undo, decode
+from bot.referee.documents import AnyFight, Checkpoint, FightState, Turn, decode
+from bot.referee.patches import Pieces
 from bot.referee.posting.narrating import recall
 from bot.referee.request import Handled
 from bot.store.queries import log
-from bot.store.rows import UndoRow
 from bot.voice import table_events
 from bot.voice.markup import plain
 from bot.voice.messages import Reply
 from rules.names import listed
 from rules.refusal import Refused
-from rules.state import Order, Sheet
+from rules.state import Combatant, Order, Sheet
 
-# How many commands back an action is looked for.
-REACH = 300
 # The most things that are named as taken back.
 _MOST_NAMED = 20
-
-
-@dataclass
-class _Command:
-    record: UndoRow
-    steps: Undo
-
-    @property
-    def characters(self) -> set[str]:
-        return {change.id for change in self.steps.changes if change.kind == "character"}
 
 
 async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Handled:
     require_gm(ctx)
     actors = naming.ever_in_fight(ctx, typed)
-    ids = {c.id for c in actors}
-    # The commands and the turns since, the newest first.
-    walked: list[_Command] = []
-    later: list[Checkpoint] = []
-    for record in await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, REACH):
-        walked.append(_Command(record, steps := Undo.unpacked(record.undo)))
-        for point in reversed(steps.checkpoints):
-            if record.struck_from is not None and point.events >= record.struck_from:
-                continue
-            if point.actor in ids and round_ in (None, point.round):
-                return await _go_back(ctx, point, walked, later)
-            later.append(point)
+    trail = await looking_back.find(ctx, {c.id for c in actors}, round_)
+    if trail.turn:
+        return await _go_back(ctx, trail.turn, trail)
     when = "in this fight" if round_ is None else f"in round {round_}"
-    reach = f" I look back {REACH} commands at most." if len(walked) == REACH else ""
+    reach = f" I look back {REACH} commands at most." if len(trail.commands) == REACH else ""
     raise Refused(f"I find no turn of {actors[0].name} {when} to go back to.{reach} /fight log shows who acted when.")
 
 
-async def _go_back(ctx: CommandContext, point: Checkpoint, walked: list[_Command], later: list[Checkpoint]) -> Handled:
-    now = ctx.latest.fight
-    fight: AnyFight = decode(point.fight, ctx.game.fight_type)
+def _checkpoint(turn: Turn, pieces: Pieces) -> Checkpoint:
+    return Checkpoint(turn.events, turn.round, turn.actor, decode(patches.as_state(pieces), FightState).fight)
+
+
+async def _go_back(ctx: CommandContext, point: Turn, trail: Trail) -> Handled:
+    now, walked = ctx.latest.fight, trail.commands
+    moments = [moment for played in reversed(trail.played) for moment in played.moments()]
+    place = next(place for place, (turn, _) in enumerate(moments) if turn is point)
+    first, then = _checkpoint(*moments[0]), _checkpoint(*moments[place])
+    fight: AnyFight = decode(then.fight, ctx.game.fight_type)
     involved = _involved({c.id for c in (*now.combatants, *fight.combatants)}, walked)
     _restore_cast(ctx, fight, involved, walked)
     strikes, by_hand = await _strike_out(ctx, point, involved, walked)
-    dropped = _keep_orders(ctx, fight, now, later)
-    await _restore_memory(ctx, point, walked[-1])
+    dropped = _keep_orders(ctx, fight, now, moments[place:], trail.ordered)
+    await _restore_memory(ctx, walked[-1], trail.played[-1], [first, then])
     fight.paused = True
     restoring.fight(ctx, fight)
 
@@ -79,7 +66,7 @@ async def _go_back(ctx: CommandContext, point: Checkpoint, walked: list[_Command
     return Handled(Reply("\n".join(said)), strikes=strikes)
 
 
-def _involved(fighters: set[str], walked: list[_Command]) -> set[str]:
+def _involved(fighters: set[str], walked: list[Command]) -> set[str]:
     """A command is taken back whole, so a medic who treated a fighter afterwards gets back what she spent."""
     changed = [command.characters for command in walked]
     while more := {who for together in changed if together & fighters for who in together} - fighters:
@@ -87,7 +74,7 @@ def _involved(fighters: set[str], walked: list[_Command]) -> set[str]:
     return fighters
 
 
-def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walked: list[_Command]) -> None:
+def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walked: list[Command]) -> None:
     now, bodies = ctx.latest.fight, restoring.cast_bodies(ctx)
     for command in walked:
         for change in command.steps.changes:
@@ -101,7 +88,7 @@ def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walk
 
 
 async def _strike_out(
-    ctx: CommandContext, point: Checkpoint, involved: set[str], walked: list[_Command]
+    ctx: CommandContext, point: Turn, involved: set[str], walked: list[Command]
 ) -> tuple[dict[int, int | None], list[str]]:
     """Strike out what no longer holds. Returns how far each record was struck before, and what was done by hand."""
     *since, first = walked
@@ -127,13 +114,10 @@ async def _strike_out(
     return before, list(dict.fromkeys(by_hand))
 
 
-async def _restore_memory(ctx: CommandContext, point: Checkpoint, command: _Command) -> None:
-    """The narrator's memory as it was before that command, and then what she saw of it up to the action."""
-    record, steps = command.record, command.steps
-    before = next(change.before for change in steps.changes if change.kind == "fight")
-    ctx.latest.memory = decode(before or "", FightState).memory
-    stored = (await log.events_of(ctx.connection, [record.id]))[record.id]
-    points = steps.checkpoints[: steps.checkpoints.index(point) + 1]
+async def _restore_memory(ctx: CommandContext, command: Command, played: Played, points: list[Checkpoint]) -> None:
+    """The narrator's memory as it was before that command, and then what she saw of it up to the last point."""
+    ctx.latest.memory = decode(patches.as_state(played.before), FightState).memory
+    stored = (await log.events_of(ctx.connection, [command.record.id]))[command.record.id]
     recall(ctx, ctx.latest.memory, ctx.catalogue.events.decode(stored), points)
 
 
@@ -150,15 +134,25 @@ def _keep_choices(ctx: CommandContext, sheet: Sheet, now: AnyFight) -> None:
             sheet.standing.keep = sheet.standing.keep or keep
 
 
-def _keep_orders(ctx: CommandContext, fight: AnyFight, now: AnyFight, later: list[Checkpoint]) -> dict[str, set[int]]:
+def _as_they_were(ctx: CommandContext, moments: list[tuple[Turn, Pieces]]) -> Iterator[tuple[int, Combatant]]:
+    """Each combatant as often as she changed between these turns, with the round."""
+    last: Pieces = {}
+    for turn, pieces in moments:
+        for stored in patches.combatants(patches.between(last, pieces).put).values():
+            yield turn.round, decode(stored, ctx.game.combatant_type)
+        last = pieces
+
+
+def _keep_orders(
+    ctx: CommandContext, fight: AnyFight, now: AnyFight, since: list[tuple[Turn, Pieces]], ordered: dict[str, set[int]]
+) -> dict[str, set[int]]:
     """Orders given since, for that round or the next, need not be given again. Returns the rounds of those that go."""
     given: dict[str, dict[int, Order]] = {}
-    for state in (*(decode(point.fight, ctx.game.fight_type) for point in reversed(later)), now):
-        for c in state.combatants:
-            if c.order and c.order.source == "given":
-                given.setdefault(c.id, {})[state.round + c.acted] = c.order
-            if c.next_order:
-                given.setdefault(c.id, {})[state.round + 1] = c.next_order
+    for round_, c in (*_as_they_were(ctx, since), *((now.round, c) for c in now.combatants)):
+        if c.order and c.order.source == "given":
+            given.setdefault(c.id, {})[round_ + c.acted] = c.order
+        if c.next_order:
+            given.setdefault(c.id, {})[round_ + 1] = c.next_order
     dropped, there = {}, {None, *(c.id for c in fight.combatants)}
     for c in fight.present:
         hers = given.get(c.id, {})
@@ -167,7 +161,8 @@ def _keep_orders(ctx: CommandContext, fight: AnyFight, now: AnyFight, later: lis
             c.order = usable.get(fight.round + 1, c.order)
         else:
             c.order, c.next_order = usable.get(fight.round, c.order), usable.get(fight.round + 1)
-        if gone := hers.keys() - usable.keys():
+        too_late = {r for r in ordered.get(c.id, ()) if r > fight.round + 1}
+        if gone := too_late | (hers.keys() - usable.keys()):
             dropped[c.id] = gone
         _keep_choices(ctx, c.sheet, now)
     fight.serial = max(fight.serial, now.serial)

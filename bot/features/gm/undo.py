@@ -1,10 +1,12 @@
 """Taking back the latest command."""
 
 from bot.features.gm import restoring
+from bot.referee import patches
 from bot.referee.authority import require_gm
 from bot.referee.commit import WHAT_FOLLOWED
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightState, Undo, decode, digest
+from bot.referee.pruning import FINISHED_KEPT
 from bot.referee.request import Handled
 from bot.store.queries import log
 from bot.store.rows import UndoRow
@@ -23,7 +25,10 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
     if only and not (found and digest(found[0].key) == only):
         raise Refused("That is no longer the latest change here. /gm undo goes back one step at a time.")
     if not found:
-        raise Refused("There is nothing to undo here: undo goes back to the start of the channel's latest fight.")
+        raise Refused(
+            "There is nothing to undo here: undo goes back to the start of the channel's latest fight, "
+            f"unless {FINISHED_KEPT} more of the campaign's have ended since it did."
+        )
     record = found[0]
     steps = Undo.unpacked(record.undo)
     label = await _public_label(ctx, record, steps)
@@ -33,10 +38,12 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
             restoring.character(ctx, change, bodies)
         elif change.kind == "campaign":
             restoring.campaign(ctx, change)
-        else:
-            stored = decode(change.before or "", FightState)
-            ctx.latest.deadline, ctx.latest.memory = stored.deadline, stored.memory
-            restoring.fight(ctx, decode(stored.fight, ctx.game.fight_type))
+    if steps.changes_fight:
+        pieces = steps.state_before(ctx.after_last_step())
+        ctx.undone_to = patches.applied(pieces, steps.drift)
+        stored = decode(patches.as_state(pieces), FightState)
+        ctx.latest.deadline, ctx.latest.memory = stored.deadline, stored.memory
+        restoring.fight(ctx, decode(stored.fight, ctx.game.fight_type))
     restoring.check_names(ctx)
     for player, (before, after) in steps.presence.items():
         if ctx.people.presence.get(player) == after:

@@ -16,6 +16,13 @@ async def fights_in(connection: AsyncConnection, campaign: str, channel: int) ->
     return [(row.id, row.state) for row in found]
 
 
+async def finished(connection: AsyncConnection, campaign: str) -> list[str]:
+    """The id of each channel's latest fight, where that is over, in the order in which they ended."""
+    ended = select(func.max(records.c.id)).where(records.c.fight_id == fights.c.id).scalar_subquery()
+    over = (fights.c.campaign_id == campaign, fights.c.latest_in.is_not(None), ~fights.c.live)
+    return list(await connection.scalars(select(fights.c.id).where(*over).order_by(ended)))
+
+
 async def whole_fight(
     connection: AsyncConnection, campaign: str, channel: int, fight: str
 ) -> tuple[FightInCampaign, list[RecordRow]] | None:

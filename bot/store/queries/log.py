@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.rows import RecordRow, UndoRow, columns
-from bot.store.tables import records
+from bot.store.tables import fights, records
 
 _ADD = insert(records).inline()
 _READABLE = select(*columns(records, RecordRow._fields))
@@ -18,9 +18,12 @@ async def add(connection: AsyncConnection, **values: Any) -> None:
     await connection.execute(_ADD, values)
 
 
-async def undoable(connection: AsyncConnection, campaign: str, channel: int, limit: int) -> list[UndoRow]:
-    """The newest first."""
-    here = (records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None))
+async def undoable(
+    connection: AsyncConnection, campaign: str, channel: int, limit: int, before: int | None = None
+) -> list[UndoRow]:
+    """The newest first, or the newest of those before that record."""
+    here = [records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None)]
+    here += [records.c.id < before] if before else []
     return list(
         map(UndoRow._make, await connection.execute(_UNDOABLE.where(*here).order_by(records.c.id.desc()).limit(limit)))
     )
@@ -28,6 +31,13 @@ async def undoable(connection: AsyncConnection, campaign: str, channel: int, lim
 
 async def amend(connection: AsyncConnection, record: int, **values: Any) -> None:
     await connection.execute(update(records).where(records.c.id == record).values(**values))
+
+
+async def drop_undo(connection: AsyncConnection, fight: str) -> None:
+    """Nothing in this fight can be undone any more, unless it is live again."""
+    is_over = select(fights.c.id).where(fights.c.id == fight, ~fights.c.live).exists()
+    kept = (records.c.fight_id == fight, records.c.undo.is_not(None), is_over)
+    await connection.execute(update(records).where(*kept).values(undo=None))
 
 
 async def strike(connection: AsyncConnection, starts: Mapping[int, int | None]) -> None:

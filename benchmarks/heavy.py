@@ -1,0 +1,165 @@
+"""The heaviest commands at the stated limits: the longest that each holds the event loop, and its peak memory."""
+
+import asyncio
+import time
+import tracemalloc
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from sqlalchemy import func, select, update
+
+from benchmarks import crowd
+from benchmarks.figures import Figure, Target
+from benchmarks.party import ENEMIES, GIRLS, Party, Place, attack_on, referee_on
+from bot.features.campaigns import export as campaign_export
+from bot.features.fights import commands as fights
+from bot.features.gm import commands as gm
+from bot.features.gm.looking_back import REACH
+from bot.features.history import export, log
+from bot.features.odds import commands as odds
+from bot.features.pacing import waiting
+from bot.games.trinians import commands as trinians
+from bot.referee.referee import Referee, Work
+from bot.store import tables
+from rules import limits
+
+Job = Callable[[], Awaitable[object]]
+ROUNDS_ALLOWED = 3
+_TICK = 0.001
+_FOE = "Prefect 1"
+
+
+class Brawl(Party):
+    """A fight of any size in which everyone attacks and nobody is ever hurt."""
+
+    players: list[int]
+
+    async def open(self, cast: int, players: int) -> None:
+        boss, ours, add = self.place.gm, cast // 2, partial(trinians.add, **ENEMIES)
+        self.players = [Place(self.place.number * 1000 + seat).players[0] for seat in range(players)]
+        await self.do(boss, partial(fights.start, game_options={}))
+        for seat, player in enumerate(self.players):
+            await self.do(player, partial(trinians.create, name=f"Girl {seat + 1}", **GIRLS["Bunty"]))
+            await self.do(player, fights.join)
+        if ours > players:
+            await self.do(boss, partial(add, name="Friend", count=ours - players, side="Girls"))
+        await self.do(boss, partial(add, count=cast - ours))
+        await self.do(boss, partial(gm.ruling, rolls="attack", game_options={"dice": -20}))
+        await self.do(boss, partial(gm.ruling, rolls="defence", difficulty="2", game_options={"dice": 6}))
+        await self.do(boss, fights.begin)
+
+    async def play_round(self) -> float:
+        """Returns the seconds that the referee took."""
+        return sum([await self.do(player, attack_on(_FOE)) for player in self.players])
+
+
+async def stored_in_a_round(path: Path, cast: int) -> int:
+    """The bytes of the second round's records, when half of the cast are players who each give an order."""
+    records = tables.records.c
+    size = select(func.sum(sum(map(func.length, (records.events, records.told, records.reply, records.undo)))))
+    async with referee_on(path) as referee:
+        brawl, sizes = Brawl(referee, 0), []
+        await brawl.open(cast, cast // 2)
+        for _ in range(2):
+            await brawl.play_round()
+            async with referee.database.reading() as connection:
+                sizes.append(await connection.scalar(size))
+    return int(sizes[1] - sizes[0])
+
+
+async def longest_hold(job: Job) -> float:
+    """The longest that a task which wakes every millisecond is kept waiting, in seconds."""
+    longest, last = 0.0, time.perf_counter()
+    work = asyncio.ensure_future(job())
+    while not work.done():
+        await asyncio.wait([work], timeout=_TICK)
+        now = time.perf_counter()
+        longest, last = max(longest, now - last), now
+    work.result()
+    return longest
+
+
+async def peak_megabytes(job: Job) -> float:
+    tracemalloc.start()
+    try:
+        await job()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+async def _read(referee: Referee, place: Place, user: int, work: Work) -> None:
+    reply = await referee.read(place.call(user), work)
+    reply = await reply.later() if reply.later else reply
+    if reply.refused:
+        raise RuntimeError(f"The benchmark's command was refused: {reply.text}")
+
+
+def _against_a_round(name: str, seconds: float, round_: float) -> Figure:
+    target = Target(f"≤ {ROUNDS_ALLOWED} ×", seconds <= ROUNDS_ALLOWED * round_)
+    return Figure(name, seconds * 1000, "ms", round_ * 1000, "a round", target)
+
+
+async def _weigh(name: str, job: Job, round_: float) -> list[Figure]:
+    hold = _against_a_round(f"{name}: longest hold", await longest_hold(job), round_)
+    return [hold, Figure("… peak memory", await peak_megabytes(job), "MB")]
+
+
+async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[float, list[Figure]]:
+    async with referee_on(path) as referee:
+        brawl = Brawl(referee, 0)
+        await brawl.open(cast, 1)
+        round_ = median([await brawl.play_round() for _ in range(rounds)])
+        boss, read = brawl.place.gm, partial(_read, referee, brawl.place)
+        rewind = partial(brawl.do, boss, partial(gm.go_back, character="Girl 1", round=1))
+        undo = partial(brawl.do, boss, gm.take_back)
+
+        async def there_and_back() -> None:
+            await rewind()
+            await undo()
+
+        figures = [_against_a_round(f"`/gm rewind` over {rounds} rounds of {cast}: time", await rewind(), round_)]
+        await undo()
+        jobs: dict[str, Job] = {
+            "That rewind and its undo": there_and_back,
+            "`/fight log`": partial(read, boss, partial(log.show, typed=None, since_i_acted=False)),
+            **{
+                f"`/fight export` as {kind}": partial(
+                    read, boss, partial(export.export, typed=None, format_=kind, secrets=True)
+                )
+                for kind in ("html", "bbcode", "json")
+            },
+            "`/campaign export`": partial(read, boss, campaign_export.export),
+        }
+        for name, job in jobs.items():
+            figures += await _weigh(name, job, round_)
+        for _ in range(3):
+            await brawl.do(boss, partial(gm.ruling, game_options={"dice": 20}))
+        await brawl.do(boss, partial(gm.ruling, rolls="attack", game_options={"dice": 20}))
+        chances = partial(read, brawl.players[0], partial(odds.ask_odds, target=_FOE, game_options={}))
+        return round_, figures + await _weigh("`/odds` with the largest pools", chances, round_)
+
+
+async def _waiting(folder: Path, count: int, round_: float) -> list[Figure]:
+    path, place = folder / "server.db", Place(0)
+    await crowd.fill(path, crowd.any_moments(await crowd.rehearse(folder, min(count, 5)), count))
+    async with referee_on(path) as referee:
+        async with referee.database.writing() as connection:
+            for table in (tables.campaigns, tables.fights):
+                await connection.execute(update(table).values(guild_id=place.guild))
+            staff = f'{{"gms":[{place.gm}]}}'
+            await connection.execute(update(tables.campaigns).values(staff=staff))
+        job = partial(_read, referee, place, place.gm, waiting.waiting)
+        return await _weigh(f"`/waiting` for the GM of {count:,} fights", job, round_)
+
+
+async def measure(
+    folder: Path, cast: int = limits.COMBATANTS, rounds: int = REACH, fights: int = 1000, few: int = 8
+) -> list[Figure]:
+    small, large = [await stored_in_a_round(folder / f"cast-{size}.db", size) / size for size in (few, cast)]
+    linear = Target("≤ 1.25 ×", large <= 1.25 * small)
+    stored = Figure(f"Stored a combatant a round, cast of {cast}", large, "bytes", small, f"cast of {few}", linear)
+    round_, figures = await _in_the_largest_fight(folder / "largest.db", cast, rounds)
+    return [stored, *figures, *await _waiting(folder, fights, round_)]
