@@ -274,6 +274,12 @@ def check_verdict(actor: Brawler, options: dict[str, Value]) -> None:
 
 def roll(scene: Scene, creature: Creature, options: Options) -> bool:
     """Roll a plain check, by default on her weapon's skill, and return whether it worked. Call `check_roll` first."""
+    scene.tell(checked := plain_check(scene, creature, options))
+    return checked.check.succeeded
+
+
+def plain_check(scene: Scene, creature: Creature, options: Options) -> events.Checked:
+    """The event for `roll`, not yet told."""
     skills = kit.skills_of(creature)
     skill = str(options["skill"]) if options.get("skill") in skills else creature.weapons[0].name
     weapon = next((weapon for weapon in kit.available_weapons(creature) if weapon.name == skill), None)
@@ -289,8 +295,7 @@ def roll(scene: Scene, creature: Creature, options: Options) -> bool:
         difficulty = powers.power_of(scene, Order(action="cast", options={"spell": skill})).difficulty
     found.factors[difficulty] = checks.DIFFICULTIES[difficulty]
     check, secret = modifiers.roll(scene, creature, shown, skills[skill], found)
-    scene.tell(events.Checked(creature.name, check, secret=secret))
-    return check.succeeded
+    return events.Checked(creature.name, check, secret=secret)
 
 
 def require_awake(creature: Creature) -> None:

@@ -1,6 +1,5 @@
 """Rolls in a scene. The game gives no untrained level and no opposed check, so both are ours."""
 
-import dataclasses
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -37,11 +36,7 @@ class CreatureRolling(Rolling[Creature]):
         if untrained:
             hero_skills = {name: level for name, level in sheet.hero_skills.items() if name != skill}
             sheet = replace(sheet, skills={skill: UNTRAINED}, hero_skills=hero_skills)
-        apart = dataclasses.replace(scene, events=[])
-        gm_rulings.roll(apart, sheet, {**options, "skill": skill})
-        *others, checked = apart.events
-        assert isinstance(checked, events.Checked)
-        scene.events += others
+        checked = gm_rulings.plain_check(scene, sheet, {**options, "skill": skill})
         checked.untrained = untrained and not sheet.is_npc
         return checked
 
