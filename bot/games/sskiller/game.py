@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from bot.event_types import events_in
-from bot.games.sskiller import commands, narration, rolls, shared_commands
+from bot.games.sskiller import narration, rolls, shared_commands
+from bot.games.sskiller.commands import actions, rulings, sheets
 from bot.interactions.feature import Game
 from bot.voice.narrator import Narrations
 from rules.sskiller import events
 
 GAME = Game(
     key="sskiller",
-    commands=[commands.commands, shared_commands.commands],
+    commands=[sheets.commands, actions.commands, rulings.commands, shared_commands.commands],
     events=events_in(events),
     narrations=Narrations(narration.narrations | rolls.narrations),
     lines=Path(__file__).with_name("lines"),
