@@ -1,6 +1,5 @@
 """A whole campaign as one JSON file."""
 
-import asyncio
 import io
 import json
 import zipfile
@@ -12,6 +11,7 @@ import msgspec
 
 from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
+from bot.features.history.long_work import in_a_thread
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping, FightState, decode
@@ -49,7 +49,7 @@ async def export(ctx: CommandContext) -> Reply:
     )
 
     async def later() -> Reply:
-        files = await asyncio.to_thread(_pack, name, whole, fights, records)
+        files = await in_a_thread(_pack, name, whole, fights, records)
         warning = small("It holds NPCs' sheets and everybody's orders, so keep it from the players.")
         return Reply(f"All of {bold(name)}: {counts} and the whole record.\n{warning}", files=files)
 

@@ -1,6 +1,5 @@
 """/fight export."""
 
-import asyncio
 import re
 from datetime import UTC, datetime
 from typing import Literal
@@ -9,6 +8,7 @@ import msgspec
 
 from bot.features.history import fight_history
 from bot.features.history.fight_history import FightHistory, Moment
+from bot.features.history.long_work import in_a_thread
 from bot.features.history.transcript import text
 from bot.features.history.transcript.bbcode import as_bbcode
 from bot.features.history.transcript.model import Entry, Part, Seal, Transcript, as_json
@@ -54,7 +54,7 @@ async def export(ctx: CommandContext, typed: str | None, format_: Format, secret
     )
 
     async def render() -> Reply:
-        data = await asyncio.to_thread(_written, fight, format_, now, secrets, faces)
+        data = await in_a_thread(_written, fight, format_, now, secrets, faces)
         return Reply(" ".join(said), files={f"{stem}.{ending}": data})
 
     return Reply(later=render)

@@ -1,11 +1,11 @@
 """/fight log, and its buttons."""
 
-import asyncio
 from functools import partial
 
 from bot.features.history import fight_history, log_pages
 from bot.features.history.acting import last_acted
 from bot.features.history.fight_history import FightHistory, Moment
+from bot.features.history.long_work import in_a_thread
 from bot.features.rolls.events import RolledInSecret
 from bot.features.rolls.secret_rolls import revealed
 from bot.interactions.routes import Answers, Routes
@@ -33,7 +33,7 @@ async def turn(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
 
 
 def _turn(ctx: CommandContext, fight: FightHistory, way: str, place: int = 0) -> Reply:
-    return Reply(later=partial(asyncio.to_thread, _page, fight, ctx.user, way, place))
+    return Reply(later=partial(in_a_thread, _page, fight, ctx.user, way, place))
 
 
 def _with_speaker(moment: Moment) -> str:

@@ -77,7 +77,8 @@ def _portable(value: Any) -> Any:
 
 def as_json(transcript: Transcript) -> bytes:
     """The transcript as JSON, with one entry on each line, which is compact and easy to search."""
-    document = _portable(msgspec.to_builtins(transcript))
-    entries = b",\n".join(b"    " + msgspec.json.encode(entry) for entry in document.pop("entries"))
+    document = _portable(msgspec.to_builtins(msgspec.structs.replace(transcript, entries=[])))
+    del document["entries"]
+    entries = b",\n".join(b"    " + msgspec.json.encode(_portable(msgspec.to_builtins(e))) for e in transcript.entries)
     head = msgspec.json.format(msgspec.json.encode(document)).removesuffix(b"\n}")
     return head + b',\n  "entries": [\n' + entries + b"\n  ]\n}\n"
