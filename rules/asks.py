@@ -7,8 +7,13 @@ from rules.state import Ask, Combatant, Order
 VERDICTS = {"works": "It works", "fails": "It fails", "roll": "Roll for it", "surprise": "It grants surprise"}
 
 
+def is_halted(actor: Combatant) -> bool:
+    """Whether a stunt has cost her her next turn. She is asked nothing about that turn, and declares nothing."""
+    return "loses-turn" in actor.effects
+
+
 def needs_order(scene: Scene, actor: Combatant) -> bool:
-    if actor.order or actor.acted or actor.late or not scene.is_up(actor):
+    if actor.order or actor.acted or actor.late or is_halted(actor) or not scene.is_up(actor):
         return False
     if scene.live.pace == "brisk" and scene.game.loses_turn(scene, actor):
         return False
@@ -31,7 +36,7 @@ def needs_word(scene: Scene, actor: Combatant) -> bool:
     order = actor.order
     if order is None or order.source != "given" or scene.live.pace != "book":
         return False
-    if actor.late or scene.is_left_to_bot(actor):
+    if actor.late or is_halted(actor) or scene.is_left_to_bot(actor):
         return False
     if has_lost_target(scene, actor, order):
         return bool(tactics.targets(scene, actor, order))
@@ -39,7 +44,8 @@ def needs_word(scene: Scene, actor: Combatant) -> bool:
 
 
 def needs_verdict(actor: Combatant) -> bool:
-    return actor.order is not None and actor.order.action == "other" and actor.order.verdict is None
+    order = actor.order
+    return order is not None and order.action == "other" and order.verdict is None and not is_halted(actor)
 
 
 def needs_release(scene: Scene) -> bool:
@@ -47,7 +53,11 @@ def needs_release(scene: Scene) -> bool:
 
 
 def undeclared(scene: Scene) -> list[Combatant]:
-    return [c for c in scene.live.combatants if not (c.sheet.is_npc or c.declared or c.acted) and scene.is_up(c)]
+    return [
+        c
+        for c in scene.live.combatants
+        if not (c.sheet.is_npc or c.declared or c.acted or is_halted(c)) and scene.is_up(c)
+    ]
 
 
 def whose_turn(scene: Scene) -> Combatant | None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from rules.options import Value
-from rules.state import Judgement, Source, Span
+from rules.state import Effect, Judgement, Source, Span
 
 
 class Event(Struct, kw_only=True, omit_defaults=True, tag=True, tag_field="event"):
@@ -103,10 +103,30 @@ class Surrendered(Event):
     who: str
 
 
+class StuntNarrated(Event):
+    """The GM's own prose, on the stunt of `who`. `by` is her username at the time."""
+
+    who: str
+    text: str
+    author: int | None
+    by: str
+
+
 class StuntJudged(Event):
     who: str
     judgement: Judgement
     worked: bool
+    effect: Effect | None = None
+    # Those whom it affects, and those whom it was meant for who were already out of the fight.
+    on: list[str] = []
+    missed: list[str] = []
+    narrated: bool = False
+
+
+class TurnLost(Event):
+    """To an earlier stunt."""
+
+    who: str
 
 
 class Lapsed(Event):

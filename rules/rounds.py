@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rules import asks, events, orders, roster, tactics
+from rules import asks, events, orders, roster, stunts, tactics
 from rules.options import Options
 from rules.refusal import Refused
 from rules.ruleset import Opening
@@ -41,6 +41,7 @@ def advance(scene: Scene) -> None:
     while True:
         if not fight.paused:
             scene.game.proceed(scene)
+        stunts.drop_spent(scene)
         if not fight.under_way:
             break
         if len(sides := roster.sides_standing(scene)) < 2:
@@ -114,7 +115,7 @@ def _declare(scene: Scene) -> bool:
             _publish(scene, ready)
     _publish(scene, ready)
     for c in fight.combatants:
-        c.acted = c.acted or not (c.declared or c.sheet.is_npc)
+        c.acted = c.acted or not (c.declared or c.sheet.is_npc or asks.is_halted(c))
     fight.phase = "resolve"
     return True
 
@@ -134,6 +135,10 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
     if not scene.is_up(actor):
         orders.speak(scene, actor, actor.order, overtaken=True)
         actor.acted, actor.order = True, None
+        scene.game.end_turn(scene, actor)
+        return True
+    if asks.is_halted(actor):
+        stunts.lose_turn(scene, actor)
         scene.game.end_turn(scene, actor)
         return True
     if asks.needs_order(scene, actor):
@@ -173,16 +178,8 @@ def note_attack(attacker: Combatant, target: Combatant) -> None:
 
 
 def play_stunt(scene: Scene, actor: Combatant, order: Order, roll: Callable[[Options], bool]) -> None:
-    assert order.verdict is not None
-    judgement = order.verdict.judgement
-    worked = roll(order.verdict.options) if judgement == "roll" else judgement != "fails"
-    scene.tell(events.StuntJudged(actor.name, judgement, worked))
-    if judgement == "surprise":
-        target = scene.live.get(order.target)
-        victims = [target] if target and scene.is_up(target) else scene.foes(actor)
-        for victim in victims:
-            scene.game.surprise(scene, victim)
-        scene.tell(events.Surprised([victim.name for victim in victims]))
+    """Games call this from `act`. `roll` makes the roll, if the verdict wants one, and says whether it succeeded."""
+    stunts.play(scene, actor, order, roll)
 
 
 def pause(scene: Scene) -> None:

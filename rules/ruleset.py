@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from rules import rolls
 from rules.columns import Layout
@@ -13,7 +13,7 @@ from rules.house import HouseRule
 from rules.odds_types import Odds, Question
 from rules.options import Options, Value, only
 from rules.scene import Scene
-from rules.state import Ask, Combatant, Fight, Order, Sheet, Span
+from rules.state import Ask, Combatant, Effect, Fight, Order, Sheet, Span
 from rules.view import Row
 
 S = TypeVar("S", bound=Sheet)
@@ -61,6 +61,8 @@ class RuleSet(ABC, Generic[S, C]):
     layout: Layout[S]
     # Its part in /roll and /gm call.
     rolling: rolls.Rolling[S]
+    # What a stunt can do, each with its meaning in a phrase. These two need nothing of the game.
+    stunt_effects: Mapping[Effect, str] = {"loses-turn": "misses the next turn", "routed": "gives up or runs, at once"}
 
     # Sheets
 
@@ -212,6 +214,13 @@ class RuleSet(ABC, Generic[S, C]):
     @abstractmethod
     def check_verdict(self, scene: Scene, actor: C, options: dict[str, Value]) -> None:
         """Refuse a skill or difficulty with which a stunt cannot be rolled, and settle what was typed."""
+
+    def halt(self, scene: Scene, combatant: C) -> None:
+        """A stunt has cost her a turn, or routed her. End whatever she has under way, such as a flight."""
+
+    def hurt(self, scene: Scene, combatant: C) -> None:
+        """Roll the harm that a stunt does to one who is up. Needed if `stunt_effects` has "hurt"."""
+        self.hazard(scene, cast(S, combatant.sheet), {})
 
     @abstractmethod
     def rule(self, scene: Scene, combatant: C | None, options: Options) -> bool:

@@ -13,6 +13,7 @@ Tactic = Literal["grudge", "weakest", "random", "coward", "passive", "manual"]
 Span = Literal["minutes", "scene", "hour", "day", "adventure"]
 Source = Literal["given", "standing", "fallback", "tactic"]
 Judgement = Literal["works", "fails", "roll", "surprise"]
+Effect = Literal["loses-turn", "hindered", "helped", "hurt", "routed"]
 SPANS: tuple[Span, ...] = ("minutes", "scene", "hour", "day", "adventure")
 
 # mypy sees closed lists, so that it catches a misspelling. At run time both are `str`, because msgspec would refuse
@@ -44,6 +45,13 @@ class Verdict(Data, kw_only=True):
 
     judgement: Judgement
     options: dict[str, Value] = {}
+    effect: Effect | None = None
+    # The ids of those whom the effect, or the surprise, is for.
+    who: list[str] = []
+    # Her own narration, with her id and her username at the time.
+    text: str = ""
+    author: int | None = None
+    by: str = ""
 
 
 class Words(Data, kw_only=True):
@@ -134,6 +142,8 @@ class Combatant(Data, kw_only=True):
     removed: bool = False
     last_attacker: str | None = None
     npc_attacks: int = 0
+    # What stunts have done to her that is still in force.
+    effects: list[Effect] = []
 
     @property
     def id(self) -> str:

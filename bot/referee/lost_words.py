@@ -29,7 +29,7 @@ def waiting(ctx: CommandContext) -> dict[Written, str]:
         # An order from an older database has no author.
         Written(words.author or c.sheet.player or next(iter(ctx.people.gms), 0), words.text): c.name
         for c in ctx.scene.live.combatants
-        for words in (c.order, c.next_order, c.draft)
+        for words in (c.order, c.next_order, c.draft, *(order.verdict for order in (c.order, c.next_order) if order))
         if words and words.text
     }
 
@@ -51,7 +51,7 @@ def _lost(ctx: CommandContext, before: dict[Written, str]) -> dict[Written, str]
     if not before:
         return {}
     now = waiting(ctx)
-    posted = {event.text for event in ctx.scene.events if isinstance(event, events.Spoke)}
+    posted = {event.text for event in ctx.scene.events if isinstance(event, events.Spoke | events.StuntNarrated)}
     has_new_words = bool(({one.text for one in now} | posted) - {one.text for one in before})
     is_rewriting = has_new_words and not alerts.is_taken_back(ctx.scene.events)
     return {

@@ -24,11 +24,6 @@ _SPANS = {
     "day": "A day of rest passes",
     "adventure": "The adventure is over",
 }
-_JUDGEMENTS = {
-    "works": "The GM says that it works",
-    "fails": "The GM says that it fails",
-    "surprise": "The GM grants surprise",
-}
 
 
 def terms(pace: str, deadline: int | None) -> str:
@@ -221,12 +216,6 @@ def _escaped(event: events.Escaped, voice: Narrator) -> str:
 @narrations.of(events.Surrendered)
 def _surrendered(event: events.Surrendered, voice: Narrator) -> str:
     return f"{voice.news('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
-
-
-@narrations.of(events.StuntJudged)
-def _stunt(event: events.StuntJudged, voice: Narrator) -> str:
-    line = voice.news("stunt_works" if event.worked else "stunt_fails", who=event.who) or f"{plain(event.who)}:"
-    return f"{line} **{_JUDGEMENTS.get(event.judgement, 'The stunt works' if event.worked else 'The stunt fails')}.**"
 
 
 @narrations.of(events.Lapsed)

@@ -12,7 +12,7 @@ from bot.voice.passage import Passage
 from bot.voice.story import blows
 from bot.voice.story.watch import Story, Watch
 from rules.dice import Roll
-from rules.events import Ended, Event, RoundOpened
+from rules.events import Ended, Event, RoundOpened, StuntNarrated
 
 E = TypeVar("E", bound=Event)
 Narration = Callable[[E, "Narrator"], str | Passage]
@@ -155,6 +155,9 @@ class Narrator:
         return best
 
     def _deal(self, deck: str, facts: set[str], names: dict[str, str], at: int, *, calls_back: bool = False) -> str:
+        # The GM's narration of a stunt also stands in for the line on its roll.
+        if isinstance(self.nearby(-1), StuntNarrated):
+            return ""
         if not (dealt := self._dealer and self._dealer.deal(deck, facts)):
             return ""
         group, line = dealt

@@ -40,6 +40,8 @@ def entry_for(event: Event, passage: Passage, style: Style) -> Entry:
     if isinstance(event, events.Spoke):
         text = quoted_or_linked(event.text, event.link) + (f"\n{OVERTAKEN}" if event.overtaken else "")
         return Entry(text, leads=not event.overtaken, speaker=event.who)
+    if isinstance(event, events.StuntNarrated):
+        return Entry(passage.text, leads=True, speaker="The GM")
     leads = slight = isinstance(event, events.Redirected)
     if style == "plain":
         return Entry(passage.in_full, leads=leads)

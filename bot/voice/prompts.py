@@ -106,6 +106,8 @@ def choice_buttons(ask: Ask, at: ComponentId) -> list[Button]:
     buttons = [Button(label, at.then("answer", ask.key, choice)) for choice, label in ask.choices.items()]
     if buttons:
         buttons[0].style = "primary"
+    if ask.kind == "stunt":
+        buttons.append(Button("Say what it does", at.then("judge", ask.key)))
     return buttons
 
 
@@ -126,6 +128,8 @@ def rows_for(scene: Scene, at: ComponentId, asks: list[Ask] | None = None) -> li
     # Two questions of one kind would have twin buttons, so the second waits for the next post.
     for ask in {ask.kind: ask for ask in reversed(asks) if ask.choices}.values():
         rows += in_rows(ask_buttons(ask, at))
+    if len(rows) > 3:
+        rows = in_rows([button for row in rows for button in row])
     if fight.phase == "setup" and whole:
         return [*rows[:3], lobby_row(at)]
     if any(ask.kind in ("order", "act", "carry_on") for ask in asks):

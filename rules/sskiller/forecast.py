@@ -139,9 +139,10 @@ def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: 
     again = _hero_skill_chances(
         scene, actor.sheet, kit.second_attack_skill(actor.sheet, weapon) if order.weapon else None
     )
-    # The first blow uses up the rulings that were for one roll.
-    later = _changed(scene, rulings=list(outing_of(scene).rulings))
-    modifiers.spend_rulings(later, actor.sheet, attack=True)
+    # The first blow uses up whatever was for one roll.
+    spent = copied(actor)
+    later = _changed(scene, combatants=[spent], rulings=list(outing_of(scene).rulings))
+    modifiers.spend_rulings(later, spent.sheet, attack=True)
     for arrives, full_run, luck in _approaches(scene, actor, target, order):
         if not arrives:
             spread["Too far"] += luck
@@ -151,7 +152,7 @@ def attack(scene: Scene, actor: Brawler, target: Brawler, order: Order, armour: 
                 spread[first] += luck * chance
                 continue
             spread[first] += luck * chance * again[False]
-            for second, _, further in _attack_outcomes(later, actor, after, order, armour, full_run):
+            for second, _, further in _attack_outcomes(later, spent, after, order, armour, full_run):
                 spread[max(first, second, key=UPSHOTS.index)] += luck * chance * again[True] * further
     return spread
 

@@ -39,6 +39,7 @@ from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, o
 from rules.state import Ask, Fight, Order, Span, copied
 from rules.view import Row
 
+STUNT_ROW = 6
 HOUSE_RULES = (
     HouseRule("exceptional-up-to", 4, "A successful roll of this or less is exceptional", low=3, high=8),
     HouseRule("stun-turns", 1, "The victim's turns that a stun lasts", low=1, high=5),
@@ -80,6 +81,13 @@ class SSKiller(RuleSet[Creature, Brawler]):
     fates = odds.FATES
     layout = CreatureLayout()
     rolling = CreatureRolling()
+    stunt_effects = {
+        "loses-turn": "misses the next turn, and stops waiting",
+        "hindered": "half skill on the next check",
+        "helped": "double skill on the next check",
+        "hurt": f"a roll on row {STUNT_ROW} of the damage table",
+        "routed": "gives up or runs, at once",
+    }
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Creature:
         return sheets.make(sheet_id, name, player, options)
@@ -270,6 +278,12 @@ class SSKiller(RuleSet[Creature, Brawler]):
 
     def check_verdict(self, scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
         gm_rulings.check_verdict(actor, options)
+
+    def halt(self, scene: Scene, combatant: Brawler) -> None:
+        combatant.fleeing, combatant.waiting = False, None
+
+    def hurt(self, scene: Scene, combatant: Brawler) -> None:
+        gm_rulings.hazard(scene, combatant.sheet, {"row": STUNT_ROW})
 
     def rule(self, scene: Scene, combatant: Brawler | None, options: Options) -> bool:
         return gm_rulings.rule(scene, combatant, options)

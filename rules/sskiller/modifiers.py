@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from rules import stunts
 from rules.names import bare
 from rules.options import Value
 from rules.scene import Scene
@@ -74,8 +75,11 @@ def gather(
     full_run: bool = False,
     lasting_only: bool = False,
 ) -> Modifiers:
-    """The modifiers for her next check, the GM's rulings included. It changes nothing."""
+    """The modifiers for her next check, with the GM's rulings and what stunts have done. It changes nothing."""
     found = from_state(creature, weapon=weapon, target=target, full_run=full_run)
+    if not lasting_only:
+        effects = stunts.on_next_roll(brawler_of(scene, creature))
+        found.factors |= {effect: HALF if effect == "hindered" else DOUBLE for effect in effects}
     for ruling in rulings_on(scene, creature, attack=target is not None):
         if ruling.once and lasting_only:
             continue
@@ -92,6 +96,8 @@ def gather(
 
 
 def spend_rulings(scene: Scene, creature: Creature, *, attack: bool) -> None:
+    """Use up whatever was for one check: rulings, and what stunts have done."""
+    stunts.use_up(brawler_of(scene, creature))
     for ruling in rulings_on(scene, creature, attack=attack):
         if ruling.once:
             outing_of(scene).rulings.remove(ruling)

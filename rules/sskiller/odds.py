@@ -7,7 +7,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from rules import chances, orders
+from rules import chances, orders, stunts
 from rules.names import listed
 from rules.odds_types import Chart as Chart
 from rules.odds_types import Odds as Odds
@@ -57,7 +57,13 @@ def _mask(creature: Creature) -> Creature:
 
 
 def odds(scene: Scene, question: Question) -> Odds:
-    scene = chances.as_known(scene, question, _mask, Creature)
+    own = stunts.notes(scene, scene.place_of(chances.sheet_of(scene, question.who, Creature)))
+    found = _reckon(chances.as_known(scene, question, _mask, Creature), question)
+    found.notes[:0] = own
+    return found
+
+
+def _reckon(scene: Scene, question: Question) -> Odds:
     sheet, options = chances.sheet_of(scene, question.who, Creature), question.options
     other = chances.sheet_of(scene, question.other, Creature) if question.other else None
     gm_rulings.require_awake(sheet)
@@ -197,7 +203,11 @@ def _attacked(scene: Scene, question: Question, foe: Brawler, target: Brawler) -
         foe.sheet.weapons = [replace(weapon, skill=skill, row=row), *others]
         columns[str(skill)] = forecast.attack(scene, foe, target, order, armour)
     chart = _outcomes(f"How it would leave {target.name}: row {row} against armour {armour}", "Skill", columns)
-    return Odds(f"{foe.name} attacks {target.name}", [chart], notes + _caveats(scene, foe, target, order))
+    return Odds(
+        f"{foe.name} attacks {target.name}",
+        [chart],
+        [*stunts.notes(scene, foe), *notes, *_caveats(scene, foe, target, order)],
+    )
 
 
 def _spell(scene: Scene, question: Question, sheet: Creature, other: Creature | None) -> Odds:

@@ -7,6 +7,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from rules import events as shared
+from rules.asks import is_halted
 from rules.names import fold
 from rules.scene import Scene
 from rules.sskiller import checks, events, mishaps, moving, powers, waiting, words
@@ -65,7 +66,7 @@ def _unruled_spells(scene: Scene) -> list[tuple[Ask, Order]]:
 
 
 def can_strike_back(scene: Scene, foe: Brawler, runner: Brawler) -> bool:
-    able = scene.is_up(foe) and bool(foe.sheet.arms) and not (foe.stunned or foe.stuck)
+    able = scene.is_up(foe) and bool(foe.sheet.arms) and not (foe.stunned or foe.stuck or is_halted(foe))
     return able and foe.side != runner.side and not moving.shortfall(foe, runner)
 
 

@@ -146,7 +146,7 @@ def _roll_defence(scene: Scene, target: Fighter, blow: Blow) -> events.Test:
     willpower = 0
     if blow.attack.successes:
         willpower, girl.defence_willpower = chosen.willpower, 0
-    test = pools.roll(scene, girl, allowed[how], "defence", willpower)
+    test = pools.roll(scene, girl, allowed[how], "defence", willpower, matters=bool(blow.attack.successes))
     test.how = how
     if not target.fleeing:
         target.seen_defences[kit.KINDS[blow.weapon.kind].skill] = allowed[how]

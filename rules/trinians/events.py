@@ -23,6 +23,8 @@ class Test(Struct, omit_defaults=True):
     changes: dict[str, int] = {}
     # For a defence: parry, dodge or resist.
     how: str = ""
+    # "hindered" or "helped", if a stunt changed it.
+    effects: list[str] = []
 
     @property
     def successes(self) -> int:

@@ -63,6 +63,13 @@ class Trinians(RuleSet[Girl, Fighter]):
     fates = odds.FATES
     layout = GirlLayout()
     rolling = GirlRolling()
+    stunt_effects = {
+        "loses-turn": "misses the next turn, but still defends",
+        "hindered": "the next roll's difficulty is 1 higher",
+        "helped": "the next roll's difficulty is 1 lower",
+        "hurt": "a plain roll on the damage table",
+        "routed": "gives up or runs, at once",
+    }
 
     def make(self, sheet_id: str, name: str, player: int | None, options: Options) -> Girl:
         return sheets.make(sheet_id, name, player, options)
@@ -259,6 +266,9 @@ class Trinians(RuleSet[Girl, Fighter]):
 
     def surprise(self, scene: Scene, combatant: Fighter) -> None:
         combatant.surprised = True
+
+    def halt(self, scene: Scene, combatant: Fighter) -> None:
+        combatant.fleeing = combatant.running = False
 
     def rule(self, scene: Scene, combatant: Fighter | None, options: Options) -> bool:
         return gm_rulings.rule(scene, combatant, options)

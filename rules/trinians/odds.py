@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from rules import chances, limits, orders
+from rules import chances, limits, orders, stunts
 from rules.odds_types import Chart as Chart
 from rules.odds_types import Odds as Odds
 from rules.odds_types import Question as Question
@@ -41,7 +41,13 @@ def _mask(girl: Girl) -> Girl:
 
 
 def odds(scene: Scene, question: Question) -> Odds:
-    scene = chances.as_known(scene, question, _mask, Girl)
+    own = stunts.notes(scene, scene.place_of(chances.sheet_of(scene, question.who, Girl)))
+    found = _reckon(chances.as_known(scene, question, _mask, Girl), question)
+    found.notes[:0] = own
+    return found
+
+
+def _reckon(scene: Scene, question: Question) -> Odds:
     girl, options = chances.sheet_of(scene, question.who, Girl), question.options
     other = chances.sheet_of(scene, question.other, Girl) if question.other else None
     blow = _waiting_for(scene, girl)
@@ -62,9 +68,14 @@ def odds(scene: Scene, question: Question) -> Odds:
     foe = fighter_of(scene, other) if other else chances.likely_foe(scene, actor, attacking=matter == "attack")
     if foe is None:
         raise Refused("That character is not in this fight. Name someone who is.")
+    # The reckoning uses up what was for one roll, so this is noted first.
+    theirs = stunts.notes(scene, foe)
     if matter == "attack":
-        return _attack(scene, question, actor, cast(Fighter, foe))
-    return _defence(scene, question, cast(Fighter, chances.fighting(scene, foe.sheet)), actor)
+        found = _attack(scene, question, actor, cast(Fighter, foe))
+    else:
+        found = _defence(scene, question, cast(Fighter, chances.fighting(scene, foe.sheet)), actor)
+    found.notes[:0] = theirs
+    return found
 
 
 def _waiting_for(scene: Scene, girl: Girl) -> Blow | None:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules import limits
+from rules import limits, stunts
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.trinians import kit
@@ -11,6 +11,7 @@ from rules.trinians.events import Test
 from rules.trinians.state import Fighter, Girl, Purpose, Ruling, fighter_of, match_of
 
 DIFFICULTY = 5
+_EASIEST, _HARDEST = 2, 6
 MOST_ON_A_ROLL = 3
 
 
@@ -20,6 +21,7 @@ class Pool(Struct):
     difficulty: int
     willpower: int
     changes: dict[str, int]
+    effects: list[str] = []
 
 
 def spare_willpower(girl: Girl) -> int:
@@ -50,13 +52,17 @@ def pool(
     difficulty: int | None = None,
     *,
     modifier: int = 0,
+    matters: bool = True,
 ) -> Pool:
-    """The pool that she would roll, after wounds, rulings and WP. It changes nothing."""
+    """The pool that she would roll, after wounds, rulings, stunts and WP. It changes nothing."""
     rulings = rulings_for(scene, girl, purpose)
     physical = skill in kit.GAMES or (skill == kit.CDT and purpose != "any")
     if other := next((r.skill for r in reversed(rulings) if r.skill), None):
         skill, physical = other, other in kit.GAMES or (physical and other == kit.CDT)
     difficulty = difficulty or next((r.difficulty for r in reversed(rulings) if r.difficulty), DIFFICULTY)
+    effects = list[str](stunts.on_next_roll(fighter_of(scene, girl)) if matters else ())
+    wanted = difficulty + ("hindered" in effects) - ("helped" in effects)
+    difficulty = max(_EASIEST, min(_HARDEST, wanted))
     dice = girl.skill(skill) + 1
     changes: dict[str, int] = {}
 
@@ -66,9 +72,11 @@ def pool(
         return to
 
     if girl.wound == "trashed" and physical:
-        return Pool(skill, change("Trashed", 1), difficulty, 0, changes)
+        return Pool(skill, change("Trashed", 1), difficulty, 0, changes, effects)
     dice = change("ruling", dice + sum(r.dice for r in rulings))
     dice = change("modifier", dice + modifier)
+    # Where the difficulty can go no further, a stunt is worth a die.
+    dice = change("stunt", dice + difficulty - wanted)
     if girl.wound == "battered":
         dice = change("Battered", -(-dice // 2))
     if girl.wound == "trashed":
@@ -78,7 +86,7 @@ def pool(
     dice = change("maximum", min(dice, limits.DICE - MOST_ON_A_ROLL))
     willpower = min(willpower, spare_willpower(girl))
     dice = change("WP", dice + willpower)
-    return Pool(skill, dice, difficulty, willpower, changes)
+    return Pool(skill, dice, difficulty, willpower, changes, effects)
 
 
 def _note_level(scene: Scene, npc: Fighter, skill: str, purpose: Purpose, rolled: Pool) -> None:
@@ -100,16 +108,24 @@ def roll(
     *,
     modifier: int = 0,
     noted: bool = True,
+    matters: bool = True,
 ) -> Test:
-    """Roll the pool, pay for it, and use up the rulings that were for one roll. `noted` is for `_note_level`."""
-    rolled = pool(scene, girl, skill, purpose, willpower, difficulty, modifier=modifier)
+    """Roll the pool, pay for it, and use up the rulings that were for one roll. `noted` is for `_note_level`.
+
+    What a stunt did to her next roll is kept for one that `matters`.
+    """
+    rolled = pool(scene, girl, skill, purpose, willpower, difficulty, modifier=modifier, matters=matters)
     girl.willpower -= rolled.willpower
     if fighter := fighter_of(scene, girl):
-        if girl.is_npc and noted:
+        if girl.is_npc and noted and (matters or not fighter.effects):
             _note_level(scene, fighter, skill, purpose, rolled)
+        if matters:
+            stunts.use_up(fighter)
         for ruling in rulings_for(scene, girl, purpose):
             if ruling.once:
                 match_of(scene).rulings.remove(ruling)
     # An NPC's dice are seen, but not how its sheet and its WP make them up.
-    shown = {k: v for k, v in rolled.changes.items() if not girl.is_npc or k in ("ruling", "modifier", "slaps")}
-    return Test(rolled.skill, scene.dice.roll(rolled.dice), rolled.difficulty, shown)
+    shown = {
+        k: v for k, v in rolled.changes.items() if not girl.is_npc or k in ("ruling", "modifier", "stunt", "slaps")
+    }
+    return Test(rolled.skill, scene.dice.roll(rolled.dice), rolled.difficulty, shown, effects=rolled.effects)

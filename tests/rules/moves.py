@@ -3,10 +3,10 @@
 from functools import wraps
 from typing import get_args
 
-from rules import downtime, orders, roster, rounds
+from rules import downtime, orders, roster, rounds, stunts
 from rules.refusal import Refused
 from rules.ruleset import Opening
-from rules.state import SPANS, Judgement, Order, Tactic
+from rules.state import SPANS, Effect, Judgement, Order, Tactic, Verdict
 
 NAMES = ["Morag", "morag", "Enid", "Hattie", "Dot", "Zoë", "O'Hara", "Thug", "Thug 2", "Bursar", "Bull", "Vicar"]
 
@@ -115,6 +115,22 @@ def judge(scene, luck, own):
     orders.judge(scene, combatant(scene, luck), luck.choice(get_args(Judgement)), {})
 
 
+def pull_a_stunt(scene, luck, own):
+    """One that is waiting, or a new one, gets a verdict with an effect."""
+    waiting = [scene.live[ask.who] for ask in scene.live.asks if ask.kind == "stunt"]
+    actor = luck.choice(waiting) if waiting else combatant(scene, luck)
+    if not waiting:
+        target = luck.choice([None, *scene.foes(actor), combatant(scene, luck)])
+        orders.give(scene, actor, Order(action="other", target=target and target.id, text="Catch!"))
+    verdict = Verdict(
+        judgement=luck.choice(["works", "works", "roll", "surprise"]),
+        effect=luck.choice(get_args(Effect)),
+        who=list({combatant(scene, luck).id: None for _ in range(luck.choice([0, 1, 1, 3]))}),
+        text=luck.choice(["", "", "Crash."]),
+    )
+    stunts.judge(scene, actor, verdict)
+
+
 def pause(scene, luck, own):
     rounds.pause(scene)
 
@@ -157,7 +173,7 @@ def pass_time(scene, luck, own):
 
 MOVES = [
     *[reply] * 20,
-    *[give_order] * 6,
+    *[give_order, pull_a_stunt] * 6,
     *[let_lapse, begin, resume, start_again] * 3,
     *[hang_back, leave_standing_orders, change_pace, join] * 2,
     *[add_character, add_npcs, remove, end, judge, pause, change_tactic, go_away, surprise, pass_time],

@@ -91,6 +91,11 @@ def check_fight(scene):
     if fight.under_way:
         assert len({c.side for c in fight.combatants if scene.is_up(c)}) > 1
         assert fight.asks or fight.paused, "The fight waits for nothing"
+    for c in fight.combatants:
+        assert len(set(c.effects)) == len(c.effects)
+        assert all(c.gone if effect == "routed" else scene.is_up(c) for effect in c.effects)
+        if "loses-turn" in c.effects:
+            assert not any(ask.who == c.id and ask.kind in ("order", "act", "stunt") for ask in fight.asks)
     keys = [ask.key for ask in fight.asks]
     assert len(set(keys)) == len(keys) and not any(":" in key for key in keys)
     for ask in fight.asks:

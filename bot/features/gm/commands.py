@@ -7,7 +7,7 @@ import discord
 from bot.features.characters import characters
 from bot.features.fights import fights
 from bot.features.fights.commands import DEADLINE, PACE
-from bot.features.gm import gm, rewind, undo, view
+from bot.features.gm import gm, rewind, stunts, undo, view
 from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
 from bot.interactions import completers
@@ -17,7 +17,7 @@ from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.voice.messages import Reply
 from rules.options import Options, given
-from rules.state import Judgement, Pace, Span, Tactic
+from rules.state import Effect, Judgement, Pace, Span, Tactic
 
 commands = Commands()
 
@@ -161,11 +161,22 @@ def surprise(ctx: CommandContext, character: str) -> Reply:
     verdict="What comes of it",
     skill=("For a roll", completers.from_game("skill")),
     difficulty=_DIFFICULTY,
+    effect="What it does; with a roll, only on a success",
+    who=("Whom it affects, with commas between; by default, its target", completers.COMBATANTS),
+    text="Your own narration; with a roll it comes first, however the dice fall",
 )
 def stunt(
-    ctx: CommandContext, character: str, verdict: Judgement, skill: str | None = None, difficulty: str | None = None
+    ctx: CommandContext,
+    character: str,
+    verdict: Judgement,
+    skill: str | None = None,
+    difficulty: str | None = None,
+    effect: Effect | None = None,
+    who: str | None = None,
+    text: Prose | None = None,
 ) -> Reply:
-    return gm.stunt(ctx, character, verdict, given(skill=skill, difficulty=difficulty_of(difficulty)))
+    options = given(skill=skill, difficulty=difficulty_of(difficulty))
+    return stunts.by_command(ctx, character, verdict, options, effect, who, text)
 
 
 @commands.slash(

@@ -1,6 +1,7 @@
 """What this feature adds to the bot."""
 
-from bot.features.gm import buttons, commands
+from bot.features.gm import buttons, commands, stunts
 from bot.interactions.feature import Feature
+from bot.voice.stunts import narrations
 
-FEATURE = Feature(commands=[commands.commands], routes=[buttons.routes])
+FEATURE = Feature(commands=[commands.commands], routes=[buttons.routes, stunts.routes], narrations=narrations)

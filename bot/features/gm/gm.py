@@ -10,11 +10,11 @@ from bot.referee.request import Handled
 from bot.voice import table_events
 from bot.voice.markup import bold, names, plain
 from bot.voice.messages import Button, ComponentId, Reply
-from rules import downtime, events, orders, roster, rounds
+from rules import downtime, events, roster, rounds
 from rules.names import clean_prose
 from rules.options import Options
 from rules.refusal import Refused
-from rules.state import Combatant, Judgement, Sheet, Span, Tactic
+from rules.state import Combatant, Sheet, Span, Tactic
 
 DONE = "Done, and announced."
 
@@ -107,14 +107,6 @@ def surprise(ctx: CommandContext, typed: str) -> Reply:
         ctx.game.surprise(scene, victim)
     scene.tell(events.Surprised([victim.name for victim in victims]))
     return Reply(DONE)
-
-
-def stunt(ctx: CommandContext, typed: str, judgement: Judgement, options: Options) -> Reply:
-    actor = naming.placed(ctx, subject(ctx, typed))
-    if options and judgement != "roll":
-        raise Refused("A skill or a difficulty is for a roll. Give verdict:roll, or leave them out.")
-    orders.judge(ctx.scene, actor, judgement, options)
-    return Reply("Noted. It is announced when that turn comes.")
 
 
 def hazard(ctx: CommandContext, typed: str, text: str | None, options: Options) -> Handled:

@@ -34,5 +34,5 @@ def read_order(ctx: CommandContext, key: str) -> Reply:
         raise Refused(STALE)
     lines = order_lines(ctx, fight[ask.who])
     if ask.kind == "stunt":
-        lines.append(small("/gm stunt can name the skill and difficulty of a roll."))
+        lines.append(small("“Say what it does” adds an effect, your narration, or the terms of a roll."))
     return Reply("\n".join(lines), in_rows(prompts.choice_buttons(ask, ctx.latest.at)))

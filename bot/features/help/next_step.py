@@ -7,7 +7,7 @@ from bot.voice import prompts
 from bot.voice.markup import bold, mention, names, plain, small, when
 from bot.voice.messages import Button, Reply, in_rows
 from bot.voice.prompts import Wanted
-from rules import downtime, orders
+from rules import downtime, orders, stunts
 from rules.games import DEFAULT, GAMES
 from rules.names import listed
 from rules.state import Combatant, Sheet
@@ -138,7 +138,7 @@ def _paused(ctx: CommandContext) -> Reply:
 
 
 def _cautions(ctx: CommandContext, mine: list[Combatant]) -> list[str]:
-    return [plain(caution) for c in mine[:5] if (caution := ctx.game.caution(ctx.scene, c))]
+    return [plain(caution) for c in mine[:5] if (caution := stunts.caution(ctx.scene, c))]
 
 
 def _asked(ctx: CommandContext, one: Wanted, more: int) -> Reply:

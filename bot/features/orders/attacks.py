@@ -12,6 +12,7 @@ from bot.voice.boards import state_of
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Button, ComponentId, Form, FormField, Menu, Reply, in_rows
 from rules import orders, tactics
+from rules.board import row_of
 from rules.refusal import Refused
 from rules.state import Combatant, Order
 
@@ -97,7 +98,7 @@ class _Aim:
 
 
 def _as_seen(ctx: CommandContext, foe: Combatant) -> str:
-    row = ctx.game.row(foe.sheet, foe, secrets=False)
+    row = row_of(ctx.game, ctx.scene.live, foe)
     return state_of(row, placed=row.position is not None)
 
 

@@ -8,7 +8,7 @@ from bot.referee.authority import STALE, is_gm, may_act_for, require_approved, r
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Button, Reply, in_rows
-from rules import names, orders
+from rules import names, orders, stunts
 from rules.events import Spoke
 from rules.options import Options
 from rules.refusal import Refused
@@ -75,7 +75,7 @@ def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
         " It waits until the fight begins.": not fight.under_way,
     }
     said = "".join(note for note, applies in notes.items() if applies)
-    if given.action != "flee" and (caution := ctx.game.caution(scene, actor)):
+    if caution := stunts.caution(scene, actor, given.action):
         said += f" But {plain(caution)}"
     reply = Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, order))}.{said}")
     reply.after_play = partial(_finish_receipt, ctx, actor, order, reply)

@@ -124,8 +124,10 @@ class Authorship:
             self.writings.append(writing)
         if self.speaks_for(record.fight_id, who):
             self.cues.update(cue for text in _phrases(event) for cue in _CUE.findall(text))
-        if record.user_id == self.member:
+        # A GM's narration of a stunt is posted by whichever command brings that turn.
+        if (event.get("author") or record.user_id) == self.member:
             self.usernames.update(re.sub(r"[\\\u200b]", "", name) for name in _CREDIT.findall(writing.passage))
+        if record.user_id == self.member:
             is_character = who in self._players or (record.fight_id, who) in self._npcs
             if event["event"] in ("DiceRolled", "RolledInSecret") and _USERNAME.fullmatch(who) and not is_character:
                 self.rolled_as.add(who)

@@ -21,7 +21,7 @@ _GAP = r"[\\\u200b]*"
 # A line of a quotation, less the speaker's name.
 _QUOTED = re.compile(r"> (?:\*\*.+?:\*\* )?(.*)")
 _ANY_PROSE = re.compile(r'"text":"(?:[^"\\]|\\.)*"?')
-_PROSE_FIELDS = ("text", "link", "author")
+_PROSE_FIELDS = ("text", "link", "author", "by")
 
 
 def _any_of(texts: Collection[str]) -> str:

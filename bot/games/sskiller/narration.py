@@ -280,9 +280,10 @@ def _sipped(event: events.Sipped, voice: Narrator) -> Passage:
 
 @narrations.of(events.Imperilled)
 def _imperilled(event: events.Imperilled, voice: Narrator) -> Passage:
+    hurt, saved = _hurt(event.injury) if _harms(event.injury) else 0, event.injury.upshot == "saved"
+    by_stunt = voice.watch.hazard(event.who, puts_out=hurt == 3 or saved)
     if _harms(event.injury):
-        hurt = _hurt(event.injury)
-        voice.watch.harmed(event.who, hurt, down=hurt == 3, gone=event.injury.upshot == "saved")
+        voice.watch.harmed(event.who, hurt, down=hurt == 3, gone=saved)
     result = _result(event.who, event.injury, voice)
-    dice = in_full(plain(event.who), "A hazard", injury=event.injury)
-    return Passage(f"{voice.line('peril', who=event.who)} {result}", "A hazard", dice)
+    line, cause = ("", "The stunt") if by_stunt else (voice.line("peril", who=event.who), "A hazard")
+    return Passage(f"{line} {result}", cause, in_full(plain(event.who), cause, injury=event.injury))

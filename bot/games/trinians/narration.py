@@ -28,7 +28,11 @@ def sum_of(test: Test) -> str:
     faces = sorted(test.roll.faces, reverse=True)
     hits = " ".join(map(str, faces[: test.successes]))
     shown = " ".join(filter(None, [hits and f"**{hits}**", *map(str, faces[test.successes :])]))
-    notes = " ".join(filter(None, [_terms(test.changes), f"needing {test.difficulty}" if test.difficulty != 5 else ""]))
+    notes = " ".join(
+        filter(
+            None, [*test.effects, _terms(test.changes), f"needing {test.difficulty}" if test.difficulty != 5 else ""]
+        )
+    )
     return f"{plain(test.how or test.skill)} {len(faces)}d6{f' ({notes})' if notes else ''} {shown} = {test.successes}"
 
 
@@ -155,13 +159,14 @@ def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> str:
 @narrations.of(events.Hazarded)
 def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
     hurt = _HURT[event.harm.wound] if event.harm else 3
+    by_stunt = voice.watch.hazard(event.who, puts_out=hurt == 3 or isinstance(voice.nearby(1), events.Broken))
     voice.watch.harmed(event.who, hurt, down=hurt == 3)
     if event.fatal:
         return Passage(bold(f"{event.who}: killed by a hazard."))
-    line = voice.line("hazard", who=event.who)
+    line, cause = ("", "The stunt") if by_stunt else (voice.line("hazard", who=event.who), "A hazard")
     if event.harm is None:
-        return Passage(f"{line} {bold(f'{event.who}: down again.')}", "A hazard")
-    sums = " · ".join(["A hazard", *_damage(event.harm)])
+        return Passage(f"{line} {bold(f'{event.who}: down again.')}", cause)
+    sums = " · ".join([cause, *_damage(event.harm)])
     dice = f"{plain(event.who)}: {sums}{scripted(event.harm.roll)}" if event.harm.roll else ""
     return Passage(f"{line} {_wound(event.who, event.harm)}", sums, dice)
 

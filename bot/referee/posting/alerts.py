@@ -10,7 +10,7 @@ from bot.referee.fight_record import FightRecord
 from bot.voice import prompts, table_events
 from bot.voice.markup import bold, mention, plain
 from bot.voice.messages import Post
-from rules import events
+from rules import asks, events, stunts
 from rules.names import listed
 from rules.state import Combatant
 
@@ -84,9 +84,9 @@ def _lost_turns(ctx: CommandContext) -> list[Alert]:
     asked = {ask.who for ask in ctx.scene.live.asks}
     idle = [c for c in scene.live.present if scene.is_up(c) and not c.acted and c.id not in asked]
     return [
-        Alert([c.sheet.player], plain(ctx.game.caution(scene, c) or f"{c.name} loses this turn."))
+        Alert([c.sheet.player], plain(stunts.caution(scene, c) or f"{c.name} loses this turn."))
         for c in idle
-        if c.sheet.player and ctx.game.loses_turn(scene, c)
+        if c.sheet.player and (asks.is_halted(c) or ctx.game.loses_turn(scene, c))
     ]
 
 

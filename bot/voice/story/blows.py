@@ -165,7 +165,7 @@ def in_a_round(watch: Watch) -> list[Story]:
     quiet = memory.round - memory.harm_round
     if quiet >= 2 and memory.attacks:
         stories.append(Story("lull", _count(quiet), memory.harm_round + 1))
-    if quiet and memory.attacks >= 2:
+    if quiet and memory.attacks >= 2 and memory.stunt_round < memory.round:
         stories.append(Story("quiet_round", times=2))
     if memory.round >= _LONG_FIGHT:
         stories.append(Story("long_fight", _count(memory.round)))

@@ -39,6 +39,11 @@ class Part(Data, kw_only=True):
     blunder: str | None = None
     cures: int = 0
     stunts: int = 0
+    # The latest foe whom a stunt of hers put out of the fight.
+    outwitted: str | None = None
+    # She has been down, from any harm.
+    floored: bool = False
+    routed: bool = False
     fled: bool = False
     surrendered: bool = False
 
@@ -52,6 +57,8 @@ class FightMemory(Data, kw_only=True):
     round: int = 0
     # The latest round in which anyone was harmed.
     harm_round: int = 0
+    # The latest in which a stunt worked.
+    stunt_round: int = 0
     # The first round in which the players' side was well behind.
     low_round: int = 0
     # How often each story has been told.

@@ -42,7 +42,7 @@ def _how(event: Ended, watch: Watch) -> str:
 
 def _fate(part: Part) -> str:
     if part.gone:
-        return "fled" if part.fled else "gone"
+        return "routed" if part.routed else "fled" if part.fled else "gone"
     return "surrendered" if part.surrendered else "down"
 
 
@@ -50,13 +50,16 @@ def _verdict(event: Ended, voice: Narrator) -> str:
     watch, memory = voice.watch, voice.watch.memory
     winners = [c for c in watch.present if c.side == event.winner]
     losers = [watch.part_of(c) for c in watch.present if c.side != event.winner]
+    ours, beaten = [watch.part_of(c) for c in winners], {c.id for c in watch.present if c.side != event.winner}
     standing = [c for c in winners if watch.is_up(c)]
     facts = {
         "blood": memory.harm_round,
         "several": sum(not c.sheet.is_npc for c in winners) > 1,
         "rout": losers and all(_fate(part) == "down" for part in losers),
         "fallen": any(_fate(part) == "down" and part.down for part in losers),
-        "flawless": memory.whole and standing == winners and not any(watch.part_of(c).felled_by for c in winners),
+        "flawless": memory.whole and standing == winners and not any(part.felled_by or part.floored for part in ours),
+        "cunning": any(part.outwitted in beaten for part in ours),
+        "bloodless": memory.whole and not memory.harm_round,
         "narrow": len(standing) == 1 and len(winners) > 2,
         "comeback": 0 < memory.low_round < memory.round,
         "swift": event.rounds <= _SWIFT,
@@ -76,8 +79,10 @@ def _remark(pupil: Combatant, voice: Narrator) -> str:
     marks = (
         ("blunder", part.blunder not in (None, pupil.id), 0),
         ("champion", part.felled > 1, part.felled),
+        ("outwitted", part.outwitted, 0),
         ("medic", part.cures, part.cures),
         ("fled", part.gone and part.fled, 0),
+        ("routed", part.gone and part.routed, 0),
         ("surrendered", part.down and part.surrendered, 0),
         ("felled_one", part.felled, 0),
         ("spendthrift", part.wasted_willpower > 2, part.wasted_willpower),
@@ -95,7 +100,7 @@ def _remark(pupil: Combatant, voice: Narrator) -> str:
                 *(fact for fact, holds in facts.items() if holds),
                 count=in_words(count),
                 Count=in_words(count).capitalize(),
-                victim=watch.name_of(part.blunder if mark == "blunder" else part.victim),
+                victim=watch.name_of({"blunder": part.blunder, "outwitted": part.outwitted}.get(mark, part.victim)),
                 foe=watch.name_of(part.felled_by),
             )
     return ""
@@ -103,4 +108,5 @@ def _remark(pupil: Combatant, voice: Narrator) -> str:
 
 def _figures(part: Part) -> str:
     felled = f", {part.felled} felled" if part.felled else ""
-    return f"{counted(part.hits, 'hit')} in {counted(part.attacks, 'attack')}{felled}."
+    stunts = f"; {counted(part.stunts, 'stunt')} worked" if part.stunts else ""
+    return f"{counted(part.hits, 'hit')} in {counted(part.attacks, 'attack')}{felled}{stunts}."

@@ -41,6 +41,8 @@ class Watch:
         self._by_name = {c.name: c for c in (*self.combatants, *self.present)}
         self._cast = {sheet.name for sheet in scene.cast.values()}
         self.player_sides = {c.side for c in self.present if not c.sheet.is_npc}
+        # Those whom a stunt is about to hurt, with whose stunt it is.
+        self._imperilled: dict[str, str] = {}
 
     @cached_property
     def _earlier(self) -> dict[str, Combatant]:
@@ -122,12 +124,12 @@ class Watch:
                 self.look_again(who)
             case events.Escaped():
                 part = self.part(event.who)
-                part.gone = part.fled = True
+                part.gone, part.fled, part.routed = True, True, False
             case events.Surrendered():
                 part = self.part(event.who)
                 part.down = part.surrendered = True
             case events.StuntJudged(worked=True):
-                self.part(event.who).stunts += 1
+                self._follow_stunt(event)
             case events.Ended():
                 # The spoils of victory may already have put somebody back on her feet.
                 fallen = [part for part in memory.parts.values() if part.down]
@@ -135,12 +137,35 @@ class Watch:
                 for part in fallen:
                     part.down = True
 
+    def _follow_stunt(self, event: events.StuntJudged) -> None:
+        self.part(event.who).stunts += 1
+        self.memory.stunt_round = self.memory.round
+        if event.effect == "hurt":
+            self._imperilled = dict.fromkeys(event.on, event.who)
+        elif event.effect == "routed":
+            for name in event.on:
+                part = self.part(name)
+                part.gone, part.fled, part.routed = True, False, True
+                self._outwit(event.who, name)
+
+    def _outwit(self, who: str, victim: str) -> None:
+        doer, sufferer = self.find(who), self.find(victim)
+        if doer and sufferer and doer.side != sufferer.side:
+            self.part_of(doer).outwitted = sufferer.id
+
+    def hazard(self, name: str, *, puts_out: bool) -> bool:
+        """Note who is behind a hazard. Returns whether it was a stunt's doing, and so no accident."""
+        who = self._imperilled.pop(name, None)
+        if who and puts_out:
+            self._outwit(who, name)
+        return who is not None
+
     def harmed(self, name: str, hurt: int, *, down: bool = False, gone: bool = False) -> None:
         """Note harm from any cause."""
         if self.memory.round and self.find(name):
             part = self.part(name)
             part.hurt, part.down, part.gone = max(part.hurt, hurt), part.down or down, part.gone or gone
-            part.taken, part.survived = part.taken + 1, 0
+            part.taken, part.survived, part.floored = part.taken + 1, 0, part.floored or down
             self.memory.harm_round = self.memory.round
 
     def healed(self, medic: str, patient: str, hurt: int, *, roused: bool) -> list[Story]:

@@ -1,0 +1,113 @@
+"""Judging a stunt, by command or in a form."""
+
+from typing import cast
+
+from bot.features.gm.gm import subject
+from bot.features.orders.commands import difficulty_of
+from bot.interactions.routes import Answers, Routes
+from bot.referee import naming
+from bot.referee.authority import require_gm, require_live
+from bot.referee.context import CommandContext
+from bot.voice.markup import names
+from bot.voice.messages import ComponentId, Form, FormField, Reply
+from rules import events, limits, stunts
+from rules.asks import VERDICTS
+from rules.names import clean_prose, pick_word
+from rules.options import Options, given
+from rules.refusal import Refused
+from rules.state import Combatant, Effect, Judgement, Verdict
+
+routes = Routes()
+
+_NO_EFFECT = "none"
+
+
+def by_command(
+    ctx: CommandContext,
+    typed: str,
+    judgement: Judgement,
+    options: Options,
+    effect: Effect | None,
+    who: str | None,
+    text: str | None,
+) -> Reply:
+    actor = naming.placed(ctx, subject(ctx, typed))
+    return _judge(ctx, actor, Verdict(judgement=judgement, options=dict(options), effect=effect), who, text)
+
+
+def _judge(ctx: CommandContext, actor: Combatant, verdict: Verdict, who: str | None, text: str | None) -> Reply:
+    scene = naming.scene_of(ctx)
+    verdict.who = [c.id for c in scene.find_combatants(who)]
+    if who and not verdict.who:
+        raise Refused("There is no name in who. Give names with commas between, or leave it out.")
+    if text:
+        verdict.text, verdict.author, verdict.by = clean_prose(text), ctx.user, ctx.request.user_name
+        if not verdict.text:
+            raise Refused("There are no words in that text. Write your narration, or leave it out.")
+    replaces = actor.order is not None and actor.order.verdict is not None
+    stunts.judge(scene, actor, verdict)
+    said = ["Noted, in place of the earlier verdict." if replaces else "Noted."]
+    if verdict.effect:
+        whom = names(scene.live[one].name for one in verdict.who)
+        said.append(f"{'On a success, for' if verdict.judgement == 'roll' else 'For'} {whom}: {verdict.effect}.")
+    reply, order = Reply(" ".join(said)), actor.order
+
+    def say_when() -> None:
+        if actor.order is order:
+            reply.text += " It is announced when that turn comes."
+        elif not any(isinstance(event, events.StuntJudged) and event.who == actor.name for event in scene.events):
+            reply.text += " But that turn never came."
+
+    reply.after_play = say_when
+    return reply
+
+
+def _waiting(ctx: CommandContext, pressed: ComponentId) -> Combatant:
+    """Whose stunt it is. The argument is the key of the ask."""
+    require_gm(ctx)
+    require_live(ctx, pressed)
+    fight = ctx.scene.live
+    if (ask := next((ask for ask in fight.asks if ask.key == pressed.args[0]), None)) is None:
+        raise Refused("That stunt has been judged or changed since. /gm view lists the waiting orders.")
+    return fight[ask.who]
+
+
+def _verdicts(ctx: CommandContext, actor: Combatant) -> dict[str, str]:
+    """A form holds five fields, so a roll's difficulty is chosen with the verdict."""
+    difficulties = ctx.game.suggest(ctx.scene, actor.sheet, "difficulty")[: 25 - len(VERDICTS)]
+    return VERDICTS | {f"roll {one}": f"Roll at difficulty: {one}" for one in difficulties}
+
+
+@routes.on("judge", reads=True)
+def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _waiting(ctx, pressed)
+    target = stunts.aimed_at(ctx.scene, actor)
+    effects = {_NO_EFFECT: "None"} | {
+        effect: f"{effect.replace('-', ' ').capitalize()}: {meaning}"
+        for effect, meaning in ctx.game.stunt_effects.items()
+    }
+    usual = f"By default, {target.name}" if target else "This stunt has no target"
+    fields = [
+        FormField("verdict", "Verdict", required=True, choices=_verdicts(ctx, actor), value="works"),
+        FormField("effect", "Effect", choices=effects, value=_NO_EFFECT, description="With a roll, only on a success"),
+        FormField("who", "Who", most=1000, description=f"Names, with commas between. {usual}"),
+        FormField("skill", "Skill", most=limits.NAME, description="For a roll"),
+        FormField(
+            "text", "Your narration", most=limits.PROSE, description="With a roll it comes first, however the dice fall"
+        ),
+    ]
+    return Reply(form=Form(f"The stunt of {actor.name}", pressed.then("judged", *pressed.args), fields))
+
+
+@routes.on("judged")
+def from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    actor = _waiting(ctx, pressed)
+    judgement, _, difficulty = pick_word(answers.get("verdict", ""), _verdicts(ctx, actor), "verdict").partition(" ")
+    effect = answers.get("effect") or _NO_EFFECT
+    verdict = Verdict(
+        judgement=cast(Judgement, judgement),
+        options=given(skill=answers.get("skill", "").strip() or None, difficulty=difficulty_of(difficulty or None)),
+        effect=None if effect == _NO_EFFECT else cast(Effect, effect),
+    )
+    ctx.label = f"the verdict for {actor.name}"
+    return _judge(ctx, actor, verdict, answers.get("who", "").strip() or None, answers.get("text", "").strip())
