@@ -10,7 +10,20 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks import balance, burst, figures, growth, heavy, lines, memory, pace, rehearsal, throughput, traffic
+from benchmarks import (
+    balance,
+    burst,
+    figures,
+    forgetting,
+    growth,
+    heavy,
+    lines,
+    memory,
+    pace,
+    rehearsal,
+    throughput,
+    traffic,
+)
 
 BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]]] = {
     "pace": pace.measure,
@@ -20,6 +33,7 @@ BENCHMARKS: dict[str, Callable[[Path], Coroutine[Any, Any, list[figures.Figure]]
     "requests": traffic.measure,
     "memory": memory.measure,
     "heavy": heavy.measure,
+    "forgetting": forgetting.measure,
     "rehearsal": rehearsal.measure,
     "balance": balance.measure,
     "lines": lines.measure,

@@ -27,7 +27,8 @@ async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
     if not found:
         raise Refused(
             "There is nothing to undo here: undo goes back to the start of the channel's latest fight, "
-            f"unless {FINISHED_KEPT} more of the campaign's have ended since it did."
+            f"unless {FINISHED_KEPT} more of the campaign's have ended since it did. "
+            "Nor does it go back past the erasing of a member who asked to be forgotten."
         )
     record = found[0]
     steps = Undo.unpacked(record.undo)

@@ -87,7 +87,7 @@ async def test_she_is_nowhere_in_the_file_and_the_fight_goes_on(school, file, tm
     channel = "".join(message.text for message in school.messages())
     assert ("Morag: removed" in channel, "QUINCE stuck" in channel) == (True, False)
     await school.play("gm: /gm undo")
-    assert "nothing to undo" in (await school.play("gm: /gm undo\n? refused")).private
+    assert "asked to be forgotten" in (await school.play("gm: /gm undo\n? refused")).private
     await school.play("gm: /fight log\ngm: /campaign export\ngm: /gm view\ngm: /character list\ngm: /fight end")
     assert "MEDLAR for @someone" in (exported := await export(school))
     assert verify(tmp_path, exported).exit_code == 0
