@@ -29,6 +29,8 @@ class Writer(monkeys.Monkey):
         self.serial = count()
 
     async def command(self, user, command, /, **options):
+        if command == "campaign delete":
+            command = "campaign show"
         if any(parameter.name == "text" for parameter in monkeys.COMMANDS[command].parameters):
             options["text"] = f"*Words*{next(self.serial)} by{user % 10}x\nand by{user % 10}x for <@{MORAG}>"
         return await super().command(user, command, **options)
