@@ -2,8 +2,6 @@
 
 import asyncio
 import base64
-import io
-import zipfile
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -11,7 +9,6 @@ from typing import Any
 import msgspec
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.features.campaigns.export import LARGEST_PLAIN
 from bot.features.privacy.authorship import Authorship, Json, trace
 from bot.referee import barring
 from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
@@ -53,7 +50,7 @@ async def export(referee: Referee, guild: int, member: int) -> Reply:
         "forms": [{"title": form.title, "typed": {f.label: f.value for f in form.fields}} for form in forms],
     }
     text = f"All that I keep about you on this server, from {counted(len(found), 'campaign')}."
-    return Reply(text, files=await asyncio.to_thread(_packed, whole), keeps_message=True)
+    return Reply(text, files={"my-data.json": await asyncio.to_thread(_written, whole)}, keeps_message=True)
 
 
 def _time(moment: int | None) -> str | None:
@@ -133,11 +130,5 @@ def _history(authorship: Authorship) -> Json:
     }
 
 
-def _packed(whole: Json) -> dict[str, bytes]:
-    data = msgspec.json.format(msgspec.json.encode(whole), indent=1)
-    if len(data) <= LARGEST_PLAIN:
-        return {"my-data.json": data}
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("my-data.json", data)
-    return {"my-data.zip": packed.getvalue()}
+def _written(whole: Json) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(whole), indent=1)

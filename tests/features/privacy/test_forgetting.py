@@ -271,3 +271,13 @@ async def test_a_post_of_her_own_that_she_used_as_her_action_goes_with_its_link(
     assert traces(file, None, *hers) == hers
     await school.play(forget("alice"))
     assert traces(file, school.user_id("alice"), *hers) == []
+
+
+@pytest.mark.parametrize("played", [True, False], ids=["posted", "waiting"])
+async def test_a_gms_narration_of_a_stunt_goes_and_the_stunt_stays(school, file, played):
+    await school.play(fight() + "gm: /campaign add-gm member:zelda\nalice: /declare-intent action:other text:MEDLAR")
+    school.revoke("send_messages")
+    await school.play("zelda: /gm stunt character:Morag verdict:works text:QUINCE\n" + f"bob: {HOLD}" * played)
+    assert "Morag" in (await school.play(forget("zelda"))).fight["order"]
+    assert traces(file, school.user_id("zelda"), "QUINCE", "zelda", "MEDLAR") == ["MEDLAR"]
+    await school.play(f"bob: {HOLD}\ngm: /fight log")
