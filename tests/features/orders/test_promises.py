@@ -13,6 +13,8 @@ from tests.support.monkey import GM, NAMES, PLAYERS, Monkey
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)]
 
+PICKS = 5
+
 
 class Writer(Monkey):
     """It remembers who gave the latest command, and what she was told."""
@@ -98,29 +100,33 @@ async def test_the_picker_gives_the_order_that_it_shows(database, game, pace, se
     await monkey.set_up(game)
     await monkey.command(GM, "gm pace", pace=pace)
     given = 0
-    for _ in range(45):
-        if not (record := await monkey.record(game)):
+    for _ in range(200):
+        if given == PICKS:
             break
+        if not (record := await monkey.record(game)):
+            await monkey.command(GM, "gm undo")
+            continue
         asked = [record.fight[ask.who].sheet.player for ask in record.fight.asks if ask.who and not ask.gm]
         user, roll = chance.choice([*PLAYERS, *asked * 4]), chance.random()
         if not any(ask.kind in ("order", "act") and not ask.gm for ask in record.fight.asks):
             await monkey.command(GM, "gm skip" if record.fight.under_way else "fight begin")
             continue
-        if roll < 0.5:
-            terms = chance.choice([{}, {"willpower": 2}, {"weapon": "unarmed"}])
+        if roll < 0.8:
+            terms = {"weapon": chance.choice([None, "unarmed"]), "willpower": chance.choice([None, 1, 1])}
             await monkey.command(user, "declare-intent", action="attack", target=chance.choice(NAMES[3:]), **terms)
             record = await monkey.record(game) or record
         picker = await monkey.press(user, record.at.then("attack"))
         for _ in range(chance.randrange(4)):
             if switches := [button for button in buttons_of(picker) if button.id.action == "attack"]:
-                picker = await monkey.press(user, chance.choice(switches).id)
+                # The first is 0 WP, which is the likeliest to be mistaken for no choice at all.
+                picker = await monkey.press(user, chance.choice([switches[0], chance.choice(switches)]).id)
         if not (targets := [button for button in buttons_of(picker) if button.id.action == "strike"]):
             continue
         lit = [button.label for button in buttons_of(picker) if button.style == "success"]
         receipt = await monkey.press(user, (target := chance.choice(targets)).id)
         assert not receipt.refused, receipt.text
         if not (after := await monkey.record(game)):
-            break
+            continue
         actor = after.fight[target.id.args[0]]
         if not (order := actor.last_order if "gone ahead" in receipt.text else actor.order) or game.is_down(
             actor.sheet
@@ -136,4 +142,4 @@ async def test_the_picker_gives_the_order_that_it_shows(database, game, pace, se
             assert (keep.weapon, keep.willpower) == (order.weapon, order.willpower)
         elif "gone ahead" not in receipt.text and after.fight.round == record.fight.round and not actor.declared:
             assert "Every round" not in lit or game.is_down(after.fight[order.target].sheet)
-    assert given >= 3
+    assert given == PICKS
