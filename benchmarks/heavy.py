@@ -12,7 +12,7 @@ from sqlalchemy import func, select, update
 
 from benchmarks import crowd
 from benchmarks.figures import Figure, Target
-from benchmarks.party import ENEMIES, GIRLS, Party, Place, attack_on, referee_on
+from benchmarks.party import ENEMIES, GIRLS, Party, Place, add_enemies, attack_on, referee_on
 from bot.features.campaigns import export as campaign_export
 from bot.features.fights import commands as fights
 from bot.features.gm import commands as gm
@@ -37,7 +37,7 @@ class Brawl(Party):
     players: list[int]
 
     async def open(self, cast: int, players: int) -> None:
-        boss, ours, add = self.place.gm, cast // 2, partial(trinians.add, **ENEMIES)
+        boss, ours, add = self.place.gm, cast // 2, partial(add_enemies, **ENEMIES)
         self.players = [Place(self.place.number * 1000 + seat).players[0] for seat in range(players)]
         await self.do(boss, partial(fights.start, game_options={}))
         for seat, player in enumerate(self.players):

@@ -12,6 +12,7 @@ from typing import Any
 
 from bot.app import APP
 from bot.features.fights import commands as fights
+from bot.features.npcs import commands as npcs
 from bot.features.orders import commands as orders
 from bot.games.trinians import commands as trinians
 from bot.referee.context import CommandContext
@@ -19,6 +20,7 @@ from bot.referee.dice import RandomSource
 from bot.referee.referee import Referee, Work
 from bot.referee.request import Request
 from bot.store.database import Database
+from bot.voice.messages import Reply
 from bot.voice.prompts import Wanted
 from rules.board import board_of
 from rules.state import Pace
@@ -112,6 +114,10 @@ async def command(referee: Referee, call: Request, work: Work) -> None:
         raise RuntimeError(f"The benchmark's command was refused: {reply.text}")
 
 
+def add_enemies(ctx: CommandContext, name: str, count: int, side: str | None = None, **sheet: Any) -> Reply:
+    return npcs.add(ctx, name, count, side=side, game_options=trinians.npc_options(**sheet))
+
+
 def attack_on(target: str) -> Work:
     return partial(orders.attack, target=target, text=PROSE, game_options={})
 
@@ -143,5 +149,5 @@ class Party:
         for player, (name, sheet) in zip(self.place.players, GIRLS.items(), strict=True):
             await self.do(player, partial(trinians.create, name=name, **sheet | everyone))
             await self.do(player, fights.join)
-        await self.do(gm, partial(trinians.add, **ENEMIES | everyone))
+        await self.do(gm, partial(add_enemies, **ENEMIES | everyone))
         await self.do(gm, fights.begin)

@@ -3,10 +3,12 @@
 from bot.event_types import events_in
 from bot.features.campaigns.feature import FEATURE as CAMPAIGNS
 from bot.features.characters.feature import FEATURE as CHARACTERS
+from bot.features.encounters.feature import FEATURE as ENCOUNTERS
 from bot.features.fights.feature import FEATURE as FIGHTS
 from bot.features.gm.feature import FEATURE as GM
 from bot.features.help.feature import FEATURE as HELP
 from bot.features.history.feature import FEATURE as HISTORY
+from bot.features.npcs.feature import FEATURE as NPCS
 from bot.features.odds.feature import FEATURE as ODDS
 from bot.features.orders.feature import FEATURE as ORDERS
 from bot.features.pacing.feature import FEATURE as PACING
@@ -26,6 +28,8 @@ FEATURES = [
     CAMPAIGNS,
     CHARACTERS,
     FIGHTS,
+    NPCS,
+    ENCOUNTERS,
     ORDERS,
     PACING,
     GM,

@@ -51,6 +51,9 @@ def as_known(scene: Scene, question: Question, mask: Callable[[S], S], kind: typ
             combatant.sheet = mask(combatant.sheet)
             combatant.sheet.standing = Standing()
             combatant.order = combatant.next_order = combatant.last_order = combatant.tactic = None
+    for sheet in known.kept:
+        assert isinstance(sheet, kind)
+        known.cast[sheet.id] = mask(sheet)
     return known
 
 

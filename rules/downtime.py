@@ -25,14 +25,17 @@ def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet
                 passed.fighting.append(sheet.name)
             continue
         last_seen = scene.fight.get(sheet.id) if scene.fight else None
-        escaped = sheet.is_npc and last_seen is not None and last_seen.gone
-        if escaped and not who:
+        is_kept = scene.is_in_reserve(sheet)
+        unseen = is_kept or (sheet.is_npc and last_seen is not None and last_seen.gone)
+        if unseen and not (who or is_kept):
             continue
         before = condition(scene, sheet)
-        if scene.game.rest(scene, sheet, span, matron=matron) and not sheet.is_npc:
+        # Matron does not go looking for the villain.
+        is_treated = matron and (bool(who) or not is_kept)
+        if scene.game.rest(scene, sheet, span, matron=is_treated) and not sheet.is_npc:
             passed.untreated.append(sheet.name)
         after = condition(scene, sheet)
-        if after != before and escaped:
+        if after != before and unseen:
             passed.secret[sheet.name] = after
         elif after != before:
             passed.changes[sheet.name] = after
@@ -47,5 +50,6 @@ def needs(scene: Scene, sheets: list[Sheet]) -> list[events.Need]:
 def call_sick_list(scene: Scene) -> None:
     """After a fight, announce what treatment the players' characters who were in it still need."""
     assert scene.fight is not None
-    if found := needs(scene, [scene.cast[c.id] for c in scene.fight.present if c.id in scene.cast]):
+    players = [c for c in scene.fight.present if not c.sheet.is_npc]
+    if found := needs(scene, [scene.cast[c.id] for c in players if c.id in scene.cast]):
         scene.tell(events.SickList(found))

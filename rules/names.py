@@ -103,6 +103,16 @@ def matches(typed: str, things: Iterable[T], name: Callable[[T], str]) -> list[T
     )
 
 
+def word_matches(typed: str, things: Sequence[T], name: Callable[[T], str]) -> list[T]:
+    """The things whose name is what was typed; failing that, has it as whole words."""
+
+    def runs(words: list[str]) -> set[str]:
+        return {bare("".join(words[start:end])) for end in range(1, len(words) + 1) for start in range(end)}
+
+    wanted = bare(typed)
+    return exact_matches(typed, things, name) or [one for one in things if wanted in runs(name(one).split())]
+
+
 def _starts(words: list[str], wanted: str) -> bool:
     key = bare("".join(words))
     if not key.startswith(wanted):

@@ -1,5 +1,6 @@
 """Who is in a fight: joining, leaving, and the end."""
 
+from dataclasses import replace
 from itertools import count as counting
 
 from rules import events, limits, orders
@@ -14,7 +15,8 @@ def sides_standing(scene: Scene) -> list[str]:
 
 
 def side_named(scene: Scene, typed: str) -> str:
-    sides = [c.side for c in scene.live.present] + [scene.game.player_side, scene.game.npc_side]
+    present = scene.live.present if scene.has_live_fight else []
+    sides = [c.side for c in present] + [scene.game.player_side, scene.game.npc_side]
     return next(iter(exact_matches(typed, sides, str)), None) or clean_name(typed, "A side's name")
 
 
@@ -25,7 +27,8 @@ def free_name(scene: Scene, typed: str, *, of: Sheet | None = None) -> str:
     return name
 
 
-def join(scene: Scene, sheet: Sheet, side: str | None = None) -> None:
+def join(scene: Scene, sheet: Sheet, side: str | None = None, tactic: Tactic | None = None) -> None:
+    """Bring in a player's character, or a kept NPC. The tactic is for an NPC."""
     fight = scene.live
     if place := scene.place_of(scene.at_hand(sheet)):
         if place.gone:
@@ -33,10 +36,37 @@ def join(scene: Scene, sheet: Sheet, side: str | None = None) -> None:
         raise Refused(f"{sheet.name} is already in this fight. /fight status shows where it stands.")
     if earlier := fight.get(sheet.id):
         fight.combatants.remove(earlier)
+    if sheet.is_npc:
+        _arrive(scene, sheet, side, tactic)
+        return
     combatant = _enlist(scene, copied(sheet), side or scene.game.player_side, None)
     if scene.game.is_down(combatant.sheet):
         raise Refused(f"{sheet.name} is down, and in no state to fight. /character show says what is needed.")
     scene.tell(events.Joined(sheet.name, combatant.side, fight.under_way))
+
+
+def is_fit(scene: Scene, sheet: Sheet) -> bool:
+    """Whether she would be standing if she joined. One who has only surrendered would be."""
+    trial = replace(scene, fight=scene.game.fight_type())
+    return not scene.game.is_down(_enlist(trial, copied(sheet), scene.game.player_side, None).sheet)
+
+
+def _arrive(scene: Scene, kept: Sheet, side: str | None, tactic: Tactic | None) -> None:
+    if any(fold(c.name) == fold(kept.name) for c in scene.live.present):
+        raise Refused(f"There is another {kept.name} in this fight. /gm rename changes that one's name.")
+    combatant = _enlist(scene, copied(kept), side or scene.game.npc_side, tactic or "grudge")
+    if scene.game.is_down(combatant.sheet):
+        raise Refused(f"{kept.name} is down, and in no state to fight. /gm pass-time or /gm set can mend that.")
+    scene.tell(events.Arrived([kept.name], combatant.side, scene.live.under_way))
+
+
+def numbered(scene: Scene, name: str, count: int) -> list[str]:
+    """Free names with numbers. They start at 2 if somebody here has the bare name, and so passes for the first."""
+    everyone = scene.everyone()
+    taken = {fold(sheet.name) for sheet in everyone}
+    has_first = any(fold(sheet.name) == fold(name) and not scene.is_in_reserve(sheet) for sheet in everyone)
+    free = (each for n in counting(2 if has_first else 1) if fold(each := f"{name} {n}") not in taken)
+    return [clean_name(next(free), "A name with its number") for _ in range(count)]
 
 
 def add_npcs(
@@ -51,14 +81,9 @@ def add_npcs(
     """Add copies of `model`. Several are numbered; with `renumber`, so is a single one whose name is taken."""
     fight = scene.live
     within(count, 1, limits.COMBATANTS, "count")
-    taken = {fold(sheet.name) for sheet in scene.everyone()}
-    clash = fold(model.name) in taken
-    if count == 1 and not (clash and renumber):
-        names = [free_name(scene, model.name)]
-    else:
-        numbered = (f"{model.name} {n}" for n in counting(2 if clash else 1))
-        free = (name for name in numbered if fold(name) not in taken)
-        names = [clean_name(next(free), "A name with its number") for _ in range(count)]
+    clash = any(fold(sheet.name) == fold(model.name) for sheet in scene.everyone())
+    is_single = count == 1 and not (clash and renumber)
+    names = [free_name(scene, model.name)] if is_single else numbered(scene, model.name, count)
     for name in names:
         sheet = copied(model)
         sheet.id, sheet.name, sheet.player = scene.new_id(), name, None
@@ -95,7 +120,7 @@ def _release(scene: Scene, combatant: Combatant, *, won: bool) -> None:
     standing.keep = None
     if standing.fallback and standing.fallback.target:
         standing.fallback.target = standing.fallback.weapon = standing.fallback.willpower = None
-    if not combatant.sheet.is_npc:
+    if not combatant.sheet.is_npc or combatant.id in scene.cast:
         scene.cast[combatant.id] = copied(combatant.sheet)
 
 

@@ -31,7 +31,7 @@ class Scene:
     new_id: Callable[[], str]
     # The channel's latest fight, live or over.
     fight: Fight[Combatant] | None = None
-    # The campaign's characters by id. A live fight's copy of a sheet overrides the one here.
+    # The campaign's characters and kept NPCs by id. A live fight's copy of a sheet overrides the one here.
     cast: dict[str, Sheet] = field(default_factory=dict)
     # Who is in a live fight somewhere else, and in which channel.
     busy: dict[str, int] = field(default_factory=dict)
@@ -47,6 +47,8 @@ class Scene:
     before_action: Callable[[Combatant], None] = lambda actor: None
     # The campaign's retired characters by id, whose names must not pass to others.
     retired: dict[str, Sheet] = field(default_factory=dict)
+    # The ids of kept NPCs whom the caller may not know of.
+    hidden: frozenset[str] = frozenset()
 
     def tell(self, event: Event) -> None:
         self.events.append(event)
@@ -94,10 +96,22 @@ class Scene:
     def is_fighting(self, sheet: Sheet) -> bool:
         return sheet.id in self.busy or (self.place_of(sheet) is not None and self.live.under_way)
 
+    @property
+    def kept(self) -> list[Sheet]:
+        """The NPCs who last from fight to fight, hidden or not."""
+        return [sheet for sheet in self.cast.values() if sheet.is_npc]
+
+    def is_in_reserve(self, sheet: Sheet) -> bool:
+        """True for a kept NPC who is not in this channel's live fight."""
+        return sheet.is_npc and sheet.id in self.cast and self.place_of(sheet) is None
+
     def everyone(self) -> list[Sheet]:
         """The campaign's characters and the latest fight's NPCs, each as she is now."""
         here = self.fight.present if self.fight else []
-        return list({**self.cast, **{c.id: c.sheet for c in here if self.has_live_fight or c.sheet.is_npc}}.values())
+        if not self.has_live_fight:
+            here = [c for c in here if c.sheet.is_npc and c.id not in self.cast]
+        found = {**self.cast, **{c.id: c.sheet for c in here}}
+        return [sheet for key, sheet in found.items() if key not in self.hidden]
 
     def sheet(self, sheet_id: str | None) -> Sheet | None:
         return next((sheet for sheet in self.everyone() if sheet.id == sheet_id), None)

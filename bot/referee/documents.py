@@ -31,6 +31,30 @@ class Template(Data, kw_only=True):
     side: str | None = None
 
 
+class Habits(Data, kw_only=True):
+    """How a kept NPC enters a fight. None is the usual."""
+
+    tactic: Tactic | None = None
+    side: str | None = None
+
+
+class Foe(Data, kw_only=True):
+    """One line of an encounter. It has a kept NPC's id, a template's name or a ready-made enemy's."""
+
+    kept: str = ""
+    template: str = ""
+    ready: str = ""
+    count: int = 1
+    # None is the NPC's own.
+    tactic: Tactic | None = None
+    side: str | None = None
+
+    @property
+    def is_itself(self) -> bool:
+        """It is the kept NPC in person, and not copies."""
+        return bool(self.kept) and self.count == 1
+
+
 class Submission(Data, kw_only=True):
     """A sheet that waits for a GM's approval."""
 
@@ -52,6 +76,10 @@ class Campaign(Data, kw_only=True):
     needs_approval: bool = False
     # By the character's id.
     unapproved: dict[str, Submission] = {}
+    # Kept NPCs are among the characters, and dropped ones among the retired. These are by id.
+    npc_habits: dict[str, Habits] = {}
+    dropped_npcs: list[str] = []
+    encounters: dict[str, list[Foe]] = {}
 
 
 class Presence(Data, kw_only=True):
@@ -86,6 +114,10 @@ class CampaignPeople(Data, kw_only=True):
     barred_forgotten: list[str] = []
     # By the key in each `Submission`.
     approval_posts: dict[str, Posted] = {}
+    # The name under which each kept NPC has appeared, by id. No undo makes the players forget.
+    met: dict[str, str] = {}
+    # The names of the latest fights' NPCs.
+    earlier_npcs: list[str] = []
 
     def absent(self, now: int) -> frozenset[int]:
         return frozenset(user for user, p in self.presence.items() if p.away and (p.until is None or p.until > now))

@@ -12,6 +12,8 @@ from bot.voice.story.memory import FightMemory
 from rules.games import GAMES
 from rules.ruleset import RuleSet
 
+_NAMES_REMEMBERED = 100
+
 
 @dataclass
 class FightRecord:
@@ -46,6 +48,12 @@ class FightRecord:
     def at(self) -> ComponentId:
         """A component id for this moment of this fight, from which buttons' ids are made."""
         return ComponentId("", self.id, f"{self.bookkeeping.epoch}.{self.fight.round}")
+
+    def note_npcs(self, people: CampaignPeople) -> None:
+        """Remember its NPCs' names, so that the GM can be told when she makes a fresh one under one of them."""
+        latest = dict.fromkeys(c.name for c in self.fight.combatants if c.sheet.is_npc)
+        earlier = [name for name in people.earlier_npcs if name not in latest]
+        people.earlier_npcs = [*earlier, *latest][-_NAMES_REMEMBERED:]
 
     def wanted(self, people: CampaignPeople) -> list[Wanted]:
         """Each open ask, with who can answer it and by when."""

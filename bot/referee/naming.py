@@ -10,13 +10,21 @@ from rules.state import Combatant, Sheet
 
 def scene_of(ctx: CommandContext) -> Scene:
     """The scene, told who has retired, so that it refuses their names."""
-    ctx.scene.retired = ctx.retired
+    ctx.scene.retired = {key: sheet for key, sheet in ctx.retired.items() if not sheet.is_npc}
     return ctx.scene
 
 
 def find(ctx: CommandContext, typed: str) -> Sheet:
     """Anyone in the campaign, by name or by a mention. Someone in this fight beats a namesake from another channel."""
     return scene_of(ctx).find(typed)
+
+
+def by_whole_words(ctx: CommandContext, typed: str) -> Sheet | None:
+    """The only one whose name is, or has, the words that were typed."""
+    if names.mentioned(typed) is not None:
+        return find(ctx, typed)
+    found = names.word_matches(typed, ctx.scene.everyone(), lambda sheet: sheet.name)
+    return find(ctx, found[0].name) if len({names.fold(sheet.name) for sheet in found}) == 1 else None
 
 
 def ever_in_fight(ctx: CommandContext, typed: str) -> list[Combatant]:

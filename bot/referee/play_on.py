@@ -19,6 +19,7 @@ def play_on(ctx: CommandContext, record: FightRecord, handled: Handled) -> set[s
         rounds.advance(scene)
     if not scene.has_live_fight:
         downtime.call_sick_list(scene)
+        record.note_npcs(ctx.people)
     _seal_or_unseal(ctx, record)
     _tell_of_desertion(ctx, record)
     pinged = clock.set_deadlines(record, ctx.campaign.calendar, ctx.now) | handled.reminded

@@ -5,7 +5,7 @@ from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, barring, commit, lost_words, unreadable
+from bot.referee import absence, barring, commit, lost_words, secrecy, unreadable
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
@@ -45,9 +45,13 @@ async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]
     was_away = absence.is_away(ctx)
     before = commit.begin(ctx)
     written = lost_words.waiting(ctx)
+    told_before = len(ctx.scene.events) if ctx.has_campaign else 0
+    secrecy.conceal(ctx)
     handled = await _handle(ctx, work)
     if not ctx.has_campaign:
         return handled, Outcome(ctx.request, dice=ctx.dice.faces)
+    secrecy.keep_quiet(ctx, handled, told_before)
+    secrecy.note_appearances(ctx)
     if handled.plays_on:
         barring.keep_out(ctx)
     changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
@@ -104,6 +108,7 @@ class Referee:
         async with self.database.reading() as connection:
             ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
             async with unreadable.loaded(ctx, writes=False):
+                secrecy.conceal(ctx)
                 return await work(ctx)
 
     async def read(self, request: Request, work: Work) -> Reply:

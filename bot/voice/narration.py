@@ -90,6 +90,11 @@ def _undone(event: table_events.Undone, voice: Narrator) -> str:
     return f"**Taken back:** {plain(event.label)}."
 
 
+@narrations.of(table_events.PreparationUndone)
+def _preparation_undone(event: table_events.PreparationUndone, voice: Narrator) -> str:
+    return ""
+
+
 @narrations.of(table_events.Rewound)
 def _rewound(event: table_events.Rewound, voice: Narrator) -> str:
     where = f"round {event.round}, just before the turn of {plain(event.who)}"

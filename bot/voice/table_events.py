@@ -57,6 +57,10 @@ class Undone(Event):
     label: str
 
 
+class PreparationUndone(Event):
+    """It is never shown. It gives the command a record, so that it is not done twice."""
+
+
 class Rewound(Event):
     who: str
     round: int

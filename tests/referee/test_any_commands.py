@@ -55,7 +55,9 @@ def check_valid(game, dump, posts):
     fighting = {row.id for row in dump["characters"] if decode(row.body, CharacterRecord).fighting_in}
     live = [(row, FightRecord.of(row, game)) for row in dump["fights"] if row.live]
     assert len(live) <= 1
-    assert fighting == {c.id for _, record in live for c in record.fight.present if not c.sheet.is_npc}
+    cast = {row.id for row in dump["characters"] if not decode(row.body, CharacterRecord).retired}
+    present = [c for _, record in live for c in record.fight.present]
+    assert fighting == {c.id for c in present if c.id in cast or not c.sheet.is_npc}
     for row, record in live:
         assert [seed.shown for seed in record.bookkeeping.seeds].count(False) == 1
         if record.fight.under_way and not record.fight.paused:
@@ -95,7 +97,7 @@ def test_any_command_followed_by_undo_gives_back_the_game_as_it_was(game, seed):
         after = await monkey.dump()
         # Opening a fight is the floor for undo, erasing a campaign is final, and undo itself cannot be undone.
         new = after["records"][len(before["records"]) :]
-        if len(after["fights"]) != len(before["fights"]) or any('"Undone"' in record.events for record in new):
+        if len(after["fights"]) != len(before["fights"]) or any('Undone"' in record.events for record in new):
             return
         if the_game(after) != the_game(before) and monkey.random.random() < 0.5:
             gm = json.loads(after["campaigns"][0].staff)["gms"][0]

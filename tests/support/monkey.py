@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from bot.app import APP
 from bot.features.characters import characters
-from bot.features.fights import fights
+from bot.features.npcs import adding
 from bot.referee import deadlines
 from bot.referee.dice import RandomSource
 from bot.referee.documents import decode
@@ -20,7 +20,7 @@ from bot.voice.messages import Post
 
 GM, GUILD, CHANNEL = 1, 7, 70
 PLAYERS = {2: "Morag", 3: "Prudence", 4: "Enid"}
-NAMES = [*PLAYERS.values(), "Thug 1", "Thug 2", "Boss"]
+NAMES = [*PLAYERS.values(), "Thug 1", "Thug 2", "Boss", "Grubb"]
 WORDS = {
     "name": [*NAMES, "Zoë *x*", "@everyone"],
     "weapon": ["unarmed", "improvised", "large", "missile", "magic", "sword"],
@@ -55,15 +55,17 @@ class Monkey:
 
     async def set_up(self, game):
         await self.command(GM, "campaign create", name="Term", ruleset=game.key)
+        enemy = next(iter(game.ready_enemies.values()))
+        await self.do(GM, partial(adding.add, name="Grubb", options=enemy, count=1, tactic=None, side=None))
+        await self.command(GM, "encounter add", name="Boss", npc="Grubb")
         await self.command(GM, "fight start", pace=self.random.choice(["brisk", "book"]), deadline="1h")
         for user, (name, options) in zip(
             PLAYERS, zip(NAMES, game.ready_characters.values(), strict=False), strict=False
         ):
             await self.do(user, partial(characters.create, name=name, options=options))
             await self.command(user, "fight join")
-        enemy = next(iter(game.ready_enemies.values()))
-        await self.do(GM, partial(fights.add_npcs, name="Thug", options=enemy, count=2, tactic=None, side=None))
-        await self.do(GM, partial(fights.add_npcs, name="Boss", options=enemy, count=1, tactic="manual", side=None))
+        await self.do(GM, partial(adding.add, name="Thug", options=enemy, count=2, tactic=None, side=None))
+        await self.do(GM, partial(adding.add, name="Boss", options=enemy, count=1, tactic="manual", side=None))
         await self.command(GM, "template save", npc="Boss")
         if self.random.random() < 0.9:
             await self.command(GM, "fight begin")

@@ -14,6 +14,7 @@ from sqlalchemy import select
 
 from bot.app import APP
 from bot.features.fights import fights
+from bot.features.npcs import adding
 from bot.referee.referee import Referee
 from bot.referee.request import Request
 from bot.store import schema
@@ -48,7 +49,7 @@ async def start(referee, key=None, channel=CHANNEL, name=None):
 
 
 async def add_enemy(referee, name, key=None, channel=CHANNEL):
-    return await referee.write(call(key, channel), lambda ctx: fights.add_npcs(ctx, name, {}, 1, None, None))
+    return await referee.write(call(key, channel), lambda ctx: adding.add(ctx, name, {}, 1, None, None))
 
 
 async def enemies(referee, channel=CHANNEL):

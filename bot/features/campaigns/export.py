@@ -11,10 +11,12 @@ import msgspec
 
 from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
+from bot.features.encounters import foes
 from bot.features.history.long_work import in_a_thread
+from bot.features.npcs import kept
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import FightBookkeeping, FightState, decode
+from bot.referee.documents import FightBookkeeping, FightState, Foe, Habits, decode
 from bot.store.queries import games, log
 from bot.store.rows import FightRow, RecordRow
 from bot.store.tables import FORMAT
@@ -34,14 +36,20 @@ async def export(ctx: CommandContext) -> Reply:
     require_gm(ctx)
     fights = await games.fights_of(ctx.connection, ctx.campaign_id)
     records = await log.of_campaign(ctx.connection, ctx.campaign_id)
-    cast = [sheet for sheet in (await characters.current_sheets(ctx)).values() if not sheet.is_npc]
+    sheets = await characters.current_sheets(ctx)
+    cast = [sheet for sheet in (*sheets.values(), *ctx.retired.values()) if not sheet.is_npc]
     whole: Json = {
         "format": "headmistress-campaign",
         "version": VERSION,
         "state-version": FORMAT,
         "exported": _time(ctx.now),
         **_settings(ctx, await games.channels_of(ctx.connection, ctx.campaign_id)),
-        "characters": [_character(ctx, sheet) for sheet in (*cast, *ctx.retired.values())],
+        "characters": [_character(ctx, sheet) for sheet in cast],
+        "npcs": [_kept(ctx, sheets[sheet.id]) for sheet in ctx.scene.kept],
+        "encounters": [
+            {"name": name, "npcs": [_foe(ctx, foe) for foe in listed]}
+            for name, listed in ctx.campaign.encounters.items()
+        ],
     }
     name, counts = (
         ctx.campaign.name,
@@ -100,6 +108,26 @@ def _character(ctx: CommandContext, sheet: Sheet) -> Json:
         "sheet": ctx.game.layout.write(sheet),
         "state": _exact(msgspec.to_builtins(sheet)),
     }
+
+
+def _habits(ctx: CommandContext, habits: Habits) -> Json:
+    return {"tactic": habits.tactic or "grudge", "side": habits.side or ctx.game.npc_side}
+
+
+def _kept(ctx: CommandContext, sheet: Sheet) -> Json:
+    return {
+        "id": sheet.id,
+        "name": sheet.name,
+        "appeared": ctx.people.met.get(sheet.id) == sheet.name,
+        **_habits(ctx, kept.habits_of(ctx, sheet)),
+        "sheet": ctx.game.layout.write(sheet),
+        "state": _exact(msgspec.to_builtins(sheet)),
+    }
+
+
+def _foe(ctx: CommandContext, foe: Foe) -> Json:
+    kind = "kept" if foe.kept else "template" if foe.template else "ready-made"
+    return {"name": foes.name_of(ctx, foe), "kind": kind, "count": foe.count, **_habits(ctx, foes.habits_of(ctx, foe))}
 
 
 def _fight(row: FightRow, records: list[Json]) -> Json:

@@ -6,7 +6,7 @@ from msgspec import DecodeError
 
 from bot.features.characters import approval
 from bot.features.orders import standing
-from bot.referee import barring, naming
+from bot.referee import barring, naming, secrecy
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
@@ -30,7 +30,7 @@ def summary(ctx: CommandContext, sheet: Sheet) -> str:
 
 def admit(ctx: CommandContext, sheet: Sheet) -> None:
     """Add a player's new character to the campaign."""
-    if len(ctx.scene.cast) >= limits.CAST:
+    if len(ctx.scene.cast) - len(ctx.scene.kept) >= limits.CAST:
         raise Refused(f"A campaign holds {limits.CAST} characters at most. /character retire makes room.")
     sheet.name = roster.free_name(ctx.scene, sheet.name)
     ctx.scene.cast[sheet.id] = sheet
@@ -77,11 +77,17 @@ def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Opti
     if name is not None:
         was, sheet.name = sheet.name, roster.free_name(ctx.scene, name, of=sheet)
         ctx.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
-    return announce_edit(ctx, sheet, ctx.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
+    reply = announce_edit(ctx, sheet, ctx.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
+    if ctx.scene.is_in_reserve(sheet):
+        secrecy.prepare(ctx, f"the change to {sheet.name}")
+        reply.text += " Nothing is posted."
+    return reply
 
 
 def retire(ctx: CommandContext, typed: str | None) -> Reply:
     sheet = ctx.scene.at_hand(naming.character(ctx, typed))
+    if ctx.scene.is_in_reserve(sheet):
+        raise Refused(f"{sheet.name} is a kept NPC. Use /npc drop.")
     if sheet.is_npc or ctx.scene.place_of(sheet):
         raise Refused(f"{sheet.name} belongs to a fight. A GM takes someone out of one with /gm remove.")
     ctx.retired[sheet.id] = ctx.scene.cast.pop(sheet.id)

@@ -3,7 +3,7 @@
 import discord
 
 from bot.features.characters import characters, templates
-from bot.features.fights import fights
+from bot.features.npcs import adding
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Count
 from bot.referee import naming
@@ -14,7 +14,7 @@ from rules.state import Tactic
 commands = Commands()
 
 commands.group("character", "Make, see and change characters")
-commands.group("template", "GM: saved NPCs")
+commands.group("template", "GM: saved kinds of NPC")
 _TEMPLATE = ("Which template", completers.one_of(templates.template_names))
 
 
@@ -45,7 +45,7 @@ def give(ctx: CommandContext, player: discord.User, as_: str | None = None) -> R
 
 @commands.slash(
     "template save",
-    "Keep an NPC of the latest fight for another day",
+    "Save an NPC, unhurt, to make more like it",
     npc=("Which NPC", completers.COMBATANT),
     name="What to save it as",
 )
@@ -57,7 +57,7 @@ def save(ctx: CommandContext, npc: str, name: str | None = None) -> Reply:
 def use(
     ctx: CommandContext, name: str, count: Count = 1, tactic: Tactic | None = None, side: str | None = None
 ) -> Reply:
-    return fights.use_template(ctx, name, count, tactic, side)
+    return adding.use_template(ctx, name, count, tactic, side)
 
 
 @commands.slash("template list", "The saved NPCs", reads=True)

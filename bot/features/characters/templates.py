@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from bot.features.characters.characters import summary
-from bot.referee import naming
+from bot.referee import naming, secrecy
 from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import Template, digest
+from bot.referee.documents import Habits, Template, digest
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import names
@@ -28,8 +28,10 @@ def save_template(ctx: CommandContext, typed: str, name: str | None) -> Reply:
     if name not in templates and len(templates) >= MOST_TEMPLATES:
         raise Refused(f"A campaign keeps {MOST_TEMPLATES} templates at most. /template delete makes room.")
     old = _in_words(ctx, name) if name in templates else None
-    place = ctx.latest.fight[sheet.id]
+    in_reserve = ctx.scene.is_in_reserve(sheet)
+    place = ctx.campaign.npc_habits.get(sheet.id, Habits()) if in_reserve else ctx.latest.fight[sheet.id]
     side = None if place.side == ctx.game.npc_side else place.side
+    secrecy.prepare(ctx, f"the saving of the template {name}")
     was = templates.get(name)
     templates[name] = Template(sheet=msgspec.to_builtins(ctx.game.renewed(sheet)), tactic=place.tactic, side=side)
     reply = Reply(f"Saved as {bold(name)}, unhurt: {_in_words(ctx, name)}. `/template use` brings it into any fight.")
@@ -57,6 +59,7 @@ def delete_template(ctx: CommandContext, typed: str) -> Reply:
     require_gm(ctx)
     name = template_named(ctx, typed)[0].name
     del ctx.campaign.templates[name]
+    secrecy.prepare(ctx, f"the deleting of the template {name}")
     return Reply(f"The template {bold(name)} is deleted.")
 
 

@@ -1,5 +1,6 @@
 """/fight."""
 
+from bot.features.encounters.commands import ENCOUNTER
 from bot.features.fights import fights, status
 from bot.interactions import completers
 from bot.interactions.slash import Commands
@@ -17,11 +18,24 @@ PACE = "brisk: everyone orders at once. book: one at a time"
 DEADLINE = ("Time to answer, such as 24h, 90m or 2d; or none", completers.fixed("24h", "12h", "2d", "90m", "none"))
 
 
-@commands.slash("fight start", "Open a fight for joining", name="What to call it", pace=PACE, deadline=DEADLINE)
+@commands.slash(
+    "fight start",
+    "Open a fight for joining",
+    name="What to call it",
+    pace=PACE,
+    deadline=DEADLINE,
+    encounter=("A fight that you have prepared, whose NPCs come in at once", ENCOUNTER),
+)
 async def start(
-    ctx: CommandContext, name: str | None = None, pace: Pace = "brisk", deadline: str = "24h", *, game_options: Options
+    ctx: CommandContext,
+    name: str | None = None,
+    pace: Pace = "brisk",
+    deadline: str = "24h",
+    encounter: str | None = None,
+    *,
+    game_options: Options,
 ) -> Handled:
-    return await fights.start(ctx, name, pace, deadline, game_options)
+    return await fights.start(ctx, name, pace, deadline, game_options, encounter)
 
 
 @commands.slash("fight join", "Bring your character into the fight")

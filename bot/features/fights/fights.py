@@ -7,7 +7,8 @@ from msgspec import DecodeError
 
 from bot import durations
 from bot.features.campaigns import campaigns
-from bot.features.characters import templates
+from bot.features.encounters import encounters, foes
+from bot.features.npcs import kept
 from bot.referee import barring, clock, naming
 from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
@@ -19,13 +20,14 @@ from bot.store.queries import games
 from bot.store.rows import FightRow
 from bot.voice import table_events
 from bot.voice.markup import bold
+from bot.voice.markup import names as in_words
 from bot.voice.messages import Post, Reply
 from bot.voice.narration import terms
 from rules import events, names, roster, rounds
 from rules.options import Options
 from rules.refusal import Refused
 from rules.ruleset import Opening
-from rules.state import Pace, Sheet, Tactic
+from rules.state import Pace, Sheet
 
 UNNAMED = "A Difference of Opinion"
 
@@ -35,19 +37,28 @@ def _require_room(ctx: CommandContext) -> None:
         raise Refused("This channel already has a fight. End it with /fight end, or open a thread for another.")
 
 
-async def start(ctx: CommandContext, name: str | None, pace: Pace, deadline: str, options: Options) -> Handled:
+async def start(
+    ctx: CommandContext, name: str | None, pace: Pace, deadline: str, options: Options, encounter: str | None = None
+) -> Handled:
     founding = not ctx.has_campaign
     if founding:
         await campaigns.found(ctx, await campaigns.unused_name(ctx, "Term"))
     require_gm(ctx)
     _require_room(ctx)
-    fight = ctx.game.fight_type(name=names.clean_name(name or UNNAMED), pace=pace)
+    prepared = None if encounter is None else encounters.named(ctx, encounter)
+    if ctx.fight_record:
+        # The last fight may have ended before such names were noted.
+        ctx.fight_record.note_npcs(ctx.people)
+    fight = ctx.game.fight_type(name=names.clean_name(name or prepared or UNNAMED), pace=pace)
     ctx.game.set_up(fight, options)
     number = ctx.fight_record.bookkeeping.number + 1 if ctx.fight_record else 1
     ctx.set_fight(FightRecord(ctx.new_id(), fight, durations.parse_deadline(deadline), FightBookkeeping(number=number)))
     ctx.scene.tell(table_events.Opened(fight.name, pace, ctx.latest.deadline, ctx.user))
+    if prepared:
+        foes.bring_in(ctx, ctx.scene, prepared)
     made = f" I have made this channel a {ctx.game.title} campaign, with you as its GM." if founding else ""
-    reply = Reply(f"The lobby is open.{made}")
+    enemy = f", with {in_words(c.name for c in fight.present)} in it" if prepared else ""
+    reply = Reply(f"The lobby is open{enemy}.{made}")
     return Handled(reply, undo_step="never")
 
 
@@ -60,6 +71,8 @@ def join(ctx: CommandContext, typed: str | None, side: str | None) -> Reply:
 
 def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
     fight = ctx.scene.live
+    if sheet.is_npc:
+        return kept.enter(ctx, sheet, 1, None, side)
     if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not is_gm(ctx):
         raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
     barring.require_not_barred(ctx, sheet.player)
@@ -79,27 +92,6 @@ def leave(ctx: CommandContext, typed: str | None) -> Reply:
         raise Refused("The fight has begun, and nobody simply leaves. Use /flee, or /away if you cannot play.")
     roster.remove(ctx.scene, combatant)
     return Reply(f"{bold(combatant.name)} is out of it.")
-
-
-def add_npcs(
-    ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None
-) -> Reply:
-    """With no options, the name of a saved template means that template."""
-    require_gm(ctx)
-    if not options and any(names.fold(saved) == names.fold(name) for saved in ctx.campaign.templates):
-        return use_template(ctx, name, count, tactic, side)
-    model = ctx.game.make("", names.clean_name(name), None, options)
-    roster.add_npcs(ctx.scene, model, count, tactic, side)
-    times = f" × {count}" if count > 1 else ""
-    return Reply(f"Added: {bold(model.name)}{times}, with the {tactic or 'grudge'} tactic.")
-
-
-def use_template(ctx: CommandContext, typed: str, count: int, tactic: Tactic | None, side: str | None) -> Reply:
-    require_gm(ctx)
-    model, saved_tactic = templates.template_named(ctx, typed)
-    side = side or ctx.campaign.templates[model.name].side
-    roster.add_npcs(ctx.scene, model, count, tactic or saved_tactic, side, renumber=True)
-    return Reply(f"Added from the template {bold(model.name)}.")
 
 
 def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:

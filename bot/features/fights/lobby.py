@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.features.characters import characters, forms, pending, templates
 from bot.features.fights import fights
+from bot.features.npcs import adding, kept
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
 from bot.referee.authority import STALE, may_act_for, require_gm
@@ -58,7 +59,10 @@ def _listing(ctx: CommandContext, models: dict[str, Sheet]) -> list[str]:
     lines = []
     for name, sheet in models.items():
         talents = plain(names.listed(ctx.game.form.talents(sheet)))
-        lines += [f"{bold(name)} {talents}".rstrip(), small(plain(characters.summary(ctx, sheet)))]
+        lines += [
+            f"{bold(name)} {'(kept) ' * _is_kept(ctx, sheet)}{talents}".rstrip(),
+            small(plain(characters.summary(ctx, sheet))),
+        ]
     return lines
 
 
@@ -158,10 +162,19 @@ def second_page(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
 
 
 def _ready_enemies(ctx: CommandContext) -> dict[str, Sheet]:
-    """The campaign's templates, and then those of the game's own enemies that no template stands in for."""
-    saved = {name: templates.template_named(ctx, name)[0] for name in ctx.campaign.templates}
-    taken, ready = set(map(names.fold, saved)), ctx.game.ready_enemies
-    return {name: ctx.game.make("", name, None, ready[name]) for name in ready if names.fold(name) not in taken} | saved
+    """The game's own enemies, the templates and the kept NPCs who are free. Each stands in for an earlier namesake."""
+    scene, ready = ctx.scene, ctx.game.ready_enemies
+    models = [
+        *(ctx.game.make("", name, None, ready[name]) for name in ready),
+        *(templates.template_named(ctx, name)[0] for name in ctx.campaign.templates),
+        *(s for s in scene.kept if not (scene.place_of(s) or s.id in scene.busy) and roster.is_fit(scene, s)),
+    ]
+    last = {names.fold(model.name): model for model in models}
+    return {model.name: model for model in models if last[names.fold(model.name)] is model}
+
+
+def _is_kept(ctx: CommandContext, model: Sheet) -> bool:
+    return ctx.scene.cast.get(model.id) is model
 
 
 @routes.on("enemy", reads=True)
@@ -173,7 +186,7 @@ def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
     pressed, count = ctx.latest.at, len(fight.combatants)
     offered = dict(list(models.items())[:_MOST_ENEMIES])
     buttons = [Button(name, pressed.then("foe", digest(name), count)) for name in offered]
-    others = " /template use has the rest of your templates." if len(offered) < len(models) else ""
+    others = " /npc add has the rest, by name." if len(offered) < len(models) else ""
     more = [Button("Make my own", pressed.then("form", "foemade")), Button("Begin", pressed.then("begin"), "primary")]
     more.insert(1, Button("Is it fair?", pressed.then("fair")))
     npcs = [c.name for c in fight.present if c.sheet.is_npc]
@@ -192,8 +205,10 @@ def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
     require_gm(ctx)
     models = _ready_enemies(ctx)
     name = _named(list(models), pressed.args[0])
-    if name in ctx.campaign.templates:
-        fights.use_template(ctx, name, 1, None, None)
+    if _is_kept(ctx, models[name]):
+        kept.enter(ctx, models[name], 1, None, None)
+    elif name in ctx.campaign.templates:
+        adding.use_template(ctx, name, 1, None, None)
     else:
         roster.add_npcs(ctx.scene, models[name], renumber=True)
     ctx.label = f"the adding of {name}"
@@ -206,15 +221,16 @@ def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Rep
     ctx.label = "the adding of an enemy"
     lines, boxes = _first_page(ctx, pressed, answers, None), ctx.game.form.first
     name, options = lines.get(forms.NAME, ""), forms.options(boxes, lines)
-    # With the boxes left as they were, the name of a template means that template.
+    # With the boxes left as they were, the name of a kept NPC or a template means that one.
     untouched = all(lines.get(box.label, box.value) == box.value for box in boxes.values())
-    if untouched and names.fold(name) in map(names.fold, ctx.campaign.templates):
+    if untouched and adding.is_known(ctx, name):
         options = {}
     try:
-        fights.add_npcs(ctx, name, options, 1, None, None)
+        receipt = adding.add(ctx, name, options, 1, None, None)
     except UnknownWeapon as unknown:
         return pending.ask_kind(unknown, lines, pressed.then("foemade"))
     reply, added = offer_enemies(ctx, pressed, answers), ctx.scene.live.combatants[-1]
+    reply.text = f"{receipt.text}\n{reply.text}"
     reply.rows[-1].append(Button(f"More for {added.name}", ctx.latest.at.then("more", added.id)))
     return reply
 

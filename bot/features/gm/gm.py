@@ -2,12 +2,13 @@
 
 from typing import cast
 
-from bot.referee import naming
+from bot.referee import naming, secrecy
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import digest
 from bot.referee.request import Handled
 from bot.voice import table_events
+from bot.voice.boards import state_of
 from bot.voice.markup import bold, names, plain
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime, events, roster, rounds
@@ -46,7 +47,15 @@ def correct(
         changes.append(set_tactic(naming.placed(ctx, sheet), cast(Tactic, tactic)))
     if changes:
         ctx.scene.tell(events.Amended(sheet.name, changes))
-    return Reply(DONE)
+    return changed(ctx, sheet)
+
+
+def changed(ctx: CommandContext, sheet: Sheet) -> Reply:
+    """The receipt for a change by hand. It is announced, unless it is to a kept NPC outside a fight."""
+    if not ctx.scene.is_in_reserve(sheet):
+        return Reply(DONE)
+    secrecy.prepare(ctx, f"the change to {sheet.name}")
+    return Reply(f"{bold(sheet.name)} is now {state_of(ctx.game.row(sheet, None, secrets=True))}. Nothing is posted.")
 
 
 def set_tactic(combatant: Combatant, tactic: Tactic) -> str:
@@ -133,6 +142,8 @@ def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Op
     flags = {name: bool(value) for name, value in game_options.items()}
     passed = downtime.pass_time(ctx.scene, span, who=chosen, **flags)
     ctx.label = f"the passing of time ({span})"
+    if chosen and all(map(ctx.scene.is_in_reserve, chosen)):
+        secrecy.prepare(ctx, ctx.label)
     untreated = (
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )

@@ -84,6 +84,9 @@ def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walk
     for combatant in fight.combatants:
         if combatant.removed and (kept := now.get(combatant.id)) and kept.removed and combatant.id in ctx.cast_rows:
             ctx.set_character(combatant.id, ctx.cast_rows[combatant.id].body)
+    # An NPC who has been kept since then had no row whose change would have been noticed.
+    for combatant in fight.present:
+        ctx.scene.at_hand(combatant.sheet)
     restoring.check_names(ctx)
 
 

@@ -55,6 +55,8 @@ class FightHistory:
             passing = record.round or standing
             told = zip(self.event_types.decode(record.events), decode(record.told, list[str]), strict=True)
             for index, (event, markdown) in enumerate(told):
+                if isinstance(event, table_events.PreparationUndone):
+                    continue
                 undone = record.struck_from is not None and index >= record.struck_from
                 # No undo makes a seed secret again.
                 undone = undone and not isinstance(event, table_events.Sealed | table_events.Unsealed)

@@ -1,5 +1,6 @@
 """/odds and /fight fair."""
 
+from bot.features.encounters.commands import ENCOUNTER
 from bot.features.odds import fairness, odds
 from bot.features.orders.commands import Method, difficulty_of
 from bot.interactions import completers
@@ -47,12 +48,15 @@ def ask_odds(
     jump="The enemy would get the jump, and go first",
     surprised=("Who would be surprised, with commas between", completers.COMBATANTS),
     order=("The order of play, with commas between", completers.COMBATANTS),
+    encounter=("A prepared fight, to play against the campaign's characters as they stand", ENCOUNTER),
 )
-def ask_if_fair(
+async def ask_if_fair(
     ctx: CommandContext,
     started_by: str | None = None,
     jump: bool = False,
     surprised: str | None = None,
     order: str | None = None,
+    encounter: str | None = None,
 ) -> Reply:
-    return fairness.ask(ctx, started_by, jump, surprised, order)
+    opening = fairness.Asked(started_by, jump, surprised, order)
+    return fairness.ask(ctx, opening) if encounter is None else await fairness.ask_of_encounter(ctx, encounter, opening)

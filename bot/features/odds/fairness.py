@@ -6,18 +6,23 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
+from typing import NamedTuple
 
 import msgspec
 
+from bot.features.encounters import encounters, foes
 from bot.features.odds import fairness_report, rehearser
 from bot.interactions.routes import Answers, Routes
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import raw
+from bot.voice.markup import bold, names
 from bot.voice.messages import Button, ComponentId, Reply
-from rules import chances, rounds
+from rules import chances, roster, rounds
 from rules.refusal import Refused
 from rules.rehearsal import Start, Tally
+from rules.scene import Scene
 
 routes = Routes()
 
@@ -72,14 +77,47 @@ async def in_a_worker(script: rehearser.Script) -> Tally:
     return msgspec.json.decode(said, type=Tally)
 
 
-def ask(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
+class Asked(NamedTuple):
+    """How it would begin, as that was typed."""
+
+    started_by: str | None = None
+    jump: bool = False
+    surprised: str | None = None
+    order: str | None = None
+
+
+def ask(ctx: CommandContext, asked: Asked) -> Reply:
     require_gm(ctx)
-    scene, fight = ctx.scene, ctx.scene.live
-    if fight.under_way:
+    if ctx.scene.live.under_way:
         raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")
-    starter = scene.find_combatant(started_by).id if started_by else None
-    caught, seated = ([c.id for c in scene.find_combatants(typed)] for typed in (surprised, order))
-    start = Start(starter, jump, caught, seated)
+    at = ctx.latest.at
+    onward = [Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]
+    return _rehearse(ctx, ctx.scene, asked, "", [onward])
+
+
+async def ask_of_encounter(ctx: CommandContext, typed: str, asked: Asked) -> Reply:
+    """It is set up in a copy of the scene, with every player's character who could join."""
+    name = encounters.named(ctx, typed)
+    scene, ids = chances.trial(await encounters.as_they_stand(ctx)), count()
+    scene.fight, scene.new_id = ctx.game.fight_type(name=name), lambda: str(next(ids))
+    foes.bring_in(ctx, scene, name)
+    unable = []
+    for sheet in [sheet for sheet in scene.cast.values() if not sheet.is_npc]:
+        if sheet.id in ctx.campaign.unapproved or not roster.is_fit(scene, sheet):
+            unable.append(sheet.name)
+        else:
+            roster.join(scene, sheet)
+    if not (party := [c.name for c in scene.live.present if not c.sheet.is_npc]):
+        raise Refused("No player's character could fight it just now. /character list shows how they all are.")
+    left_out = f" Left out, being down or not yet approved: {names(unable)}." if unable else ""
+    return _rehearse(ctx, scene, asked, f"{bold(name)}, against {names(party)} as they stand.{left_out}\n", [])
+
+
+def _rehearse(ctx: CommandContext, scene: Scene, asked: Asked, heading: str, rows: list[list[Button]]) -> Reply:
+    fight = scene.live
+    starter = scene.find_combatant(asked.started_by).id if asked.started_by else None
+    caught, seated = ([c.id for c in scene.find_combatants(typed)] for typed in (asked.surprised, asked.order))
+    start = Start(starter, asked.jump, caught, seated)
     # Whatever /fight begin would refuse is refused here, before a worker is started.
     trial = chances.trial(scene)
     trial.dice = rehearser.PracticeDice(0)
@@ -87,15 +125,13 @@ def ask(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str 
     script = rehearser.Script(
         ctx.game.key, raw(fight), scene.house_rules, scene.lore, start, TIMES, CPU_SECONDS, SECONDS
     )
-    at = ctx.latest.at
-    onward = [Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]
 
     async def rehearse() -> Reply:
         with _turn(ctx.request.guild):
             tally = await in_a_worker(script)
         if not tally.played:
             raise Refused("I had no time to play that through even once. Try with fewer combatants, or later.")
-        return Reply(fairness_report.report(fight, start, tally, script.times), [onward])
+        return Reply(heading + fairness_report.report(fight, start, tally, script.times), rows)
 
     return Reply(later=rehearse)
 
@@ -104,4 +140,4 @@ def ask(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str 
 def ask_from_lobby(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     if ctx.latest.id != pressed.fight:
         raise Refused("That fight is over. Use /fight fair for the one that is being set up.")
-    return ask(ctx, None, False, None, None)
+    return ask(ctx, Asked())

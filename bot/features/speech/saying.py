@@ -14,7 +14,7 @@ from bot.voice.markup import CARD, bold, mention, pages, plain, small
 from bot.voice.messages import Button, Card, ComponentId, Form, FormField, Post, Reply
 from bot.voice.prose import lines_of, prose
 from rules import limits
-from rules.names import clean_name, clean_prose, fold
+from rules.names import clean_name, clean_prose
 from rules.refusal import Refused
 from rules.state import Sheet
 
@@ -37,12 +37,11 @@ def words_field(value: str = "") -> FormField:
 
 
 def _speaker(ctx: CommandContext, typed: str | None) -> Sheet:
-    """A GM may use any name. It means somebody on the register only if it is the whole of hers."""
+    """A GM may use any name. It means a character or an NPC only if it is whole words of hers alone."""
     if not is_gm(ctx):
         return naming.character(ctx, typed)
     if typed is not None:
-        name = clean_name(typed)
-        return next((s for s in ctx.scene.everyone() if fold(s.name) == fold(name)), Sheet(id="", name=name))
+        return naming.by_whole_words(ctx, typed) or Sheet(id="", name=clean_name(typed))
     if not any(sheet.player == ctx.user for sheet in ctx.scene.everyone()):
         raise Refused("Say who speaks, in the as option: an NPC, or any name that you like. /gm say speaks as me.")
     return naming.character(ctx, None)

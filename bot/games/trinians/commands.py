@@ -4,23 +4,20 @@ from typing import Any
 
 from discord.app_commands import Range
 
-from bot.features.characters import characters, templates
-from bot.features.fights import fights
+from bot.features.characters import characters
 from bot.games.trinians import handlers
 from bot.interactions import completers
-from bot.interactions.slash import Commands, Count, Prose, Willpower
+from bot.interactions.slash import Commands, Prose, Willpower
 from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.options import Value, given
-from rules.state import Tactic
+from rules.options import Options, Value, given
 from rules.trinians.game import Trinians
 from rules.trinians.kit import SKILL_OPTIONS
 from rules.trinians.state import How
 
 commands = Commands()
 
-commands.group("npc", "GM: St. Trinians enemies")
 commands.group("ritual", "St. Trinians: raise Magical Energy")
 
 Skill = Range[int, 0, 5]
@@ -94,17 +91,8 @@ def edit(
     return characters.edit(ctx, as_, name, options)
 
 
-@commands.slash(
-    "npc add",
-    "Add an enemy to the fight",
-    name=("Its name, or a template's", completers.one_of(templates.template_names)),
-    willpower="3 by default",
-    **_SHEET,
-)
-def add(
-    ctx: CommandContext,
-    name: str,
-    count: Count = 1,
+@commands.options_of("npc add", after="count", willpower="3 by default", **_SHEET)
+def npc_options(
     team_sports: NpcSkill | None = None,
     marksman: NpcSkill | None = None,
     track_and_field: NpcSkill | None = None,
@@ -113,12 +101,9 @@ def add(
     cdt: NpcSkill | None = None,
     weapon: str | None = None,
     willpower: Range[int, 1, 10] | None = None,
-    tactic: Tactic | None = None,
-    side: str | None = None,
-) -> Reply:
-    require_game(ctx, Trinians, "npc")
+) -> Options:
     skills = _skills(team_sports, marksman, track_and_field, biology, religious_studies, cdt)
-    return fights.add_npcs(ctx, name, skills | given(weapon=weapon, willpower=willpower), count, tactic, side)
+    return skills | given(weapon=weapon, willpower=willpower)
 
 
 @commands.slash(

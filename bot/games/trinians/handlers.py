@@ -73,8 +73,9 @@ def cancel_ritual(ctx: CommandContext, as_: str | None) -> Reply:
 
 def change_willpower(ctx: CommandContext, typed: str, change: int) -> Reply:
     require_game(ctx, Trinians, "gm willpower")
-    gm_rulings.change_willpower(ctx.scene, cast(Girl, gm.subject(ctx, typed)), change)
-    return Reply(gm.DONE)
+    girl = cast(Girl, gm.subject(ctx, typed))
+    gm_rulings.change_willpower(ctx.scene, girl, change)
+    return gm.changed(ctx, girl)
 
 
 def block_path(ctx: CommandContext, runner: str, blockers: str | None) -> Reply:

@@ -39,7 +39,8 @@ class Watch:
         self.present = [c for c in self.combatants if not c.removed]
         # A name can be used again once its owner has been removed.
         self._by_name = {c.name: c for c in (*self.combatants, *self.present)}
-        self._cast = {sheet.name for sheet in scene.cast.values()}
+        self._cast = {sheet.name for sheet in scene.cast.values() if not sheet.is_npc}
+        self._kept = {sheet.name for sheet in scene.kept}
         self.player_sides = {c.side for c in self.present if not c.sheet.is_npc}
         # Those whom a stunt is about to hurt, with whose stunt it is.
         self._imperilled: dict[str, str] = {}
@@ -57,6 +58,9 @@ class Watch:
 
     def role(self, name: str) -> Role:
         found = self.find(name)
+        if found is None and name in self._kept:
+            # Outside a fight it has no side.
+            return "ally"
         if found is None or not found.sheet.is_npc:
             return "pupil"
         return "ally" if found.side in (self.player_sides or {self.scene.game.player_side}) else "enemy"

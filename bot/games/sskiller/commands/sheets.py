@@ -5,7 +5,7 @@ from typing import Any
 from discord.app_commands import Range
 
 from bot.features.characters import characters
-from bot.features.fights import fights
+from bot.features.npcs import adding
 from bot.games.sskiller import handlers
 from bot.games.sskiller.commands.option_types import Kind, Level, Material, Rows, Sips, Skill
 from bot.interactions import completers
@@ -140,7 +140,7 @@ def spell(ctx: CommandContext, name: str, level: Level, as_: str | None = None) 
 
 @commands.slash(
     "monster add",
-    "Add an enemy to the fight",
+    "Add an enemy to the fight; with no fight, keep one in secret",
     name="Its name",
     hero="Secretly a Hero, with hit locations",
     lives="For a Hero: charges in its ring; none by default",
@@ -167,4 +167,4 @@ def add(
     require_game(ctx, SSKiller, "monster")
     options = given(skill=skill, row=row, armour=armour, hide=hide, hero=hero, weapon=weapon, ranged=ranged)
     options |= given(two_handed=two_handed, species=species, made_of=made_of, lives=lives)
-    return fights.add_npcs(ctx, name, options, count, tactic, side)
+    return adding.add(ctx, name, options, count, tactic, side)

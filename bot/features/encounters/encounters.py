@@ -1,0 +1,125 @@
+"""Making, showing and deleting prepared fights."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+
+from bot.features.characters import characters
+from bot.features.encounters import foes
+from bot.features.npcs import kept
+from bot.referee import secrecy
+from bot.referee.authority import is_gm, require_gm
+from bot.referee.context import CommandContext
+from bot.referee.documents import Foe
+from bot.voice.boards import state_of
+from bot.voice.markup import bold, plain, small
+from bot.voice.messages import Reply
+from rules import limits, names
+from rules.refusal import Refused
+from rules.scene import Scene
+from rules.state import Tactic
+
+MOST_ENCOUNTERS = 25
+MOST_LINES = 20
+# This leaves room in the fight for the players.
+MOST_NPCS = limits.COMBATANTS - 10
+
+_NEXT = "`/fight fair encounter:` weighs one, and `/fight start encounter:` opens it."
+
+
+def named(ctx: CommandContext, typed: str) -> str:
+    require_gm(ctx)
+    return names.pick_word(typed, ctx.campaign.encounters, "encounter")
+
+
+def add(ctx: CommandContext, typed: str, npc: str, count: int, side: str | None, tactic: Tactic | None) -> Reply:
+    require_gm(ctx)
+    encounters = ctx.campaign.encounters
+    name = next(iter(names.exact_matches(typed, list(encounters), str)), None) or names.clean_name(typed)
+    if name not in encounters and len(encounters) >= MOST_ENCOUNTERS:
+        raise Refused(f"A campaign keeps {MOST_ENCOUNTERS} encounters at most. /encounter delete makes room.")
+    foe = msgspec.structs.replace(foes.named(ctx, npc), count=count, side=kept.side_named(ctx, side), tactic=tactic)
+    listed = encounters[name] = _with(encounters.get(name, []), foe)
+    total = sum(one.count for one in listed)
+    if len(listed) > MOST_LINES or total > MOST_NPCS:
+        most = f"An encounter holds {MOST_NPCS} NPCs at most, of {MOST_LINES} kinds."
+        raise Refused(f"{most} /encounter delete takes some out.")
+    if total > 1 and not foe.is_itself:
+        names.clean_name(f"{foes.name_of(ctx, foe)} {total}", "A name with its number")
+    secrecy.prepare(ctx, f"the adding of {foes.name_of(ctx, foe)} to {name}")
+    return Reply(f"{_in_brief(ctx, name)}\n{small(f'Nothing is posted. {_NEXT}')}")
+
+
+def _with(listed: list[Foe], new: Foe) -> list[Foe]:
+    """More of the same add up. A kept NPC is in it once, on the latest terms."""
+    for place, old in enumerate(listed):
+        if old.is_itself and new.is_itself and old.kept == new.kept:
+            new.side, new.tactic = new.side or old.side, new.tactic or old.tactic
+        elif not (old.is_itself or new.is_itself) and msgspec.structs.replace(old, count=new.count) == new:
+            new.count += old.count
+        else:
+            continue
+        return [*listed[:place], new, *listed[place + 1 :]]
+    return [*listed, new]
+
+
+def delete(ctx: CommandContext, typed: str, npc: str | None) -> Reply:
+    name, encounters = named(ctx, typed), ctx.campaign.encounters
+    if npc is not None:
+        who = names.pick_word(npc, _names_in(ctx, name), f"NPC in {name}")
+        if left := [foe for foe in encounters[name] if foes.name_of(ctx, foe) != who]:
+            encounters[name] = left
+            secrecy.prepare(ctx, f"the taking of {who} out of {name}")
+            return Reply(f"{bold(who)} is out of it.\n{_in_brief(ctx, name)}")
+    del encounters[name]
+    secrecy.prepare(ctx, f"the deleting of {name}")
+    return Reply(f"The encounter {bold(name)} is deleted. /gm undo takes that back.")
+
+
+def _counted(ctx: CommandContext, foe: Foe) -> str:
+    habits = foes.habits_of(ctx, foe)
+    notes = [habits.tactic, habits.side and f"side: {habits.side}"]
+    if foes.sheet_of(ctx, ctx.scene, foe) is None:
+        notes = ["no longer exists"]
+    elif foe.kept:
+        notes.insert(0, "kept" if foe.is_itself else "copies")
+    noted = ", ".join(filter(None, notes))
+    return plain(foes.name_of(ctx, foe) + f" × {foe.count}" * (foe.count > 1) + (f" ({noted})" if noted else ""))
+
+
+def _in_brief(ctx: CommandContext, name: str) -> str:
+    return f"{bold(name)}: {' · '.join(_counted(ctx, foe) for foe in ctx.campaign.encounters[name])}"
+
+
+async def as_they_stand(ctx: CommandContext) -> Scene:
+    """A scene with no fight, in which everyone who lasts is free and has her latest sheet. For reading only."""
+    sheets = await characters.current_sheets(ctx)
+    return replace(ctx.scene, fight=None, cast={key: sheets[key] for key in ctx.scene.cast}, busy={})
+
+
+async def show(ctx: CommandContext, typed: str | None) -> Reply:
+    require_gm(ctx)
+    if typed is None:
+        if not (lines := [f"- {_in_brief(ctx, name)}" for name in ctx.campaign.encounters]):
+            return Reply("No fights are prepared yet. `/encounter add` makes one, and posts nothing.")
+        return Reply("\n".join([*lines, small(_NEXT)]))
+    name, scene = named(ctx, typed), await as_they_stand(ctx)
+    lines = [bold(name)]
+    for foe in ctx.campaign.encounters[name]:
+        sheet = foes.sheet_of(ctx, scene, foe)
+        state = f": {state_of(ctx.game.row(sheet, None, secrets=True))}" if sheet and foe.is_itself else ""
+        lines += [_counted(ctx, foe) + state, *([small(plain(characters.summary(ctx, sheet)))] if sheet else [])]
+    return Reply("\n".join([*lines, "", small(_NEXT)]))
+
+
+def _names_in(ctx: CommandContext, name: str) -> list[str]:
+    return list(dict.fromkeys(foes.name_of(ctx, foe) for foe in ctx.campaign.encounters[name]))
+
+
+def encounter_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    return list(ctx.campaign.encounters) if is_gm(ctx) else []
+
+
+def foe_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    return _names_in(ctx, named(ctx, filled.get("name", "")))

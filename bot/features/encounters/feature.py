@@ -1,0 +1,6 @@
+"""What this feature adds to the bot."""
+
+from bot.features.encounters import commands
+from bot.interactions.feature import Feature
+
+FEATURE = Feature(commands=[commands.commands])

@@ -1,0 +1,1 @@
+"""/npc: adding NPCs, and keeping them from fight to fight."""
