@@ -35,7 +35,8 @@ pytestmark = pytest.mark.slow
 class Filmed(Scene):
     """Keeps the fight as it was at each event."""
 
-    frames: list = field(default_factory=list)
+    # A copy that is made for a trial roll gets frames of its own.
+    frames: list = field(default_factory=list, init=False)
 
     def tell(self, event):
         super().tell(event)

@@ -26,12 +26,17 @@ class Topic(Struct, forbid_unknown_fields=True):
     use: str = ""
 
     @property
+    def is_numbered(self) -> bool:
+        return self.key[-1].isdigit()
+
+    @property
     def label(self) -> str:
-        return f"{self.title} ({self.key})" if self.of else self.title
+        return f"{self.title} ({self.key})" if self.is_numbered else self.title
 
     @property
     def text(self) -> str:
-        heading = f"**{self.title}**" + (f"\n{small(f'{self.of}, rule {self.key}')}" if self.of else "")
+        source = f"{self.of}, rule {self.key}" if self.is_numbered else self.of
+        heading = f"**{self.title}**" + (f"\n{small(source)}" if source else "")
         parts = (self.game and f"**The game:** {self.game}", self.ours and f"**Our ruling:** {self.ours}", self.use)
         return "\n".join([heading, *filter(None, parts)])
 
