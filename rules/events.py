@@ -104,9 +104,8 @@ class Surrendered(Event):
 
 
 class StuntNarrated(Event):
-    """The GM's own prose, on the stunt of `who`. `by` is her username at the time."""
+    """The GM's own prose. `by` is her username at the time."""
 
-    who: str
     text: str
     author: int | None
     by: str

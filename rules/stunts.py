@@ -71,7 +71,7 @@ def play(scene: Scene, actor: Combatant, order: Order, roll: Callable[[Options],
     verdict = order.verdict
     assert verdict is not None
     if verdict.text:
-        scene.tell(events.StuntNarrated(actor.name, verdict.text, verdict.author, verdict.by))
+        scene.tell(events.StuntNarrated(verdict.text, verdict.author, verdict.by))
     worked = roll(verdict.options) if verdict.judgement == "roll" else verdict.judgement != "fails"
     # A rewind keeps the verdict, even if it goes back to before somebody named had joined.
     named = [c for who in verdict.who if worked and (c := scene.live.get(who))]

@@ -168,7 +168,7 @@ class Scrubber:
 
 def _silenced(event: Json) -> Json:
     if "by" in event:
-        withdrawn: Json = msgspec.to_builtins(WordsWithdrawn(event["who"]))
+        withdrawn: Json = msgspec.to_builtins(WordsWithdrawn(event.get("who", "")))
         return withdrawn
     event = {key: "" if key == "text" else value for key, value in event.items() if key != "link"}
     return event | {"secret": event["secret"] | {"words": ""}} if "words" in event.get("secret", {}) else event

@@ -285,5 +285,5 @@ def _imperilled(event: events.Imperilled, voice: Narrator) -> Passage:
     if _harms(event.injury):
         voice.watch.harmed(event.who, hurt, down=hurt == 3, gone=saved)
     result = _result(event.who, event.injury, voice)
-    line, cause = ("", "The stunt") if by_stunt else (voice.line("peril", who=event.who), "A hazard")
+    line, cause = ("", "Harm from the stunt") if by_stunt else (voice.line("peril", who=event.who), "A hazard")
     return Passage(f"{line} {result}", cause, in_full(plain(event.who), cause, injury=event.injury))

@@ -163,7 +163,7 @@ def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
     voice.watch.harmed(event.who, hurt, down=hurt == 3)
     if event.fatal:
         return Passage(bold(f"{event.who}: killed by a hazard."))
-    line, cause = ("", "The stunt") if by_stunt else (voice.line("hazard", who=event.who), "A hazard")
+    line, cause = ("", "Harm from the stunt") if by_stunt else (voice.line("hazard", who=event.who), "A hazard")
     if event.harm is None:
         return Passage(f"{line} {bold(f'{event.who}: down again.')}", cause)
     sums = " · ".join([cause, *_damage(event.harm)])

@@ -121,3 +121,4 @@ async def test_narration_is_the_gms_to_erase_whoever_brought_its_turn(table, who
     )
     log = (await table.slash("bob", "fight log")).private
     assert ("Atishoo." in log, "Written by gm" in log) == (kept, kept)
+    assert "**Prudence:** Atishoo" not in log
