@@ -76,7 +76,7 @@ def make(ctx: CommandContext, model: Sheet, count: int, tactic: Tactic | None, s
 def change_habits(ctx: CommandContext, sheet: Sheet, tactic: Tactic | None, side: str | None) -> Reply:
     set_habits(ctx, sheet, tactic, side)
     secrecy.prepare(ctx, f"the change to {sheet.name}")
-    return Reply(f"For the next fight, {bold(sheet.name)}: {_particulars(ctx, sheet)}.")
+    return Reply(f"From now on, {bold(sheet.name)}: {_particulars(ctx, sheet)}.")
 
 
 def keep(ctx: CommandContext, typed: str) -> Reply:

@@ -155,3 +155,12 @@ async def test_the_campaigns_export_has_her_and_the_encounters(table, game):
     [raid] = whole["encounters"]
     found = [(one["name"], one["kind"], one["count"]) for one in raid["npcs"]]
     assert found == [(GRUBB, "kept", 1), (game.ready, "ready-made", 2)]
+
+
+@in_both_games
+async def test_her_usual_side_is_changed_where_there_is_no_fight(table, game):
+    await table.play(game.opening)
+    assert "no fight here to join" in (await table.step(f'gm: /npc add name:"{GRUBB}"')).private
+    await quietly(table, f'gm: /npc add name:"{GRUBB}" side:Ministry')
+    step = await table.play("gm: /fight start\ngm: /fight join as:Grubb")
+    assert "Side: Ministry · tactic: passive" in step.private
