@@ -14,9 +14,9 @@ from bot.durations import DAY, HOUR
 from bot.features.gm import gm
 from bot.features.orders import playing
 from bot.features.pacing.commands import standing_orders
-from bot.referee import deadlines
 from bot.referee.referee import Referee, Work
 from bot.referee.request import Outcome
+from bot.referee.timing import deadlines
 from rules.state import Pace
 
 MIDNIGHT = 1_767_225_600

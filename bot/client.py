@@ -21,7 +21,7 @@ from bot.interactions.tree import Tree
 from bot.referee.dice import RandomSource
 from bot.referee.referee import Referee
 from bot.referee.request import Observer
-from bot.referee.timer import Timer
+from bot.referee.timing.timer import Timer
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.queries import metadata

@@ -10,9 +10,10 @@ import discord
 
 from bot.delivery import access
 from bot.delivery.sending import only
-from bot.referee import absence, deadlines
+from bot.referee import absence
 from bot.referee.documents import Campaign, CampaignPeople, decode, encode
 from bot.referee.referee import Referee, own_request
+from bot.referee.timing import deadlines
 from bot.referee.unreadable import fight_name
 from bot.store.queries import deliveries, games
 from bot.store.rows import PostRow

@@ -13,11 +13,11 @@ from bot import logs
 from bot.delivery import access
 from bot.delivery.command_links import CommandLinks
 from bot.delivery.render_queue import Picture, RenderQueue
-from bot.referee import clock
 from bot.referee.documents import encode
 from bot.referee.fight_record import open_row
 from bot.referee.posting.board import footer
 from bot.referee.referee import Referee
+from bot.referee.timing import clock
 from bot.store.queries import deliveries, games, outbox, portraits
 from bot.store.rows import FightRow
 from bot.tasks import Tasks

@@ -8,8 +8,8 @@ from functools import partial
 import discord
 
 from bot import durations, logs
-from bot.referee import deadlines
 from bot.referee.referee import Referee, own_request
+from bot.referee.timing import deadlines
 from bot.store.queries import called_rolls, erasure, games
 from bot.store.shards import Shards
 from bot.tasks import Job, Tasks

@@ -18,7 +18,7 @@ from bot.interactions import answers, attachments, refused_forms
 from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome, Request
-from bot.referee.timer import Timer
+from bot.referee.timing.timer import Timer
 from bot.store.queries import deliveries
 from bot.voice.markup import plain
 from bot.voice.messages import Form, Reply

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from bot.referee import absence, clock, patches, pruning
+from bot.referee import absence, patches, pruning
 from bot.referee.context import CommandContext
 from bot.referee.documents import Change, CharacterRecord, Presence, Turn, Undo, digest, encode, raw
 from bot.referee.fight_record import FightRecord
 from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
+from bot.referee.timing import clock
 from bot.store.queries import called_rolls, games, log, outbox
 from bot.store.tables import FORMAT
 from bot.voice.table_events import Rewound, Undone

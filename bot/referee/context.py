@@ -6,13 +6,14 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.referee import clock, patches
+from bot.referee import patches
 from bot.referee.catalogue import Catalogue
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, Checkpoint, decode, raw
 from bot.referee.fight_record import FightRecord
 from bot.referee.patches import Pieces
 from bot.referee.request import Request
+from bot.referee.timing import clock
 from bot.store.queries import games
 from bot.store.rows import ChannelRows, CharacterRow
 from rules.games import GAMES

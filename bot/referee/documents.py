@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Raw, Struct, field
 
 from bot.referee import patches
-from bot.referee.calendar import Calendar
 from bot.referee.dice import Seed
 from bot.referee.patches import Patch, Pieces
+from bot.referee.timing.calendar import Calendar
 from bot.voice.messages import Card
 from bot.voice.passage import Style
 from bot.voice.posts import Entry

@@ -1,10 +1,11 @@
 """After a command's own change, the fight goes as far as it can without asking anybody."""
 
-from bot.referee import absence, clock
+from bot.referee import absence
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
 from bot.referee.posting.alerts import is_deserted
 from bot.referee.request import Handled
+from bot.referee.timing import clock
 from bot.voice import table_events
 from rules import downtime, events, rounds
 

@@ -8,7 +8,7 @@ from typer.main import get_command
 from bot.cli import app, checkup
 from bot.cli.health import OVERDUE
 from bot.offline.table import Table
-from bot.referee.timer import HEARTBEAT
+from bot.referee.timing.timer import HEARTBEAT
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.queries import metadata

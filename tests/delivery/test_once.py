@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.referee import deadlines
 from bot.referee.referee import own_request
+from bot.referee.timing import deadlines
 from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
 from tests.support.openings import faces
 

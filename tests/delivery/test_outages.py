@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import Engine
 
 from bot.offline.user_actions import UserActions
-from bot.referee import deadlines
+from bot.referee.timing import deadlines
 from bot.voice.messages import Reply
 from tests.support.delivery import ENROL, HOUR, MINUTE, MISSED
 from tests.support.delivery import sql as execute

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.durations import DAY, HOUR, in_words, parse_deadline, parse_duration
-from bot.referee.calendar import Calendar, find_zone
+from bot.referee.timing.calendar import Calendar, find_zone
 from rules.refusal import Refused
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.durations import DAY, parse_duration
-from bot.referee.calendar import Calendar, find_zone, zones
+from bot.referee.timing.calendar import Calendar, find_zone, zones
 from rules.refusal import Refused
 
 # Thursday 1 January 2026, 12:00 UTC.

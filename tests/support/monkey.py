@@ -10,11 +10,11 @@ from sqlalchemy import select
 from bot.app import APP
 from bot.features.characters import characters
 from bot.features.npcs import adding
-from bot.referee import deadlines
 from bot.referee.dice import RandomSource
 from bot.referee.documents import decode
 from bot.referee.referee import Referee, own_request
 from bot.referee.request import Request
+from bot.referee.timing import deadlines
 from bot.store import tables
 from bot.voice.messages import Post
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from bot.features.servers.founding import require_founder
 from bot.referee import barring
 from bot.referee.authority import STALE, is_gm, require_gm
-from bot.referee.calendar import find_zone
 from bot.referee.context import CommandContext
 from bot.referee.documents import Campaign, CampaignPeople, decode, encode
 from bot.referee.request import Handled
+from bot.referee.timing.calendar import find_zone
 from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, plain, small, when

@@ -7,9 +7,9 @@ import discord
 from bot.features.campaigns import approving, bars, campaigns, export
 from bot.interactions import completers
 from bot.interactions.slash import Commands
-from bot.referee.calendar import zones
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
+from bot.referee.timing.calendar import zones
 from bot.voice.messages import Reply
 from bot.voice.passage import Style
 from rules.games import DEFAULT, GAMES

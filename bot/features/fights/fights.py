@@ -9,13 +9,14 @@ from bot import durations
 from bot.features.campaigns import campaigns
 from bot.features.encounters import encounters, foes
 from bot.features.npcs import kept
-from bot.referee import barring, clock, naming
+from bot.referee import barring, naming
 from bot.referee.authority import is_gm, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping
 from bot.referee.fight_record import FightRecord
 from bot.referee.posting import calls
 from bot.referee.request import Handled
+from bot.referee.timing import clock
 from bot.store.queries import games
 from bot.store.rows import FightRow
 from bot.voice import table_events

@@ -1,8 +1,8 @@
 """Putting a character, the campaign or the fight back as it was, for undo and rewind."""
 
-from bot.referee import clock
 from bot.referee.context import CommandContext
 from bot.referee.documents import AnyFight, Campaign, Change, Turn, Undo, decode, digest
+from bot.referee.timing import clock
 from rules.names import fold
 from rules.refusal import Refused
 

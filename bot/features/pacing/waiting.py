@@ -5,9 +5,9 @@ import asyncio
 from msgspec import DecodeError
 
 from bot.features.rolls import waiting as calls_for_rolls
-from bot.referee import clock
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord, open_row
+from bot.referee.timing import clock
 from bot.store.queries import games
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, plain, when

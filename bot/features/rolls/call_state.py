@@ -6,10 +6,10 @@ import msgspec
 
 from bot import durations
 from bot.features.rolls.events import CallAnswered, RolledInSecret, RollsCalled
-from bot.referee.calendar import Calendar
-from bot.referee.clock import slipped
 from bot.referee.context import CommandContext
 from bot.referee.documents import Wait, decode, encode
+from bot.referee.timing.calendar import Calendar
+from bot.referee.timing.clock import slipped
 from bot.store.queries import called_rolls
 from bot.store.queries.called_rolls import CallRow
 from rules.events import Event

@@ -10,10 +10,10 @@ from typing import Protocol
 
 from bot import durations, logs
 from bot.errors import StoreError
-from bot.referee import deadlines
 from bot.referee.context import CommandContext
 from bot.referee.referee import Referee, Work, own_request
 from bot.referee.request import Outcome, Result
+from bot.referee.timing import deadlines
 from bot.store.queries import called_rolls, games, metadata
 from bot.store.rows import DueFight
 from bot.store.shards import Shards

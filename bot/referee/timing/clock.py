@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from bot import durations
-from bot.referee.calendar import Calendar
 from bot.referee.documents import FightBookkeeping, Wait
 from bot.referee.fight_record import FightRecord
+from bot.referee.timing.calendar import Calendar
 from rules.state import Ask
 
 _WEEK = 7 * durations.DAY

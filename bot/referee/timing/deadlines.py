@@ -1,8 +1,9 @@
 """What the bot does by itself: reminding, acting for the late, and pausing a fight whose channel is gone."""
 
-from bot.referee import absence, clock
+from bot.referee import absence
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
+from bot.referee.timing import clock
 from bot.store.queries import called_rolls
 from bot.voice import table_events
 from bot.voice.messages import Reply

@@ -1,0 +1,1 @@
+"""Deadlines: counting towards them, and acting when they fall due."""
