@@ -63,11 +63,11 @@ def test_a_name_is_one_visible_line_of_up_to_48_characters():
             names.clean_name(typed)
 
 
-def test_prose_keeps_its_paragraphs_up_to_1500_characters():
+def test_prose_keeps_its_paragraphs_up_to_4000_characters():
     assert names.clean_prose("\n*One*\r\n\r\n \n two\x07\nthree\n") == "*One*\n\ntwo\nthree"
-    assert len(names.clean_prose("x" * 1500)) == 1500
-    with pytest.raises(Refused, match="1,500"):
-        names.clean_prose("x" * 1501)
+    assert len(names.clean_prose("x" * 4000)) == 4000
+    with pytest.raises(Refused, match="4,000"):
+        names.clean_prose("x" * 4001)
 
 
 def test_a_long_list_is_cut_short():

@@ -165,7 +165,11 @@ async def test_what_users_type_pings_nobody_and_links_nowhere(table):
     await table.slash("alice", "attack", target="Thug 1", text=words)
     step = await table.play(f"bob: {HOLD}")
     assert step.pings == ["alice", "bob"]
-    assert not any(live in step.public for live in ("@everyone", "[x](", "\n# ", "> # ", "**Mo**"))
+    sent = [r.json for r in table.requests if r.method == "POST" and r.path.startswith("/channels/")][-1]
+    # Discord reads no markup in the name of an embed's author.
+    assert [embed["author"]["name"] for embed in sent["embeds"] if "author" in embed] == ["@everyone **Mo**"]
+    marked_up = "\n".join([sent["content"], *(embed["description"] for embed in sent["embeds"])])
+    assert not any(live in marked_up for live in ("@everyone", "[x](", "\n# ", "> # ", "**Mo**"))
 
 
 async def test_a_hundred_combatants_with_the_longest_names_fit_discords_limits(table):

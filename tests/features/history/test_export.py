@@ -52,7 +52,7 @@ async def test_what_users_type_stays_text_on_the_page(table):
     assert not {tag for tag, _ in page.tags} & {"script", "u", "hr", "link", "iframe"}
     assert "<i>&quot;" not in html and '<i>"' not in html
     links = [value for _, attrs in page.tags for name, value in attrs.items() if name in ("href", "src")]
-    assert [link[:15] for link in links if not link.startswith("#")] == ["data:image/png;"]
+    assert {link[:15] for link in links if not link.startswith("#")} == {"data:image/png;"}
     assert {link[1:] for link in links if link.startswith("#")} == {a["id"] for _, a in page.tags if "id" in a}
     assert not any(name.startswith("on") for _, attrs in page.tags for name in attrs)
     assert "url(" not in html and "@import" not in html and "\u200b" not in html

@@ -62,7 +62,8 @@ def test_a_fight_that_cannot_end_is_stopped_and_reported():
     table.npc("Monk", tactic="passive")
     tally = rehearsed(table, 3)
     assert (tally.played, tally.endless, tally.wins) == (3, 3, {})
-    assert f"Still going after {MOST_ROUNDS} rounds, and stopped: >99.9%" in report(table.fight, Start(), tally, 3)
+    said = report(table.fight, Start(), tally, 3)
+    assert f"Still going after {MOST_ROUNDS} rounds, and stopped: every time (43.9% or more)" in said
 
 
 def test_when_time_runs_out_the_real_count_is_reported():

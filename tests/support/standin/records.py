@@ -98,7 +98,9 @@ class Message:
     @property
     def text(self):
         """The content and the words of its embeds and text components, a line each."""
-        parts = _within([self.body.get("embeds"), self.body.get("components")])
+        # An embed's author is drawn above the rest of it.
+        embeds = [[embed.get("author"), {**embed, "author": None}] for embed in self.body.get("embeds") or ()]
+        parts = _within([embeds, self.body.get("components")])
         words = [
             part.get(key) for part in parts for key in ("title", "description", "name", "value", "text", "content")
         ]
