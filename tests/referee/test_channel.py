@@ -248,3 +248,8 @@ async def test_an_order_names_a_weapon_with_a_proper_name_without_an_article(tab
     await table.play(fight() + 'gm: /character edit as:Morag add-weapon:"Old Faithful (large)"')
     noted = await table.step('alice: /attack target:"Thug 1" weapon:"Old Faithful"')
     assert "with Old Faithful" in noted.private
+
+
+async def test_an_enrolment_says_which_member_made_it_and_pings_nobody(table):
+    step = await table.play("gm: /campaign create name:Term\nalice: /character create name:Morag")
+    assert "-# alice · " in step.public and "<@" not in step.public and not step.pings

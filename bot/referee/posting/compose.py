@@ -66,7 +66,10 @@ def compose(ctx: CommandContext, record: FightRecord | None, occasion: Occasion)
     )
     told: Told = [(e, entry_for(e, passage, ctx.campaign.style)) for e, passage in zip(happened, passages, strict=True)]
     for event, entry in told:
-        entry.text = people.in_words(entry.text, parts, alerts.reachable(ctx, _concerned(event)))
+        # "Morag's player" would not say who has enrolled Morag.
+        is_own = isinstance(event, table_events.Enrolled) and event.player == ctx.request.user
+        called = {ctx.user: ctx.request.user_name} if is_own else parts
+        entry.text = people.in_words(entry.text, called, alerts.reachable(ctx, _concerned(event)))
     dice = [ctx.request.key] if ctx.dice.faces or any(passage.dice for passage in passages) else []
     if ctx.campaign.style == "plain":
         dice = []
