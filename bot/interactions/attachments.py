@@ -3,6 +3,7 @@
 import asyncio
 import io
 import zipfile
+from pathlib import PurePath
 
 from bot.voice.messages import Reply
 from rules.refusal import Refused
@@ -18,9 +19,9 @@ TOO_LARGE = (
 async def fit(reply: Reply, limit: int) -> None:
     """Zip the files that are too large, or refuse if they still pass this server's `limit`."""
     for name, data in list(reply.files.items()):
-        if len(data) > min(limit, LARGEST_PLAIN) and not name.endswith(".zip"):
+        if len(data) > min(limit, LARGEST_PLAIN):
             del reply.files[name]
-            reply.files[f"{name}.zip"] = await asyncio.to_thread(_zipped, name, data)
+            reply.files[f"{PurePath(name).stem}.zip"] = await asyncio.to_thread(_zipped, name, data)
             reply.text += "\nIt was too large for Discord as it was, so unzip it first."
     if any(len(data) > limit for data in reply.files.values()):
         raise Refused(TOO_LARGE)

@@ -18,7 +18,7 @@ async def test_a_large_export_is_zipped(fight, monkeypatch):
     monkeypatch.setattr(attachments, "LARGEST_PLAIN", 2000)
     [reply] = (await fight.step("alice: /fight export format:json")).messages
     assert "unzip" in reply.text
-    archive = zipfile.ZipFile(io.BytesIO(reply.files["scrap.json.zip"]))
+    archive = zipfile.ZipFile(io.BytesIO(reply.files["scrap.zip"]))
     assert json.loads(archive.read("scrap.json"))["campaign"] == "Term"
 
 

@@ -1,14 +1,13 @@
 """A whole campaign as one JSON file."""
 
-import io
 import json
-import zipfile
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 
+from bot.event_types import EventTypes
 from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
 from bot.features.encounters import foes
@@ -22,11 +21,10 @@ from bot.store.rows import FightRow, RecordRow
 from bot.store.tables import FORMAT
 from bot.voice.markup import bold, counted, small
 from bot.voice.messages import Reply
+from rules.events import Event
 from rules.state import Sheet
 
 VERSION = 1
-# Discord's limit is 10 MiB, for the whole request.
-LARGEST_PLAIN = 10_000_000
 # JavaScript and spreadsheets round any whole number from here up.
 _INEXACT = 2**53
 Json = dict[str, Any]
@@ -57,7 +55,7 @@ async def export(ctx: CommandContext) -> Reply:
     )
 
     async def later() -> Reply:
-        files = await in_a_thread(_pack, name, whole, fights, records)
+        files = await in_a_thread(_pack, name, whole, fights, records, ctx.catalogue.events)
         warning = small("It holds NPCs' sheets and everybody's orders, so keep it from the players.")
         return Reply(f"All of {bold(name)}: {counts} and the whole record.\n{warning}", files=files)
 
@@ -150,7 +148,21 @@ def _fight(row: FightRow, records: list[Json]) -> Json:
     }
 
 
-def _record(number: int, row: RecordRow) -> Json:
+def _replaced(records: Sequence[RecordRow], event_types: EventTypes) -> dict[int, list[int]]:
+    """The indexes of the events that a later one of their fight took the place of, by the record's id."""
+    found: dict[int, list[int]] = {}
+    standing: dict[str | None, tuple[list[Event], list[tuple[int, int]]]] = {}
+    for row in records:
+        earlier, places = standing.setdefault(row.fight_id, ([], []))
+        for index, event in enumerate(event_types.decode(row.events)[: row.struck_from]):
+            for record, place in (places[n] for n in event.takes_back(earlier)):
+                found.setdefault(record, []).append(place)
+            earlier.append(event)
+            places.append((row.id, index))
+    return found
+
+
+def _record(number: int, row: RecordRow, replaced: list[int]) -> Json:
     return {
         "number": number,
         "at": _time(row.at),
@@ -161,6 +173,7 @@ def _record(number: int, row: RecordRow) -> Json:
         "events": _exact(json.loads(row.events)),
         "told": json.loads(row.told),
         "undone-from": row.struck_from,
+        "replaced": replaced,
     }
 
 
@@ -172,18 +185,15 @@ def _exact(value: Any) -> Any:
     return str(value) if isinstance(value, int) and abs(value) >= _INEXACT else value
 
 
-def _pack(name: str, whole: Json, fights: Sequence[FightRow], records: Sequence[RecordRow]) -> dict[str, bytes]:
+def _pack(
+    name: str, whole: Json, fights: Sequence[FightRow], records: Sequence[RecordRow], event_types: EventTypes
+) -> dict[str, bytes]:
+    replaced = _replaced(records, event_types)
     by_fight: dict[str | None, list[Json]] = {}
     # Numbered afresh, since the database's own numbers would tell how busy other campaigns are.
     for number, row in enumerate(records, 1):
-        by_fight.setdefault(row.fight_id, []).append(_record(number, row))
+        by_fight.setdefault(row.fight_id, []).append(_record(number, row, replaced.get(row.id, [])))
     opened = {fight: found[0]["number"] for fight, found in by_fight.items()}
     whole["fights"] = [_fight(r, by_fight.get(r.id, [])) for r in sorted(fights, key=lambda r: opened.get(r.id, 0))]
     whole["records"] = by_fight.get(None, [])
-    data, plain_name = msgspec.json.format(msgspec.json.encode(whole), indent=1), file_name(name, "campaign", "json")
-    if len(data) <= LARGEST_PLAIN:
-        return {plain_name: data}
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(plain_name, data)
-    return {file_name(name, "campaign", "zip"): packed.getvalue()}
+    return {file_name(name, "campaign", "json"): msgspec.json.format(msgspec.json.encode(whole), indent=1)}

@@ -5,7 +5,8 @@ import io
 import json
 import zipfile
 
-from bot.features.campaigns import export
+from bot.interactions import attachments
+from tests.features.gm.test_receipts import OUTING
 
 FIGHT = """
 gm: /fight start name:{name}
@@ -75,7 +76,7 @@ async def test_it_holds_the_spells_that_the_gm_has_defined(table):
 async def test_one_too_large_for_discord_is_zipped(table, monkeypatch):
     await table.play("gm: /campaign create name:Term")
     _, data = await exported(table)
-    monkeypatch.setattr(export, "LARGEST_PLAIN", len(data) - 1)
+    monkeypatch.setattr(attachments, "LARGEST_PLAIN", len(data) - 1)
     name, packed = await exported(table)
     assert name == "term.zip"
     assert json.loads(zipfile.ZipFile(io.BytesIO(packed)).read("term.json"))["records"] == json.loads(data)["records"]
@@ -86,3 +87,16 @@ async def test_only_a_gm_may_have_it(table):
     for who in ("alice", "admin"):
         step = await table.step(f"{who}: /campaign export")
         assert step.refused and not any(message.files for message in step.messages)
+
+
+async def test_a_replaced_mishap_is_marked_until_that_is_undone(table):
+    async def replaced():
+        records = json.loads((await exported(table))[1])["fights"][0]["records"]
+        return [record["told"][index] for record in records for index in record["replaced"]]
+
+    await table.play(OUTING + "! dice 6 6 6 | 4 | 6 6 5\nalice: /attack target:Olg")
+    await table.play("gm: /gm sskiller mishap result:nothing")
+    mishap, blow = await replaced()
+    assert "flies at Fern" in mishap and "6 6 5" in blow
+    await table.play("gm: /gm undo")
+    assert await replaced() == []
