@@ -9,7 +9,7 @@ from bot.referee.fight_record import FightRecord
 from bot.referee.posting.compose import Posting
 from bot.referee.request import Handled, Outcome
 from bot.referee.timing import clock
-from bot.store.queries import called_rolls, games, log, outbox
+from bot.store.queries import called_rolls, games, log, outbox, portraits
 from bot.store.tables import FORMAT
 from bot.voice.table_events import Rewound, Undone
 from rules.state import copied
@@ -118,6 +118,9 @@ async def _store_cast(ctx: CommandContext) -> list[Change]:
         await games.add_character(ctx.connection, ctx.campaign_id, key, position, changed[key])
     for key in rows.keys() - bodies.keys():
         await games.erase_character(ctx.connection, key)
+        # An NPC whose keeping is undone is still in the fight.
+        if not (scene.fight and (place := scene.fight.get(key)) and place.sheet.is_npc):
+            await portraits.remove(ctx.connection, key)
     return [
         Change("character", key, rows[key].body if key in rows else None, digest(body)) for key, body in changed.items()
     ]

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import StoreError
 from bot.store.rows import CampaignRow, ChannelRows, CharacterRow, DueFight, FightInCampaign, FightRow, columns
 from bot.store.shards import Shards
-from bot.store.tables import FORMAT, campaigns, channels, characters, fights, portraits, posts, records
+from bot.store.tables import FORMAT, campaigns, channels, characters, fights, posts, records
 
 _CAMPAIGN = columns(campaigns, CampaignRow._fields)
 _FIGHT_COLUMNS = columns(fights, FightRow._fields)
@@ -140,7 +140,6 @@ async def update_characters(connection: AsyncConnection, bodies: dict[str, str])
 
 async def erase_character(connection: AsyncConnection, character: str) -> None:
     await connection.execute(delete(characters).where(characters.c.id == character))
-    await connection.execute(delete(portraits).where(portraits.c.id == character))
 
 
 async def add_fight(connection: AsyncConnection, **values: Any) -> None:

@@ -164,3 +164,12 @@ async def test_her_usual_side_is_changed_where_there_is_no_fight(table, game):
     await quietly(table, f'gm: /npc add name:"{GRUBB}" side:Ministry')
     step = await table.play("gm: /fight start\ngm: /fight join as:Grubb")
     assert "Side: Ministry · tactic: passive" in step.private
+
+
+@in_both_games
+async def test_undoing_her_keeping_leaves_her_portrait(table, game):
+    await table.play(f"{game.opening}gm: /fight start\ngm: {game.add} name:Thug")
+    Image.new("RGB", (200, 200), "red").save(file := io.BytesIO(), "PNG")
+    await table.slash("gm", "character portrait", file=("him.png", file.getvalue()), **{"as": "Thug"})
+    step = await table.play("gm: /npc keep name:Thug\ngm: /gm undo\ngm: /say as:Thug text:Halt")
+    assert list(step.posts[0].files) == ["portrait-0.png"]
