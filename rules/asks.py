@@ -78,7 +78,8 @@ def open_asks(scene: Scene) -> list[Ask]:
         choices = {"go": "Release the round"}
         asks.append(Ask(kind="release", key=f"r{fight.round}", gm=True, question=question, choices=choices))
     for c in fight.combatants:
-        if c.order and needs_verdict(c) and scene.is_up(c):
+        # The channel sees every ask, and an NPC's order is a secret until its turn.
+        if c.order and needs_verdict(c) and scene.is_up(c) and (not c.sheet.is_npc or c is _about_to_act(scene)):
             question = f"{c.name} has a stunt for you to judge"
             key = f"s{c.order.serial}"
             asks.append(
@@ -87,15 +88,19 @@ def open_asks(scene: Scene) -> list[Ask]:
     return asks
 
 
+def _about_to_act(scene: Scene) -> Combatant | None:
+    fight = scene.live
+    is_held = fight.phase == "declare" or fight.gated or scene.game.is_blocked(scene) or needs_release(scene)
+    return None if is_held else whose_turn(scene)
+
+
 def _order_asks(scene: Scene) -> list[Ask]:
     fight = scene.live
     brisk = fight.pace == "brisk"
     if fight.phase == "declare":
         turn = next((c for c in undeclared(scene) if needs_order(scene, c)), None)
-    elif scene.game.is_blocked(scene) or needs_release(scene):
-        turn = None
     else:
-        turn = whose_turn(scene)
+        turn = _about_to_act(scene)
     asks = []
     for c in fight.combatants:
         player = not c.sheet.is_npc

@@ -34,7 +34,7 @@ from rules.sskiller import (
     wounds,
 )
 from rules.sskiller.columns import CreatureLayout
-from rules.sskiller.rolls import CreatureRolling
+from rules.sskiller.rolls import CreatureRolling, roll_stunt, settle_stunt
 from rules.sskiller.state import TITLE, Beat, Brawler, Creature, Deed, Outing, outing_of
 from rules.state import Ask, Fight, Order, Span, copied
 from rules.view import Row
@@ -239,9 +239,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
             wounds.settle(scene, actor.sheet)
             scene.tell(shared.Surrendered(actor.name))
         elif order.action == "other":
-            rounds.play_stunt(
-                scene, actor, order, lambda ruled: gm_rulings.roll(scene, actor.sheet, {**order.options, **ruled})
-            )
+            rounds.play_stunt(scene, actor, order, lambda ruled: roll_stunt(scene, actor, {**order.options, **ruled}))
         elif order.action == "wait-for":
             waiting.begin_waiting(scene, actor, order)
         else:
@@ -277,7 +275,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
             combatant.surprised, combatant.waiting = True, None
 
     def check_verdict(self, scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
-        gm_rulings.check_verdict(actor, options)
+        settle_stunt(scene, actor, options)
 
     def halt(self, scene: Scene, combatant: Brawler) -> None:
         combatant.fleeing, combatant.waiting = False, None

@@ -255,31 +255,8 @@ def hazard(scene: Scene, creature: Creature, options: Options) -> None:
     scene.tell(events.Imperilled(creature.name, injury, secret=secret))
 
 
-def check_roll(creature: Creature, options: dict[str, Value]) -> None:
-    validate_order.refuse_willpower(options.pop("willpower", None))
-    only(options, ("skill", "difficulty", "modifier"), TITLE)
-    number(options, "modifier", -MOST_SKILL, MOST_SKILL)
-    if "skill" in options:
-        options["skill"] = pick_word(str(options["skill"]), kit.skills_of(creature), "skill on the sheet")
-    if "difficulty" in options:
-        options["difficulty"] = pick_word(str(options["difficulty"]), checks.DIFFICULTIES, "difficulty")
-
-
-def check_verdict(actor: Brawler, options: dict[str, Value]) -> None:
-    check_roll(actor.sheet, options)
-    skill = options.get("skill", actor.order.options.get("skill") if actor.order else None)
-    if "difficulty" in options and skill in actor.sheet.hero_skills:
-        raise Refused(f"{skill} is a Hero skill, and takes no difficulty. Leave that out, or use /gm ruling with once.")
-
-
-def roll(scene: Scene, creature: Creature, options: Options) -> bool:
-    """Roll a plain check, by default on her weapon's skill, and return whether it worked. Call `check_roll` first."""
-    scene.tell(checked := plain_check(scene, creature, options))
-    return checked.check.succeeded
-
-
 def plain_check(scene: Scene, creature: Creature, options: Options) -> events.Checked:
-    """The event for `roll`, not yet told."""
+    """A check that is no attack or spell, by default on her weapon's skill. The event is not yet told."""
     skills = kit.skills_of(creature)
     skill = str(options["skill"]) if options.get("skill") in skills else creature.weapons[0].name
     weapon = next((weapon for weapon in kit.available_weapons(creature) if weapon.name == skill), None)

@@ -7,7 +7,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from rules import chances, orders, stunts
+from rules import chances, orders, rolls, stunts
 from rules.names import listed
 from rules.odds_types import Chart as Chart
 from rules.odds_types import Odds as Odds
@@ -272,19 +272,20 @@ def _cure(scene: Scene, medic: Creature, patient: Creature, order: Order) -> Odd
 
 def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
     options = dict(question.options)
-    gm_rulings.check_roll(sheet, options)
-    skill = str(options.get("skill", sheet.weapons[0].name))
-    is_set = "difficulty" in options or skill in sheet.hero_skills or skill in sheet.spells
+    typed = options.pop("skill", None)
+    skill = rolls.find_skill(scene, str(typed), [sheet]) if typed else sheet.weapons[0].name
+    is_trained = skill in kit.skills_of(sheet)
+    is_set = "difficulty" in options or (is_trained and (skill in sheet.hero_skills or skill in sheet.spells))
     columns, needs = {}, []
     for difficulty in [None] if is_set else checks.DIFFICULTIES:
         # The real check is made on a copy, to learn the number that it needs.
         trial = chances.trial(scene)
         rolled = options | ({"difficulty": difficulty} if difficulty else {})
-        gm_rulings.roll(trial, chances.sheet_of(trial, sheet.id, Creature), rolled)
-        told = cast(events.Checked, trial.events[-1])
+        told = cast(events.Checked, rolls.roll(trial, chances.sheet_of(trial, sheet.id, Creature), skill, rolled))
         needs.append(needed := attacks.needed_by(told.check, told.secret))
         columns[_SHORT[difficulty] if difficulty else "%"] = forecast.check(scene, needed)
     heading = f"3d6 against {listed(map(str, needs), 'or')}"
     if not is_set:
         heading += ", from easy to very hard"
-    return Odds(f"{sheet.name}: a check on {skill}", [Chart(heading, "", chances.turned(columns))])
+    title = f"{sheet.name}: a check on {skill}{'' if is_trained else ', untrained'}"
+    return Odds(title, [Chart(heading, "", chances.turned(columns))])

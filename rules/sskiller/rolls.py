@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from rules.events import Event
 from rules.names import pick_word
-from rules.options import Options, number, only
-from rules.rolls import Rolling
+from rules.options import Options, Value, number, only
+from rules.refusal import Refused
+from rules.rolls import Rolling, find_skill
 from rules.scene import Scene
 from rules.sskiller import checks, events, gm_rulings, kit, validate_order
-from rules.sskiller.state import MOST_SKILL, TITLE, Creature
+from rules.sskiller.state import MOST_SKILL, TITLE, Brawler, Creature
 
 UNTRAINED = 8
 
@@ -31,7 +32,9 @@ class CreatureRolling(Rolling[Creature]):
             settled["difficulty"] = pick_word(str(settled["difficulty"]), checks.DIFFICULTIES, "difficulty")
         return settled
 
-    def roll(self, scene: Scene, sheet: Creature, skill: str, options: Options, *, in_secret: bool = False) -> Event:
+    def roll(
+        self, scene: Scene, sheet: Creature, skill: str, options: Options, *, in_secret: bool = False
+    ) -> events.Checked:
         untrained = skill not in kit.skills_of(sheet)
         if untrained:
             hero_skills = {name: level for name, level in sheet.hero_skills.items() if name != skill}
@@ -50,3 +53,21 @@ class CreatureRolling(Rolling[Creature]):
         return events.ChecksOpposed(
             hers.who, hers.check, theirs.who, check, hers.untrained, theirs.untrained, secret=secret
         )
+
+
+def settle_stunt(scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
+    """Check the GM's terms for a stunt's roll, and put them as they are kept."""
+    typed = options.pop("skill", None)
+    options |= CreatureRolling().settle(options)
+    if typed is not None:
+        options["skill"] = find_skill(scene, str(typed), [actor.sheet])
+    skill = options.get("skill", actor.order.options.get("skill") if actor.order else None)
+    if "difficulty" in options and skill in actor.sheet.hero_skills:
+        raise Refused(f"{skill} is a Hero skill, and takes no difficulty. Leave that out, or use /gm ruling with once.")
+
+
+def roll_stunt(scene: Scene, actor: Brawler, options: Options) -> bool:
+    """Whether it worked. By default it is rolled on her weapon's skill."""
+    skill = str(options.get("skill", actor.sheet.weapons[0].name))
+    scene.tell(checked := CreatureRolling().roll(scene, actor.sheet, skill, options))
+    return checked.check.succeeded

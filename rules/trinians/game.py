@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from rules import events as shared
-from rules import rounds
+from rules import rolls, rounds
 from rules.articles import the
 from rules.house import HouseRule
 from rules.odds_types import Odds as Odds
@@ -229,7 +229,7 @@ class Trinians(RuleSet[Girl, Fighter]):
         only(options, ("skill", "difficulty"), TITLE)
         number(options, "difficulty", 2, 6)
         if "skill" in options:
-            options["skill"] = gm_rulings.any_skill(scene, str(options["skill"]))
+            options["skill"] = rolls.find_skill(scene, str(options["skill"]), scene.everyone())
 
     def proceed(self, scene: Scene) -> None:
         opening.settle_goad(scene)

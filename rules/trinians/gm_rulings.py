@@ -213,5 +213,5 @@ def roll(scene: Scene, girl: Girl, skill: str, options: Options) -> events.Test:
     difficulty = number(options, "difficulty", 2, 6) or None
     willpower = number(options, "willpower", 0, pools.MOST_ON_A_ROLL)
     test = pools.roll(scene, girl, skill, willpower=willpower, difficulty=difficulty)
-    scene.tell(events.Rolled(girl.name, test))
+    scene.tell(events.Rolled(girl.name, test, untrained=not (girl.is_npc or girl.skill(test.skill))))
     return test

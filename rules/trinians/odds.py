@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from rules import chances, limits, orders, stunts
+from rules import chances, limits, orders, rolls, stunts
 from rules.odds_types import Chart as Chart
 from rules.odds_types import Odds as Odds
 from rules.odds_types import Question as Question
@@ -54,7 +54,7 @@ def _reckon(scene: Scene, question: Question) -> Odds:
     blow = blow if blow and question.other in (None, blow.attacker) else None
     matter = "defence" if blow and not (question.matter or options) else chances.matter_of(scene, question)
     if matter == "roll":
-        only(options, ("skill", "difficulty"), "The reckoning of a roll")
+        only(options, ("skill", "difficulty", "modifier"), "The reckoning of a roll")
         if other:
             raise Refused("A plain roll has no target. Leave that option out.")
         return _roll(scene, question, girl)
@@ -94,10 +94,11 @@ def _in_words(pool: Pool) -> str:
 
 
 def _by_willpower(
-    scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", difficulty: int | None = None
+    scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", difficulty: int | None = None, modifier: int = 0
 ) -> dict[int, Pool]:
     """Her pool for each amount of WP that she can really spend on it."""
-    each = (pools.pool(scene, girl, skill, purpose, n, difficulty) for n in range(pools.MOST_ON_A_ROLL + 1))
+    amounts = range(pools.MOST_ON_A_ROLL + 1)
+    each = (pools.pool(scene, girl, skill, purpose, n, difficulty, modifier=modifier) for n in amounts)
     return {pool.willpower: pool for pool in each}
 
 
@@ -300,9 +301,13 @@ def _heal(scene: Scene, question: Question, medic: Girl, patient: Girl) -> Odds:
 def _roll(scene: Scene, question: Question, girl: Girl) -> Odds:
     if girl.helpless:
         raise Refused(f"{girl.name} is down, and can roll nothing. /character show says what is needed.")
-    typed, best = question.options.get("skill"), max(girl.skills, key=girl.skill, default=kit.TRACK)
-    skill = kit.find_skill(str(typed), girl) if typed else best
-    ours = _by_willpower(scene, girl, skill, difficulty=number(question.options, "difficulty", 2, 6) or None)
+    options = dict(question.options)
+    typed, best = options.pop("skill", None), max(girl.skills, key=girl.skill, default=kit.TRACK)
+    skill = rolls.find_skill(scene, str(typed), [girl]) if typed else best
+    settled = scene.game.rolling.settle(options)
+    difficulty, modifier = (int(settled.get(name, 0)) for name in ("difficulty", "modifier"))
+    ours = _by_willpower(scene, girl, skill, difficulty=difficulty or None, modifier=modifier)
     rows = {str(n): {f"{k}+": forecast.at_least(k, _scores(pool)) for k in range(1, 5)} for n, pool in ours.items()}
     chart = Chart(f"Successes from {_in_words(ours[0])}", "WP", rows)
-    return Odds(f"{girl.name}: roll {skill}", [chart], [] if typed else ["Name any other in the skill option."])
+    notes = [] if typed else ["Name any other in the skill option."]
+    return Odds(f"{girl.name}: roll {skill}{'' if girl.skill(skill) else ', untrained'}", [chart], notes)

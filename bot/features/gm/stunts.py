@@ -49,7 +49,8 @@ def _judge(ctx: CommandContext, actor: Combatant, verdict: Verdict, who: str | N
     said = ["Noted, in place of the earlier verdict." if replaces else "Noted."]
     if verdict.effect:
         whom = names(scene.live[one].name for one in verdict.who)
-        said.append(f"{'On a success, for' if verdict.judgement == 'roll' else 'For'} {whom}: {verdict.effect}.")
+        effect = stunts.MARKS.get(verdict.effect, verdict.effect)
+        said.append(f"{'On a success, for' if verdict.judgement == 'roll' else 'For'} {whom}: {effect}.")
     reply, order = Reply(" ".join(said)), actor.order
 
     def say_when() -> None:

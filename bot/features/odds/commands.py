@@ -22,6 +22,7 @@ commands = Commands()
     weapon=("The attacker's weapon; by default, the usual one", completers.from_game("weapon")),
     skill=("For a plain roll: which skill", completers.from_game("skill")),
     difficulty=("For a plain roll: if the GM has named one", completers.from_game("difficulty")),
+    modifier="For a plain roll. St. Trinians: dice to add. SSKiller: added to the skill",
     method="For a heal: how",
 )
 def ask_odds(
@@ -31,12 +32,13 @@ def ask_odds(
     weapon: str | None = None,
     skill: str | None = None,
     difficulty: str | None = None,
+    modifier: int | None = None,
     method: Method | None = None,
     as_: str | None = None,
     *,
     game_options: Options,
 ) -> Reply:
-    options = given(weapon=weapon, skill=skill, difficulty=difficulty_of(difficulty), method=method)
+    options = given(weapon=weapon, skill=skill, difficulty=difficulty_of(difficulty), modifier=modifier, method=method)
     return odds.ask(ctx, as_, target, of, {**options, **game_options})
 
 

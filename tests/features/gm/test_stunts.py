@@ -122,3 +122,29 @@ async def test_narration_is_the_gms_to_erase_whoever_brought_its_turn(table, who
     log = (await table.slash("bob", "fight log")).private
     assert ("Atishoo." in log, "Written by gm" in log) == (kept, kept)
     assert "**Prudence:** Atishoo" not in log
+
+
+@any_game
+async def test_an_npcs_stunt_is_a_secret_until_its_turn(table, opening):
+    step = await table.play(f'{opening}gm: /declare-intent as:"Thug 2" action:other text:"A net."')
+    assert not step.public
+    assert "stunt" not in (await table.play(f"alice: {HOLD}")).public + await board(table)
+    step = await table.play(f"bob: {HOLD}")
+    assert "Thug 2 has a stunt for you to judge" in step.public and step.pings == ["gm"]
+    assert "A net." in (await table.play("gm: [It works]")).public
+
+
+@any_game
+async def test_a_stunt_can_be_rolled_on_a_skill_that_she_has_not_got(table, opening):
+    step = await table.play(f"{opening}{STUNT}bob: {HOLD}\ngm: /gm stunt character:Morag verdict:roll skill:Carpentry")
+    assert "Carpentry" in step.public and "Rolled untrained" in step.public
+
+
+@any_game
+async def test_in_a_thread_a_verdict_outlasts_the_gms_going_and_other_stunts_are_rolled_for(table, opening):
+    founding, _, rest = opening.partition("gm: /fight start")
+    await table.play(f"{founding.strip() or 'gm: /campaign create name:Term'}\n! thread Gym\ngm: /fight start{rest}")
+    await table.play(f"{LATER}gm: /gm stunt character:Prudence verdict:works effect:routed\ngm: /away for:3d")
+    step = await table.play(f"! restart\n{STUNT}")
+    assert step.dice and "Thug 1: routed" in step.public
+    assert (step.fight["round"], step.pings) == (2, ["alice", "bob"])

@@ -160,3 +160,10 @@ async def test_a_worker_is_ended_when_the_bot_stops_waiting_for_it(workers):
         await waiting
     await until(lambda: workers[0].poll() is not None, "its end")
     assert workers[0].returncode != 0
+
+
+@pytest.mark.parametrize(("opening", "figures"), [(LOBBY, "3 dice (Stealth, +2 modifier)"), (OUTING, "20, 10, 5")])
+async def test_the_odds_of_a_roll_take_what_the_roll_takes(table, opening, figures):
+    shown = (await table.play(f"{opening}alice: /odds skill:Stealth modifier:2")).private
+    assert "Stealth, untrained" in shown and figures in shown
+    assert (await table.step("alice: /odds skill:Stealth modifier:99")).refused
