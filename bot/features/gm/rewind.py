@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.features.gm import looking_back, losses, restoring
+from bot.features.gm import looking_back, losses, restoring, standing_attacks
 from bot.features.gm.looking_back import REACH, Command, Played, Trail
 from bot.referee import naming, patches
 from bot.referee.authority import require_gm
@@ -124,25 +124,23 @@ async def _restore_memory(ctx: CommandContext, command: Command, played: Played,
     recall(ctx, ctx.latest.memory, ctx.catalogue.events.decode(stored), points)
 
 
-def _keep_choices(ctx: CommandContext, sheet: Sheet, now: AnyFight) -> None:
-    """Who plays her, and her standing orders, stay as they are now."""
+def _keep_choices(ctx: CommandContext, sheet: Sheet, now: AnyFight, keep: Order | None) -> None:
+    """Who plays her, and her standing orders, stay as they are now. `keep` is the standing attack that she chose."""
     if (current := now.get(sheet.id)) is None:
         return
     sheet.player = current.sheet.player
     ctx.game.keep_habits(sheet, current.sheet)
     if now.phase != "over":
-        keep, sheet.standing = sheet.standing.keep, current.sheet.standing
-        # It ended only because its target fell, and that may be what is taken back.
-        if keep and not ((target := now.get(keep.target)) and ctx.scene.is_up(target)):
-            sheet.standing.keep = sheet.standing.keep or keep
+        sheet.standing = current.sheet.standing
+    sheet.standing.keep = keep
 
 
-def _as_they_were(ctx: CommandContext, moments: list[tuple[Turn, Pieces]]) -> Iterator[tuple[int, Combatant]]:
-    """Each combatant as often as she changed between these turns, with the round."""
+def _as_they_were(ctx: CommandContext, moments: list[tuple[Turn, Pieces]]) -> Iterator[tuple[int, list[Combatant]]]:
+    """For each of these turns, its round and the combatants who had changed since the last."""
     last: Pieces = {}
     for turn, pieces in moments:
-        for stored in patches.combatants(patches.between(last, pieces).put).values():
-            yield turn.round, decode(stored, ctx.game.combatant_type)
+        changed = patches.combatants(patches.between(last, pieces).put).values()
+        yield turn.round, [decode(stored, ctx.game.combatant_type) for stored in changed]
         last = pieces
 
 
@@ -151,7 +149,10 @@ def _keep_orders(
 ) -> dict[str, set[int]]:
     """Orders given since, for that round or the next, need not be given again. Returns the rounds of those that go."""
     given: dict[str, dict[int, Order]] = {}
-    for round_, c in (*_as_they_were(ctx, since), *((now.round, c) for c in now.combatants)):
+    changes = [*_as_they_were(ctx, since), (now.round, now.combatants)]
+    # The end of a fight clears every standing attack, which is nobody's choice.
+    keeps = standing_attacks.last_chosen(ctx.scene, [cs for _, cs in changes[: -1 if now.phase == "over" else None]])
+    for round_, c in ((round_, c) for round_, changed in changes for c in changed):
         if c.order and c.order.source == "given":
             given.setdefault(c.id, {})[round_ + c.acted] = c.order
         if c.next_order:
@@ -167,6 +168,7 @@ def _keep_orders(
         too_late = {r for r in ordered.get(c.id, ()) if r > fight.round + 1}
         if gone := too_late | (hers.keys() - usable.keys()):
             dropped[c.id] = gone
-        _keep_choices(ctx, c.sheet, now)
+        keep = keeps.get(c.id)
+        _keep_choices(ctx, c.sheet, now, keep if keep and keep.target in there else None)
     fight.serial = max(fight.serial, now.serial)
     return dropped

@@ -7,12 +7,15 @@ from bot.referee import absence
 from bot.referee.context import CommandContext
 from bot.referee.documents import decode
 from bot.referee.fight_record import FightRecord
-from bot.voice import prompts, table_events
+from bot.voice import people, prompts, table_events
 from bot.voice.markup import bold, mention, plain
-from bot.voice.messages import Post
+from bot.voice.messages import Button, ComponentId, Post
 from rules import asks, events, stunts
 from rules.names import listed
 from rules.state import Combatant
+
+# As many authors as one notice has room to name.
+_A_POST = 15
 
 
 @dataclass
@@ -88,6 +91,20 @@ def _lost_turns(ctx: CommandContext) -> list[Alert]:
         for c in idle
         if c.sheet.player and (asks.is_halted(c) or ctx.game.loses_turn(scene, c))
     ]
+
+
+def of_returned_words(ctx: CommandContext, pinged: Collection[int]) -> list[Post]:
+    """They name no character, since an NPC's orders are secret. Those `pinged` already are not pinged again."""
+    authors = list(dict.fromkeys(e.author for e in ctx.scene.events if isinstance(e, table_events.WordsReturned)))
+    posts = []
+    for start in range(0, len(authors), _A_POST):
+        named = authors[start : start + _A_POST]
+        pings = [user for user in reachable(ctx, named) if user not in pinged]
+        parts = people.parts_played([*ctx.scene.everyone(), *ctx.retired.values()], ctx.people.gms)
+        text = f"{', '.join(map(mention, named))}: words of yours were set aside unposted. I have kept them for you."
+        button = Button("Read my words", ComponentId("returned", args=(ctx.request.key,)))
+        posts.append(Post(ctx.new_id(), people.in_words(text, parts, pings), pings, [[button]]))
+    return posts
 
 
 def offers(ctx: CommandContext, record: FightRecord) -> list[Post]:

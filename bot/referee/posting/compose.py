@@ -75,9 +75,18 @@ def compose(ctx: CommandContext, record: FightRecord | None, occasion: Occasion)
         dice = []
     log = [passage.in_full for passage in passages]
     if record is None:
-        return Posting(log, [*occasion.posts, *_aside(ctx, told, [], dice)])
-    posts = _FightPosts(ctx, record, occasion, voice, told, dice).posts()
-    return Posting(log, [*occasion.posts, *posts], board.note_change(ctx, record))
+        return Posting(log, _with_returned_words(ctx, None, [*occasion.posts, *_aside(ctx, told, [], dice)]))
+    posts = [*occasion.posts, *_FightPosts(ctx, record, occasion, voice, told, dice).posts()]
+    return Posting(log, _with_returned_words(ctx, record.bookkeeping.call, posts), board.note_change(ctx, record))
+
+
+def _with_returned_words(ctx: CommandContext, call: Call | None, posts: list[Post]) -> list[Post]:
+    """That notice goes after the news that explains it, but before a new call."""
+    notices = alerts.of_returned_words(ctx, {user for post in posts if not post.replaces for user in post.pings})
+    place = next((n for n, post in enumerate(posts) if call and post.mark == call.mark), len(posts))
+    if call and place == len(posts):
+        call.posts_below += len(notices)
+    return [*posts[:place], *notices, *posts[place:]]
 
 
 def _concerned(event: events.Event) -> list[int]:
