@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import DecodeError
 
 from bot.event_types import EventTypes
+from bot.features.history import replaced
 from bot.referee.context import CommandContext
 from bot.referee.documents import decode
 from bot.referee.fight_record import FightRecord, open_row
@@ -71,11 +72,8 @@ class FightHistory:
 def _strike_replaced(moments: list[Moment]) -> None:
     """Mark as undone whatever a later event took the place of."""
     standing = [moment for moment in moments if not moment.undone]
-    earlier: list[events.Event] = []
-    for moment in standing:
-        for place in moment.event.takes_back(earlier):
-            standing[place].undone = True
-        earlier.append(moment.event)
+    for place in replaced.places([moment.event for moment in standing]):
+        standing[place].undone = True
 
 
 def _shorten_declarations(moments: list[Moment]) -> None:

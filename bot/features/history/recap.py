@@ -2,15 +2,15 @@
 
 import re
 from itertools import takewhile
-from typing import NamedTuple, cast
+from typing import cast
 
 from bot.features.help import next_step
 from bot.features.history.acting import last_acted
+from bot.features.history.replaced import Happening, happenings
 from bot.features.speech.events import NotePassed, SaidInCharacter
 from bot.features.speech.saying import read_button
 from bot.interactions.routes import Answers, Routes
 from bot.referee.context import CommandContext
-from bot.referee.documents import decode
 from bot.store.queries import log
 from bot.voice.markup import bold, counted, names, plain
 from bot.voice.messages import Button, ComponentId, Reply
@@ -25,12 +25,6 @@ _MOST = 3
 _SHORT = 200
 
 routes = Routes()
-
-
-class Happening(NamedTuple):
-    key: str
-    event: events.Event
-    passage: str
 
 
 @routes.on("recap", reads=True)
@@ -58,11 +52,8 @@ async def _missed(ctx: CommandContext, key: str) -> list[Happening]:
     records = await log.latest(ctx.connection, ctx.campaign_id, ctx.request.channel, REACH)
     earlier = list(takewhile(lambda record: record.key != key, records))
     last = last_acted(earlier, ctx.user, ctx.catalogue.events)
-    found = []
-    for record in (record for record in records if last is None or record.id >= last.id):
-        told = zip(ctx.catalogue.events.decode(record.events), decode(record.told, list[str]), strict=True)
-        found += [Happening(record.key, event, passage) for event, passage in list(told)[: record.struck_from]]
-    return found
+    since = [record for record in records if last is None or record.id >= last.id]
+    return [one for one in happenings(since, ctx.catalogue.events) if not one.undone]
 
 
 def _fallen(ctx: CommandContext) -> list[str]:

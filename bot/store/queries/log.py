@@ -79,6 +79,14 @@ async def between(connection: AsyncConnection, campaign: str, channel: int, firs
     return list(map(RecordRow._make, await connection.execute(query.order_by(records.c.id))))
 
 
+async def following(
+    connection: AsyncConnection, campaign: str, channel: int, after: int, limit: int
+) -> list[RecordRow]:
+    """The channel's next so many after the record with that id."""
+    here = _READABLE.where(records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.id > after)
+    return list(map(RecordRow._make, await connection.execute(here.order_by(records.c.id).limit(limit))))
+
+
 async def by_key(connection: AsyncConnection, campaign: str, key: str) -> RecordRow | None:
     row = (await connection.execute(_READABLE.where(records.c.campaign_id == campaign, records.c.key == key))).first()
     return RecordRow._make(row) if row else None
