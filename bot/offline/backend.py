@@ -82,6 +82,13 @@ class Discord(Backend):
             self._note(message, edited=edited, notifies=False)
         return message
 
+    def delete_message(self, channel_id: int, message_id: int) -> None:
+        super().delete_message(channel_id, message_id)
+        # Discord still delivers a form that was opened from it: github.com/discord/discord-api-docs/issues/4529.
+        for interaction in self.interactions.values():
+            if interaction.modal is not None and interaction.source_message_id == message_id:
+                interaction.source_message_id = None
+
     def is_post(self, message: Message) -> bool:
         """Whether the bot wrote this: not a person, a notice such as "pinned a message", or "thinking…"."""
         thinking = message.flags & 1 << 7

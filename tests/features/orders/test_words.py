@@ -112,3 +112,32 @@ async def test_a_post_can_be_moved_to_her_other_character(table):
     assert "next turn of **Enid**" in step.private
     step = await table.play(f"bob: {HOLD}\nalice: {HOLD} as:Morag\nalice: {HOLD} as:Enid")
     assert re.search(r"Enid\W+As written here", step.public)
+
+
+async def test_a_form_opened_from_a_reminder_that_has_since_been_deleted_loses_nothing(table):
+    await table.play(fight() + f"alice: {HOLD}\n! wait 13h\nbob: [Attack with words]\ngm: /gm skip")
+    assert not any("Half time" in message.text for message in table.messages())
+    step = await table.step('bob: {Target:"Thug 2" text:"Slowly does it"}')
+    assert step.refused and "> Slowly does it" in step.private
+    step = await table.play(f"bob: [Reopen the form]\nbob: {{}}\nalice: {HOLD}")
+    assert "> Slowly does it" in step.public
+
+
+@pytest.mark.parametrize("pace", ["brisk", "book"])
+@pytest.mark.parametrize("order", ["[Attack]\nalice: [Olg]", "[Something else]\nalice: <Cast Stun Bolt on Olg>"])
+async def test_a_post_can_be_a_heros_action_in_a_thread_and_across_a_restart(table, pace, order):
+    step = await table.play(f"""
+        gm: /campaign create name:Outing ruleset:sskiller
+        alice: /hero create name:Treebow skill:11 row:12 weapon:sword magic:10
+        ! thread Cellar
+        gm: /fight start pace:{pace}
+        alice: /fight join
+        gm: /monster add name:Olg skill:10 row:6 tactic:passive
+        gm: /fight begin order:Treebow,Olg
+        ! proxy Treebow "Have at you"
+        alice: (Use as my action) "Have at"
+        ! restart
+        alice: {order}
+    """)
+    assert f"/{table.channel_id}/" in step.public and "Have at you" not in step.public
+    assert "Have at you" in await export(table, format="bbcode")
