@@ -27,6 +27,11 @@ def free_name(scene: Scene, typed: str, *, of: Sheet | None = None) -> str:
     return name
 
 
+def rename(scene: Scene, sheet: Sheet, typed: str) -> None:
+    name = free_name(scene, typed, of=sheet)
+    sheet.name, sheet.former_names = name, [*sheet.former_names[-2:], sheet.name]
+
+
 def join(scene: Scene, sheet: Sheet, side: str | None = None, tactic: Tactic | None = None) -> None:
     """Bring in a player's character, or a kept NPC. The tactic is for an NPC."""
     fight = scene.live

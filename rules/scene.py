@@ -142,6 +142,8 @@ class Scene:
     def refuse_if_gone(self, typed: str, among: Sequence[Sheet]) -> None:
         """Refuse the whole name of someone who is not among these, so that it is not taken as short for another's."""
         found = names.exact_matches(typed, [*among, *self._known()], _name)
+        if not found:
+            self._refuse_if_renamed(typed, among)
         ids = {sheet.id for sheet in among}
         if not found or any(sheet.id in ids for sheet in found):
             return
@@ -153,6 +155,15 @@ class Scene:
         else:
             reason = "is not in this fight"
         raise Refused(f"{sheet.name} {reason}. If you mean someone else, type more of the name.")
+
+    def _refuse_if_renamed(self, typed: str, among: Sequence[Sheet]) -> None:
+        """A former name finds her only if it is also short for her new one, and for nobody else's."""
+        for sheet in self.everyone():
+            was = names.exact_matches(typed, sheet.former_names, str)
+            if was and [one.id for one in names.matches(typed, among, _name)] != [sheet.id]:
+                # An NPC may have been renamed in secret.
+                news = "has been renamed" if sheet.is_npc else f"is now called {sheet.name}"
+                raise Refused(f"{was[0]} {news}. If you mean someone else, type more of the name.")
 
     def _played_by(self, member: int, among: Sequence[Sheet], what: str) -> Sheet:
         own = [sheet for sheet in among if sheet.player == member]

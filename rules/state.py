@@ -113,6 +113,8 @@ class Sheet(Data, kw_only=True):
     name: str
     player: int | None = None
     standing: Standing = field(default_factory=Standing)
+    # Her last few, which must not be taken as short for another's.
+    former_names: list[str] = []
 
     @property
     def is_npc(self) -> bool:

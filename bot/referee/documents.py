@@ -71,6 +71,8 @@ class Campaign(Data, kw_only=True):
     house_rules: dict[str, Value] = {}
     lore: dict[str, Any] = {}
     templates: dict[str, Template] = {}
+    # The latest names, which must not be taken as short for another template's.
+    deleted_templates: list[str] = []
     calendar: Calendar = field(default_factory=Calendar)
     style: Style = "story"
     needs_approval: bool = False

@@ -98,7 +98,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
     def renewed(self, sheet: Creature) -> Creature:
         fresh = copied(sheet)
         fresh.wounds, fresh.subdued, fresh.destroyed, fresh.wards = {}, {}, [], []
-        fresh.known_as = []
+        fresh.known_as, fresh.former_names = [], []
         fresh.lives = fresh.full_lives = max(sheet.lives, sheet.full_lives)
         fresh.sips = fresh.full_sips = max(sheet.sips, sheet.full_sips)
         fresh.unmasked = fresh.dead = fresh.out = fresh.surrendered = False

@@ -118,3 +118,26 @@ async def test_a_campaign_takes_another_case_of_its_own_name_but_not_of_anothers
     assert "now called Term" in (await table.play("gm: /campaign rename name:Term")).public
     assert "called Hols" in await refusal(table, "gm: /campaign rename name:HOLS")
     assert "already" in await refusal(table, "gm: /campaign rename name:Term")
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_former_name_is_not_short_for_anothers(table, game):
+    await open_fight(table, game)
+    edit = GAMES[game][0].split()[0] + " edit"
+    await table.play(f'bob: {edit} name:Robert\ngm: {edit} as:"Guard 2" name:Sergeant')
+    assert "Dan is now called Robert" in (await table.step("alice: /attack target:dan")).private
+    assert "Guard 2 has been renamed" in (await table.step('alice: /attack target:"Guard 2"')).private
+    await table.play(f"alice: {edit} name:Moragh\ngm: /character show name:Morag")
+    step = await table.play(f"cat: {GAMES[game][0]} name:Dan\ncat: /character show name:Dan")
+    assert "Robert" not in step.private
+
+
+async def test_a_deleted_templates_name_is_not_short_for_anothers(table):
+    await open_fight(table)
+    await table.play("gm: /template save npc:Daniel\ngm: /template save npc:Daniel name:Dan")
+    await table.play("gm: /template delete name:Dan")
+    for command in ("delete", "use"):
+        step = await table.step(f"gm: /template {command} name:dan")
+        assert step.refused and "Dan was deleted" in step.private
+    step = await table.play("gm: /template save npc:Daniel name:Dan\ngm: /template delete name:dan")
+    assert "**Dan** is deleted" in step.private

@@ -75,7 +75,8 @@ def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Opti
         raise Refused("Say what to change, in one of the options. /character show has the sheet as it is.")
     sheet = editable(ctx, typed) if options else ctx.scene.at_hand(naming.character(ctx, typed))
     if name is not None:
-        was, sheet.name = sheet.name, roster.free_name(ctx.scene, name, of=sheet)
+        was = sheet.name
+        roster.rename(ctx.scene, sheet, name)
         ctx.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
     reply = announce_edit(ctx, sheet, ctx.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
     if ctx.scene.is_in_reserve(sheet):

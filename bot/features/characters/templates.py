@@ -48,6 +48,9 @@ def _in_words(ctx: CommandContext, name: str) -> str:
 
 
 def template_named(ctx: CommandContext, typed: str) -> tuple[Sheet, Tactic | None]:
+    gone = names.exact_matches(typed, ctx.campaign.deleted_templates, str)
+    if gone and not names.exact_matches(typed, list(ctx.campaign.templates), str):
+        raise Refused(f"The template {gone[-1]} was deleted. If you mean another, type more of its name.")
     name = typed if typed in ctx.campaign.templates else names.pick_word(typed, ctx.campaign.templates, "template")
     template = ctx.campaign.templates[name]
     sheet: Sheet = msgspec.convert(template.sheet, ctx.game.sheet_type)
@@ -59,6 +62,7 @@ def delete_template(ctx: CommandContext, typed: str) -> Reply:
     require_gm(ctx)
     name = template_named(ctx, typed)[0].name
     del ctx.campaign.templates[name]
+    ctx.campaign.deleted_templates = [*ctx.campaign.deleted_templates, name][-MOST_TEMPLATES:]
     secrecy.prepare(ctx, f"the deleting of the template {name}")
     return Reply(f"The template {bold(name)} is deleted.")
 
