@@ -141,13 +141,25 @@ def _too_late(scene: Scene, actor: Combatant, bound: Order) -> Refused:
     )
 
 
-def hang_back(scene: Scene, actor: Combatant) -> None:
-    if not any(ask.who == actor.id and ask.shared for ask in scene.begun.asks) or actor.hanging_back:
-        raise Refused(f"{actor.name} can only hang back at brisk pace, while the round's order is still to be given.")
+def _is_asked_with_the_rest(scene: Scene, actor: Combatant) -> bool:
+    return any(ask.who == actor.id and ask.shared for ask in scene.begun.asks) and not actor.hanging_back
+
+
+def _has_someone_to_hear(scene: Scene, actor: Combatant) -> bool:
     earlier = scene.live.combatants[: scene.live.combatants.index(actor)]
-    if not any(
+    return any(
         scene.is_up(c) and not (c.acted or c.declared or (c.sheet.is_npc and scene.game.declares)) for c in earlier
-    ):
+    )
+
+
+def can_hang_back(scene: Scene, actor: Combatant) -> bool:
+    return scene.live.under_way and _is_asked_with_the_rest(scene, actor) and _has_someone_to_hear(scene, actor)
+
+
+def hang_back(scene: Scene, actor: Combatant) -> None:
+    if not _is_asked_with_the_rest(scene, actor):
+        raise Refused(f"{actor.name} can only hang back at brisk pace, while the round's order is still to be given.")
+    if not _has_someone_to_hear(scene, actor):
         raise Refused(f"There is nobody left for {actor.name} to hear first. Give an order.")
     actor.hanging_back = scene.live.answered = True
 

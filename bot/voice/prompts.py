@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.voice.markup import mention, names, plain, when
 from bot.voice.messages import Button, ComponentId, in_rows
-from rules.orders import check
+from rules.orders import check, is_committed
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Ask, Combatant, copied
@@ -84,22 +84,44 @@ def _likely_to_order(scene: Scene) -> list[Combatant]:
     return asked or [c for c in fight.present if not c.sheet.is_npc and scene.is_up(c)]
 
 
+def _has_a_patient(scene: Scene, medics: list[Combatant]) -> bool:
+    present = scene.live.present
+    sides = {c.side for c in (*medics, *(c for c in present if not c.sheet.is_npc))}
+    return any(c.side in sides and scene.game.severity(c.sheet) for c in present)
+
+
 def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> list[Button]:
-    """For `actor`, or for whoever presses. Same again is left out unless she could repeat her last."""
-    repeats = any(_can_repeat(scene, c) for c in ([actor] if actor else _likely_to_order(scene)))
+    """For `actor`, or for whoever presses. Same again and Heal are left out where they could only refuse."""
+    among = [actor] if actor else _likely_to_order(scene)
+    is_useful = {"again": any(_can_repeat(scene, c) for c in among), "heal": _has_a_patient(scene, among)}
     whose = [actor.id] if actor else []
     return [
         Button(label, at.then(action, *whose), "primary" if action == "attack" else "secondary")
         for action, label in ORDER_BUTTONS.items()
-        if repeats or action != "again"
+        if is_useful.get(action, True)
     ]
 
 
-def _order_rows(scene: Scene, at: ComponentId) -> list[list[Button]]:
-    buttons = [*order_row(scene, at), Button("Attack with words", at.then("words"))]
+def order_rows(scene: Scene, at: ComponentId) -> list[list[Button]]:
+    """The ways to attack, and beneath them the rest, so that each row fits across a phone."""
+    attack, *rest = order_row(scene, at)
+    again = [rest.pop(0)] if rest[0].id.action == "again" else []
     if any(scene.game.lies_in_wait(c) and not c.sheet.is_npc for c in _likely_to_order(scene)):
-        buttons.append(Button("Hold", at.then("hold")))
-    return in_rows(buttons)
+        rest.insert(0, Button("Hold", at.then("hold")))
+    rows = [[attack, Button("Attack with words", at.then("words")), *again], rest]
+    if (left := _left_to_choose(scene)) is None:
+        return rows
+    return in_rows([button for row in rows for button in row if button.id.action in left])
+
+
+def _left_to_choose(scene: Scene) -> set[str] | None:
+    """Once all have declared, the actions of the buttons that can still change a weapon or WP. Until then, None."""
+    fight = scene.live
+    by_hand = [c for c in fight.present if (not c.sheet.is_npc or c.tactic == "manual") and scene.is_up(c)]
+    if fight.pace != "book" or not all(c.acted or is_committed(scene, c) for c in by_hand):
+        return None
+    declared = {c.bound_order.action for c in by_hand if c.bound_order}
+    return ({"attack", "words"} if "attack" in declared else set()) | ({"heal"} if "heal" in declared else set())
 
 
 def choice_buttons(ask: Ask, at: ComponentId) -> list[Button]:
@@ -133,7 +155,9 @@ def rows_for(scene: Scene, at: ComponentId, asks: list[Ask] | None = None) -> li
     if fight.phase == "setup" and whole:
         return [*rows[:3], lobby_row(at)]
     if any(ask.kind in ("order", "act", "carry_on") for ask in asks):
-        return [*rows[:3], *_order_rows(scene, at)][:4]
+        rows = [*rows[:3], *order_rows(scene, at)]
+        if len(rows) > 4:
+            rows = in_rows([button for row in rows for button in row])
     return rows[:4]
 
 

@@ -159,6 +159,8 @@ def _forbid(scene: Scene, caster: Brawler, step: Order) -> None:
     deeds = outing_of(scene).deeds
     if deed := next((deed for deed in deeds if holds(deed.steps)), None):
         deeds.remove(deed)
+        # Same again would only put the spell to the GM once more.
+        caster.last_order = None
         if deed.occasion == "turn" and [beat.kind for beat in deed.beats] == ["open"]:
             caster.acted, caster.order, caster.next_order = False, None, caster.order or caster.next_order
     elif caster.waiting and holds(caster.waiting.steps):

@@ -148,12 +148,12 @@ def _asked(ctx: CommandContext, one: Wanted, more: int) -> Reply:
     if ask.kind == "order":
         lines = [
             f"**It is your move**, for {bold(one.name)}.",
-            "Press a button, or use `/attack` to add your own words. `/odds` gives your chances.",
+            "Press a button to give the order. `/odds` gives your chances.",
             *_cautions(ctx, [ctx.scene.live[ask.who]]),
         ]
         return Reply(
             "\n".join([*lines, by, *then]),
-            [prompts.order_row(ctx.scene, at), lookup.topic_buttons(ctx, "orders", "attack")],
+            [*prompts.order_rows(ctx.scene, at), lookup.topic_buttons(ctx, "orders", "attack")],
         )
     rows = in_rows(prompts.ask_buttons(ask, at))
     if ask.gm:
@@ -221,14 +221,17 @@ def _waiting(ctx: CommandContext, up: list[Combatant]) -> Reply:
         f"**Your order is in:** {plain(c.name)} will {plain(orders.in_words(ctx.scene, o))}." for c, o in given[:5]
     ]
     can_order = any(not c.declared or c.acted for c in up)
+    # The buttons are for this round alone.
+    has_turn = any(not (c.declared or c.acted) for c in up)
+    early = f" You may give your next order early{'' if has_turn else ', with `/attack` or the like'}."
     if not given:
-        lines = ["**Nothing waits on you.**" + (" You may give your next order early." if can_order else "")]
+        lines = ["**Nothing waits on you.**" + (early if can_order else "")]
     elif can_order:
         lines.append("It is still private, and another would replace it.")
     else:
         lines.append("It is declared, so it stands.")
     lines += _cautions(ctx, up)
-    rows = [_carry_on(ctx), prompts.order_row(ctx.scene, ctx.latest.at) if can_order else []]
+    rows = [_carry_on(ctx), *(prompts.order_rows(ctx.scene, ctx.latest.at) if has_turn else [])]
     return Reply("\n".join(filter(None, [*lines, _awaited(ctx)])), rows)
 
 

@@ -61,7 +61,7 @@ def flee(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Com
 def something_else(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Combatant) -> Reply:
     actors.commitment(ctx, actor)
     labels = {"stunt": "Try a stunt", "hold": "Hold", "surrender": "Surrender"}
-    labels |= {"hang": "Hang back"} if any(ask.who == actor.id and ask.shared for ask in ctx.scene.live.asks) else {}
+    labels |= {"hang": "Hang back"} if orders.can_hang_back(ctx.scene, actor) else {}
     hints = ["A stunt is anything in your own words, for the GM to judge."]
     if "hang" in labels:
         hints.append("Hang back to hear the others first; I shall ping you on your turn.")

@@ -86,7 +86,7 @@ def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: 
     """Add what is known only once the fight has played on."""
     is_waiting = actor.order is order
     if not is_waiting:
-        state = "The round has gone ahead, so it can no longer be changed."
+        state = "That turn has come, so it can no longer be changed."
     elif actor.bound_order is None:
         state = f"You can change it until {'it is declared' if ctx.game.declares else 'that turn comes'}."
     elif ctx.scene.live.pace == "book" and order.action == "attack":

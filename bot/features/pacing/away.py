@@ -20,7 +20,8 @@ def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Re
         if player in ctx.scene.absent:
             absence.bring_back(ctx, player)
         elif not ctx.scene.events:
-            raise Refused("Nobody to bring back: that player is not marked away. Give a time, such as 3d, to go away.")
+            who = "You are" if player == ctx.user else "That player is"
+            raise Refused(f"{who} not marked away. Give a time, such as 3d, to go away.")
         return Reply(f"{mention(player)} is back on the register.")
     until = None
     if span is not None:

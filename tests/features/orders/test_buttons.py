@@ -33,22 +33,61 @@ async def test_at_book_pace_the_picker_opens_on_her_declaration_and_gives_what_i
 
 async def test_same_again_does_not_spend_what_she_declared_since(table):
     first = f'alice: /attack target:"Thug 1"\n! dice 1 1 1 1 | 1\nbob: {HOLD}\n'
-    step = await table.play(fight("pace:book") + first + DECLARED + f"bob: {HOLD}\nalice: [Same again]")
+    step = await table.play(fight("pace:book") + first + DECLARED + f"alice: [Same again]\nbob: {HOLD}")
     assert (step.fight["round"], step.characters["Morag"]["willpower"]) == (3, 10)
 
 
 @pytest.mark.parametrize("label", ["Attack", "Attack with words", "Heal", "Flee", "Something else"])
 async def test_once_she_is_bound_a_button_says_so_at_once(table, label):
     assert "can no longer be changed" in (await table.play(fight() + DECLARED)).private
+    await table.play("gm: /gm set character:Prudence wound:battered")
     step = await table.press("alice", label)
     assert step.refused and "Too late" in step.private and step.form is None
 
 
 async def test_the_receipt_says_whether_the_order_can_be_changed(table):
     assert "change it until it is declared" in (await table.play(fight() + f"bob: {HOLD}")).private
-    assert "The round has gone ahead" in (await table.play(f"alice: {HOLD}")).private
+    assert "That turn has come" in (await table.play(f"alice: {HOLD}")).private
     step = await table.play("gm: /gm pace pace:book\n" + DECLARED)
     assert "only the weapon and WP" in step.private
+
+
+def rows_of_the_call(table):
+    return [[button["label"] for button in row["components"]] for row in table.messages()[-1].components]
+
+
+@pytest.mark.parametrize(
+    ("opening", "wound"),
+    [(fight(), "character:Morag wound:battered"), (OUTING, "character:Fern damage:W location:head")],
+)
+async def test_the_call_has_the_attacks_first_and_heal_only_once_a_friend_is_hurt(table, opening, wound):
+    await table.play(opening)
+    assert rows_of_the_call(table) == [["Attack", "Attack with words"], ["Flee", "Something else"]]
+    await table.play(f"gm: /gm set {wound}\n{BOTH_HOLD}")
+    assert rows_of_the_call(table) == [
+        ["Attack", "Attack with words", "Same again"],
+        ["Heal", "Flee", "Something else"],
+    ]
+
+
+async def test_once_all_have_declared_only_the_buttons_that_can_change_something_are_left(table):
+    await table.play(fight("pace:book") + DECLARED + f"bob: {HOLD}")
+    assert rows_of_the_call(table) == [["Carry it out"], ["Attack", "Attack with words"]]
+
+
+async def test_hang_back_is_offered_only_while_there_is_someone_to_hear(table):
+    assert "Hang back" in shown(await table.play(fight() + "bob: [Something else]")).buttons
+    assert "Hang back" not in shown(await table.play(f"alice: {HOLD}\nbob: [Something else]")).buttons
+
+
+async def test_help_offers_no_buttons_to_one_whose_turn_has_gone(table):
+    advice = shown(await table.play(OUTING + f"alice: {HOLD}\nalice: /help"))
+    assert "early, with" in advice.text and not advice.buttons
+
+
+async def test_same_again_is_not_offered_for_a_spell_that_was_not_allowed(table):
+    await table.play(OUTING + "gm: /hero edit as:Treebow magic:10\nalice: /cast spell:Wasps\ngm: [Not allowed]")
+    assert "Attack" in table.messages()[-1].buttons and "Same again" not in table.messages()[-1].buttons
 
 
 async def test_one_tap_does_not_flee(table):

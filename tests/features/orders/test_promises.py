@@ -128,9 +128,7 @@ async def test_the_picker_gives_the_order_that_it_shows(database, game, pace, se
         if not (after := await monkey.record(game)):
             continue
         actor = after.fight[target.id.args[0]]
-        if not (order := actor.last_order if "gone ahead" in receipt.text else actor.order) or game.is_down(
-            actor.sheet
-        ):
+        if not (order := actor.last_order if "has come" in receipt.text else actor.order) or game.is_down(actor.sheet):
             continue
         given += 1
         assert after.fight[order.target].name == target.label
@@ -140,6 +138,6 @@ async def test_the_picker_gives_the_order_that_it_shows(database, game, pace, se
         if keep := actor.sheet.standing.keep:
             assert "Every round" in lit and bool(keep.until_severity) == ("Until hurt" in lit)
             assert (keep.weapon, keep.willpower) == (order.weapon, order.willpower)
-        elif "gone ahead" not in receipt.text and after.fight.round == record.fight.round and not actor.declared:
+        elif "has come" not in receipt.text and after.fight.round == record.fight.round and not actor.declared:
             assert "Every round" not in lit or game.is_down(after.fight[order.target].sheet)
     assert given == PICKS
