@@ -13,6 +13,11 @@ def condition(scene: Scene, sheet: Sheet) -> str:
     return ", ".join([*(row.wounds or ["unhurt"]), *row.marks, *gauges])
 
 
+def _shown(scene: Scene, sheet: Sheet) -> tuple[str, bool]:
+    """Getting up is news too, though one who was put down unhurt has no wound to lose."""
+    return condition(scene, sheet), scene.game.row(sheet, scene.place_of(sheet), secrets=False).down
+
+
 def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet] | None = None) -> events.TimePassed:
     passed = events.TimePassed(span, matron, {})
     for sheet in who or scene.everyone():
@@ -29,16 +34,13 @@ def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet
         unseen = is_kept or (sheet.is_npc and last_seen is not None and last_seen.gone)
         if unseen and not (who or is_kept):
             continue
-        before = condition(scene, sheet)
+        before = _shown(scene, sheet)
         # Matron does not go looking for the villain.
         is_treated = matron and (bool(who) or not is_kept)
         if scene.game.rest(scene, sheet, span, matron=is_treated) and not sheet.is_npc:
             passed.untreated.append(sheet.name)
-        after = condition(scene, sheet)
-        if after != before and unseen:
-            passed.secret[sheet.name] = after
-        elif after != before:
-            passed.changes[sheet.name] = after
+        if _shown(scene, sheet) != before:
+            (passed.secret if unseen else passed.changes)[sheet.name] = condition(scene, sheet)
     scene.tell(passed)
     return passed
 

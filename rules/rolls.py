@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Generic, TypeVar
 
-from rules import names
+from rules import dice_notation, names
 from rules.events import Event
 from rules.options import Options
 from rules.refusal import Refused
@@ -62,6 +62,8 @@ def find_skill(scene: Scene, typed: str, sheets: Iterable[Sheet]) -> str:
         return next(iter(names.exact_matches(name, known, str)), name)
     if names.matches(name, known, str):
         return names.pick_word(name, known, "skill")
+    if dice_notation.is_dice(name):
+        raise Refused(f"“{name}” is dice, and a skill is wanted here. /roll with the dice option rolls any dice.")
     if near := [skill for skill in known if _is_near(names.bare(name), names.bare(skill))]:
         raise Refused(
             f"Did you mean {names.listed(near, 'or', most=4)}? If so, give that. If not, write “{name} (untrained)”."

@@ -102,3 +102,13 @@ async def test_a_clock_that_is_briefly_wrong_erases_nothing(fight):
     fight.bot.referee.clock = clock
     await fight.wait(5 * HOUR)
     assert await campaigns(fight) == 1
+
+
+async def test_a_call_for_rolls_keeps_the_time_that_was_left(table):
+    await table.play("gm: /campaign create name:Term\nalice: /character create name:Morag")
+    await table.play("gm: /gm call skill:Stealth\n! wait 20h")
+    remove(table)
+    assert not (await table.wait(2 * DAY)).messages
+    invite(table)
+    assert not (await table.wait(3 * HOUR)).dice
+    assert "late, so I rolled" in (await table.wait(2 * HOUR)).public

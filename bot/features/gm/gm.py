@@ -55,7 +55,7 @@ def changed(ctx: CommandContext, sheet: Sheet) -> Reply:
     if not ctx.scene.is_in_reserve(sheet):
         return Reply(DONE)
     secrecy.prepare(ctx, f"the change to {sheet.name}")
-    return Reply(f"{bold(sheet.name)} is now {state_of(ctx.game.row(sheet, None, secrets=True))}. Nothing is posted.")
+    return Reply(f"{bold(sheet.name)}: {state_of(ctx.game.row(sheet, None, secrets=True))}. Nothing is posted.")
 
 
 def set_tactic(combatant: Combatant, tactic: Tactic) -> str:
@@ -148,7 +148,7 @@ def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Op
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )
     but = f", except for {names(passed.fighting)}, who must first finish fighting" if passed.fighting else ""
-    unseen = "".join(f"\nOut of sight, {bold(name)} is now {plain(str(now))}." for name, now in passed.secret.items())
+    unseen = "".join(f"\nOut of sight, {bold(name)}: {plain(str(now))}." for name, now in passed.secret.items())
     reply = Reply(
         f"Time has passed{but}. {untreated}{unseen}",
         [[Button("Undo", ComponentId("undo", args=(digest(ctx.request.key),)), "danger")]],

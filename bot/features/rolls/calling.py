@@ -6,7 +6,7 @@ from bot import durations
 from bot.features.rolls import call_posts, call_state, making, secret_rolls
 from bot.features.rolls.call_state import Answer, Bookkeeping, RollsCall
 from bot.features.rolls.events import CallAnswered, Cause, RollsCalled
-from bot.referee import absence, naming
+from bot.referee import absence, barring, naming
 from bot.referee.authority import is_let_in, require_approved, require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
@@ -75,6 +75,9 @@ def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[
     scene, left_out = naming.scene_of(ctx), []
     if terms.who is not None and names.fold(terms.who) not in ("everyone", "@everyone"):
         asked = [rolls.require_able(scene, sheet) for sheet in scene.find_several(terms.who)]
+        for sheet in asked:
+            barring.require_not_barred(ctx, sheet.player)
+            require_approved(ctx, sheet)
     else:
         opponent = naming.find(ctx, terms.against).id if terms.against is not None else None
         everyone = [sheet for sheet in scene.everyone() if not sheet.is_npc and sheet.id != opponent]
@@ -181,8 +184,10 @@ async def fall_due(ctx: CommandContext, call_id: str) -> Result:
         _roll_for_the_rest(ctx, call, "late")
         absence.note_misses(ctx, late)
     elif not call.bookkeeping.held:
-        ctx.label = "the rolling for the absent"
         _roll_for_the_absent(ctx, call)
+        ctx.label = (
+            "the rolling for the absent" if ctx.dice.faces else f"the end of the call to roll {call.called.skill}"
+        )
     if remind := bool(wait.remind and wait.remind <= ctx.now):
         wait.remind = None
     return await _finish(ctx, call, Reply(), remind=remind)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.features.history.transcript.text import unmarked
 from bot.features.rolls.events import RolledInSecret
 from bot.referee import naming
-from bot.referee.authority import is_gm
+from bot.referee.authority import is_gm, require_approved
 from bot.referee.context import CommandContext
 from bot.voice.narrator import Narrator
 from bot.voice.passage import Passage
@@ -34,6 +34,7 @@ def find_opponent(
             raise Refused("Say whose skill that is, in the against option.")
         return None
     sheet = rolls.require_able(ctx.scene, naming.find(ctx, typed))
+    require_approved(ctx, sheet)
     if any(sheet.id == roller.id for roller in rollers):
         raise Refused(f"{sheet.name} cannot be on both sides of a roll. Name somebody else.")
     # What is asked about a skill's name must not show a player what an NPC has.

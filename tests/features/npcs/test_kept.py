@@ -173,3 +173,9 @@ async def test_undoing_her_keeping_leaves_her_portrait(table, game):
     await table.slash("gm", "character portrait", file=("him.png", file.getvalue()), **{"as": "Thug"})
     step = await table.play("gm: /npc keep name:Thug\ngm: /gm undo\ngm: /say as:Thug text:Halt")
     assert list(step.posts[0].files) == ["portrait-0.png"]
+
+
+@in_both_games
+async def test_the_gm_alone_is_told_that_she_is_up_again(table, game):
+    step = await table.play(f"{game.opening}gm: /gm set character:Grubb down:true\ngm: /gm pass-time span:day")
+    assert f"Out of sight, **{GRUBB}**: unhurt" in step.private and GRUBB not in step.public

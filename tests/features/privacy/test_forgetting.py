@@ -281,3 +281,45 @@ async def test_a_gms_narration_of_a_stunt_goes_and_the_stunt_stays(school, file,
     assert "Morag" in (await school.play(forget("zelda"))).fight["order"]
     assert traces(file, school.user_id("zelda"), "QUINCE", "zelda", "MEDLAR") == ["MEDLAR"]
     await school.play(f"bob: {HOLD}\ngm: /fight log")
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_gms_calls_and_preparation_go_on_without_her_or_her_words(school, file, game):
+    create, add = GAMES[game]
+    await school.play(f"""
+        zelda: /campaign create name:Term ruleset:{game}
+        zelda: /campaign add-gm member:gm
+        bob: {create} name:Prudence
+        zelda: {add} name:Grubb
+        zelda: /encounter add name:Raid npc:Grubb
+        zelda: /roll as:Grubb skill:Lying secret:true text:"QUINCE in secret"
+        ! thread Gym
+        zelda: /gm call skill:Stealth against:Grubb secret:true text:"QUINCE on the call"
+    """)
+    school.revoke("send_messages_in_threads")
+    await school.play(f'zelda: /gm call skill:Climbing text:"{"QUINCE at length. " * 50}"')
+    await school.play(forget("zelda"))
+    assert traces(file, school.user_id("zelda"), "QUINCE", "zelda") == []
+    school.grant("send_messages_in_threads")
+    await school.play("! restart\nbob: /roll skill:Stealth\nbob: /roll skill:Climbing")
+    channel = "".join(message.text for message in school.messages())
+    assert (channel.count("are in"), "QUINCE" in channel) == (2, False)
+    assert (await school.play("gm: /fight start encounter:Raid")).fight["order"] == ["Grubb"]
+
+
+async def test_her_secret_answer_and_her_waiting_sheet_keep_no_trace_of_her(school, file):
+    await school.play("""
+        gm: /campaign create name:Term
+        zelda: /character create name:Morag
+        bob: /character create name:Prudence
+        gm: /gm call skill:Stealth secret:true
+        zelda: [+1 WP]
+        gm: /gm call skill:Climbing
+        zelda: /roll skill:Climbing text:QUINCE
+        gm: /campaign approval required:true
+        zelda: /character create name:Ace
+    """)
+    await school.play(forget("zelda"))
+    assert traces(file, school.user_id("zelda"), "QUINCE", "zelda") == []
+    assert not any("Approve" in message.buttons for message in school.messages())
+    assert "Morag" in (await school.play("gm: /gm skip\ngm: [Results]")).private

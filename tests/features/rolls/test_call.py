@@ -131,7 +131,14 @@ async def test_with_no_deadline_a_gm_can_roll_for_the_rest(table):
 
 async def test_a_bad_call_is_refused(table):
     await table.play(SCHOOL + "alice: /gm call skill:CDT\n? refused")
-    for options in ("Stelth", "CDT difficulty:9", "CDT who:Nobody", "CDT deadline:1s", "CDT who:Prue against:Prue"):
+    for options in (
+        "Stelth",
+        "2d6",
+        "CDT difficulty:9",
+        "CDT who:Nobody",
+        "CDT deadline:1s",
+        "CDT who:Prue against:Prue",
+    ):
         step = await table.step(f"gm: /gm call skill:{options}")
         assert step.refused and not step.public, options
 
@@ -162,3 +169,16 @@ async def test_nobody_is_late_for_a_call_whose_thread_was_deleted(table):
     table.delete_channel()
     assert not (await table.play("! wait 2d")).dice
     assert "Stealth" not in (await table.play("bob: /waiting")).private
+
+
+async def test_one_who_is_barred_or_waits_for_approval_cannot_be_named_in_a_call(table):
+    await table.play(SCHOOL + "gm: /campaign approval required:true\ncat: /character create name:Cat")
+    await table.play("gm: /campaign bar member:bob")
+    for terms, why in (("who:Cat", "approval"), ("against:Cat", "approval"), ("who:Prue", "barred")):
+        step = await table.step(f"gm: /gm call skill:CDT {terms}")
+        assert why in step.private and not step.public
+
+
+async def test_undo_does_not_speak_of_rolling_when_a_call_ended_with_no_roll(table):
+    await table.play(SCHOOL + CALL + "alice: [Roll]\ngm: /campaign bar member:bob")
+    assert "the end of the call to roll Stealth" in (await table.play("gm: /gm undo")).public
