@@ -66,6 +66,8 @@ class Authorship:
         self.usernames: set[str] = set()
         # Those of them under which she rolled, having no character.
         self.rolled_as: set[str] = set()
+        # The name and summary of each character that she enrolled. The post had her username between them.
+        self.enrolled: set[tuple[str, str]] = set()
         self._players: dict[str, int | None] = {}
         self._npcs: set[Actor] = set()
         # Who gave each order for a character, the latest last.
@@ -128,6 +130,8 @@ class Authorship:
         if (event.get("author") or record.user_id) == self.member:
             self.usernames.update(re.sub(r"[\\\u200b]", "", name) for name in _CREDIT.findall(writing.passage))
         if record.user_id == self.member:
+            if event["event"] == "Enrolled":
+                self.enrolled.add((who, event.get("summary", "")))
             is_character = who in self._players or (record.fight_id, who) in self._npcs
             if event["event"] in ("DiceRolled", "RolledInSecret") and _USERNAME.fullmatch(who) and not is_character:
                 self.rolled_as.add(who)

@@ -58,6 +58,7 @@ class Scrubber:
         names = _any_of(self._given_names | found.usernames | found.rolled_as)
         self._roller = re.compile(rf"^{_any_of(found.rolled_as)}(?!\w)", re.MULTILINE)
         mention = rf"<{_GAP}@{_GAP}!?{member}{_GAP}>"
+        who, summary = (_any_of({enrolled[part] for enrolled in found.enrolled}) for part in (0, 1))
         self._patterns = [
             (re.compile(rf"^{mention}", re.MULTILINE), SOMEBODY.capitalize()),
             (re.compile(mention), SOMEBODY),
@@ -65,6 +66,7 @@ class Scrubber:
             (re.compile(rf"(?<=Written by ){names}(?![\w.\\])"), SOMEBODY),
             (re.compile(rf"@(\u200b?){names}(?!\\?\w)"), r"@\1someone"),
             (re.compile(rf"(\*\*|-# |the roll for ){_any_of(found.rolled_as)}(?!\\?\w)"), rf"\1{SOMEBODY}"),
+            (re.compile(rf"({who}.*\n-# )[\w.\\\u200b]+(?= · {summary})"), rf"\1{SOMEBODY.capitalize()}"),
             (re.compile(rf"“{_any_of(found.cues)}{_GAP}”"), "“…”"),
         ]
 

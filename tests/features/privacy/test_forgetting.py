@@ -323,3 +323,12 @@ async def test_her_secret_answer_and_her_waiting_sheet_keep_no_trace_of_her(scho
     assert traces(file, school.user_id("zelda"), "QUINCE", "zelda") == []
     assert not any("Approve" in message.buttons for message in school.messages())
     assert "Morag" in (await school.play("gm: /gm skip\ngm: [Results]")).private
+
+
+async def test_her_name_goes_from_an_enrolment_that_has_yet_to_be_posted(school, file):
+    await school.play("gm: /campaign create name:Term")
+    school.revoke("send_messages")
+    await school.play("zelda: /character create name:Morag\nyvonne: /character create name:Prudence")
+    assert traces(file, None, "zelda") == ["zelda"]
+    await school.play(forget("zelda"))
+    assert traces(file, school.user_id("zelda"), "zelda", "yvonne") == ["yvonne"]
