@@ -1,8 +1,8 @@
 """The portraits that go beside the words in a post."""
 
-import asyncio
+from functools import partial
 
-from bot.delivery.render_queue import Picture
+from bot.delivery.render_queue import Picture, drawn
 from bot.store.database import Database
 from bot.store.queries import portraits
 from bot.voice import picture
@@ -18,6 +18,6 @@ async def faces_for(database: Database, post: Post) -> dict[str, Picture]:
         kept = await portraits.by_name(connection, {key: name for name, key in speakers.items()})
     found = {}
     for number, name in enumerate(speakers):
-        png = kept.get(name) or await asyncio.to_thread(picture.monogram, name)
+        png = kept.get(name) or await drawn(partial(picture.monogram, name))
         found[name] = Picture(png, name, f"{'portrait' if name in kept else 'monogram'}-{number}.png")
     return found

@@ -3,8 +3,10 @@
 import asyncio
 import io
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 
@@ -14,7 +16,15 @@ from rules.view import Board
 # With this many pictures wanted by people who are waiting, the next person gets the text alone.
 QUEUE = 4
 
+# Every thread that draws keeps megabytes of memory afterwards, so it is always the same one.
+_DRAWER = ThreadPoolExecutor(1, "pictures")
+
 log = logging.getLogger(__name__)
+
+
+async def drawn(png: Callable[[], bytes]) -> bytes:
+    """Draw a picture without holding up the event loop."""
+    return await asyncio.get_running_loop().run_in_executor(_DRAWER, png)
 
 
 @dataclass(frozen=True)
@@ -51,7 +61,7 @@ class RenderQueue:
     async def _draw(self, board: Board, portraits: Mapping[str, bytes]) -> Picture | None:
         try:
             async with self._turn:
-                return Picture(await asyncio.to_thread(draw, board, portraits), alt_text(board))
+                return Picture(await drawn(partial(draw, board, portraits)), alt_text(board))
         except Exception:
             log.exception("A board's picture could not be drawn")
             return None
