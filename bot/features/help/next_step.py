@@ -3,6 +3,7 @@
 from bot.features.help import lookup
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
+from bot.referee.posting import approvals
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, names, plain, small, when
 from bot.voice.messages import Button, Reply, in_rows
@@ -17,6 +18,8 @@ _MORE = small("`/help topic:` looks up any rule or command.")
 
 def advise(ctx: CommandContext) -> Reply:
     reply = _advice(ctx)
+    if ctx.has_campaign:
+        _add_approvals(ctx, reply)
     reply.text += f"\n{_MORE}"
     reply.rows = [row for row in reply.rows if row][:5]
     return reply
@@ -46,6 +49,17 @@ def _advice(ctx: CommandContext) -> Reply:
         return _in_the_lobby(ctx, mine)
     up = [c for c in mine if ctx.scene.is_up(c)]
     return _waiting(ctx, up) if up else _out_of_it(ctx, mine[0])
+
+
+def _add_approvals(ctx: CommandContext, reply: Reply) -> None:
+    """Open the advice with the sheets that wait for her approval, or those of hers that wait for a GM's."""
+    waiting = approvals.waiting(ctx)
+    if waiting and is_gm(ctx):
+        key, sheets = next(iter(waiting.items()))
+        lead = f"**Waiting for your approval:** {names(s.name for s in sheets)}. `/character show` has each sheet."
+        reply.text, reply.rows = f"{lead}\n\n{reply.text}", [[approvals.approve_button(key)], *reply.rows]
+    elif hers := [sheet.name for sheets in waiting.values() for sheet in sheets if sheet.player == ctx.user]:
+        reply.text = f"{names(hers)} cannot be played until {_gms(ctx)} has approved the sheet.\n\n{reply.text}"
 
 
 def _gms(ctx: CommandContext) -> str:
@@ -129,7 +143,8 @@ def _elsewhere(ctx: CommandContext, own: list[Sheet]) -> list[str]:
 
 def _paused(ctx: CommandContext) -> Reply:
     if not is_gm(ctx):
-        return Reply(f"**The fight is paused**, and so is its clock, until {_gms(ctx)} resumes it.")
+        meanwhile = "An order that you give meanwhile, with `/attack` or the like, is kept."
+        return Reply(f"**The fight is paused**, and so is its clock, until {_gms(ctx)} resumes it.\n{meanwhile}")
     lines = [
         "**The fight is paused**, and so is its clock.",
         "Put things right with `/gm set`, `/gm ruling` or `/gm undo`, then press **Resume**.",

@@ -1,11 +1,13 @@
 """/waiting: what waits on the caller, across the server."""
 
 import asyncio
+from contextlib import suppress
 
 from msgspec import DecodeError
 
 from bot.features.rolls import waiting as calls_for_rolls
 from bot.referee.context import CommandContext
+from bot.referee.documents import CampaignPeople, decode
 from bot.referee.fight_record import FightRecord, open_row
 from bot.referee.timing import clock
 from bot.store.queries import games
@@ -18,6 +20,7 @@ from rules.names import listed
 async def waiting(ctx: CommandContext) -> Reply:
     damaged = []
     mine, held = await calls_for_rolls.lines(ctx)
+    mine += [(float("inf"), line) for line in await _approvals(ctx)]
     for row in await games.live_fights(ctx.connection, ctx.request.guild):
         if str(ctx.user) not in row.fight.state and str(ctx.user) not in row.campaign.staff:
             continue
@@ -47,6 +50,19 @@ async def waiting(ctx: CommandContext) -> Reply:
         else ["Nothing on this server waits on you."]
     )
     return Reply("\n".join([*lines, *(["", "**Your fights as GM**", *held] if held else []), *damaged]))
+
+
+async def _approvals(ctx: CommandContext) -> list[str]:
+    """For a GM, the channels in which a sheet waits for her."""
+    lines = []
+    for row in await games.campaigns_on(ctx.connection, ctx.request.guild):
+        if str(ctx.user) not in row.staff:
+            continue
+        with suppress(DecodeError):
+            people = decode(row.staff, CampaignPeople)
+            channels = {post.channel for post in people.approval_posts.values() if ctx.user in people.gms}
+            lines += [f"- In <#{channel}>: a sheet to approve" for channel in channels]
+    return lines
 
 
 def _held_by(record: FightRecord, wanted: list[prompts.Wanted]) -> str:

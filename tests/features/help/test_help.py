@@ -21,6 +21,7 @@ ATTACKED = LOBBY + (
 HURT = BEGUN + "gm: /gm set character:Morag wound:battered\ngm: /fight end\nbob: /character edit biology:2\n"
 QUEST = "gm: /campaign create name:Quest ruleset:sskiller\n"
 HERO = QUEST + "gm: /fight start\nalice: /hero create name:Olg skill:11 row:8\nalice: /fight join\n"
+UNAPPROVED = "gm: /fight start\ngm: /campaign approval required:true\nalice: /character create name:Morag\n"
 
 # The script, who asks, what she is told, and a button that she can then press.
 PLACES = {
@@ -47,6 +48,8 @@ PLACES = {
     "a GM ready to begin": (TWO, "gm", "Ready when you are", "Begin"),
     "a GM waiting": (BEGUN, "gm", "waiting for Bea and Morag", "The GM's desk"),
     "a GM who has paused": (BEGUN + "gm: /gm pause", "gm", "paused", "Resume"),
+    "a sheet not yet approved": (UNAPPROVED, "alice", "Morag cannot be played until", "Join"),
+    "a GM with a sheet to approve": (UNAPPROVED, "gm", "your approval:** Morag", "Approve"),
     "a GM with a question": (BEGUN + "alice: /declare-intent action:other text:Leaps", "gm", "stunt", "It works"),
 }
 

@@ -164,3 +164,12 @@ async def test_waiting_lists_what_waits_on_me_and_for_a_gm_who_holds_it_up(table
     assert "Nothing" in alice
     assert f"**Quad** in {link}: an order for Prudence, by <t:" in bob
     assert "round 1 waits for Prudence" in gm
+
+
+async def test_waiting_tells_a_gm_of_a_sheet_to_approve_from_any_channel(table):
+    await table.play("gm: /campaign create name:Term\ngm: /campaign approval required:true")
+    await table.play("alice: /character create name:Morag")
+    wanted = f"<#{table.channel_id}>: a sheet to approve"
+    assert wanted in (await table.play("! channel hall\ngm: /waiting")).private
+    assert wanted not in (await table.play("alice: /waiting")).private
+    assert wanted not in (await table.play("! channel general\ngm: [Approve]\ngm: /waiting")).private
