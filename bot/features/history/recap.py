@@ -1,7 +1,7 @@
 """Catching up: a short private account for someone who returns, or joins late."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import cast
 
 from bot.features.help import next_step
@@ -69,12 +69,16 @@ def _fallen(ctx: CommandContext) -> list[str]:
 def _to_her(ctx: CommandContext, sheet: Sheet, missed: list[Happening]) -> list[str]:
     """Her condition, and the latest passages whose result is about her."""
     result = f"**{plain(sheet.name)}:"
-    lines = (line for one in missed for line in one.passage.splitlines() if not line.startswith("> "))
-    latest = [line[line.index(result) :] for line in lines if result in line][-_MOST:]
-    return [
-        f"{bold(sheet.name)} is now {plain(downtime.condition(ctx.scene, sheet))}.",
-        *(f"- {line}" for line in latest),
-    ]
+    found = []
+    for one in missed:
+        lines = [line for line in one.passage.splitlines() if not line.startswith("> ")]
+        # The small print beneath a result says who struck her, or what she rolled.
+        found += [
+            f"- {line[line.index(result) :]}" + (f"\n{beneath}" if beneath.startswith("-# ") else "")
+            for line, beneath in pairwise([*lines, ""])
+            if result in line
+        ]
+    return [f"{bold(sheet.name)} is now {plain(downtime.condition(ctx.scene, sheet))}.", *found[-_MOST:]]
 
 
 def _said(own: list[Sheet], missed: list[Happening]) -> list[str]:

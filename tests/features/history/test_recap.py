@@ -22,7 +22,7 @@ async def test_one_who_returns_is_offered_what_she_missed(table, comes_back):
     )
     step = await table.play("alice: [Catch me up]")
     assert not step.public and "old news" not in step.private
-    for words in ("Down: Thug 1", "**Morag: Battered.**", "Where is Morag?"):
+    for words in ("Down: Thug 1", "**Morag: Battered.**\n-# A hazard", "Where is Morag?"):
         assert words in step.private
     assert ("It is your move" in step.private) == (HOLD not in comes_back)
     assert "aspidistra" in (await table.play("alice: [Note from Prudence]")).private
