@@ -9,9 +9,11 @@ from bot.voice.messages import Button, ComponentId, in_rows
 from rules.orders import check, is_committed
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Ask, Combatant, copied
+from rules.state import Ask, Combatant, Order, copied
 
 ORDER_BUTTONS = {"attack": "Attack", "again": "Same again", "heal": "Heal", "flee": "Flee", "else": "Something else"}
+# With more pairs of medic and patient than this, Heal is offered without trying them all.
+_MOST_TRIED = 25
 
 
 @dataclass
@@ -65,17 +67,25 @@ def lobby_row(at: ComponentId) -> list[Button]:
     ]
 
 
-def _can_repeat(scene: Scene, actor: Combatant) -> bool:
-    if actor.last_order is None:
-        return False
-    order, target = copied(actor.last_order), scene.live.get(actor.last_order.target)
-    if order.action == "attack" and not (target and scene.is_up(target)):
-        return False
+def _with_a_turn(scene: Scene) -> list[Combatant]:
+    """Those whom a person gives orders to, and who have yet to act in this round."""
+    by_hand = (c for c in scene.live.present if not c.sheet.is_npc or c.tactic == "manual")
+    return [c for c in by_hand if scene.is_up(c) and not c.acted]
+
+
+def _is_allowed(scene: Scene, actor: Combatant, order: Order) -> bool:
     try:
         check(scene, actor, order)
     except Refused:
         return False
     return True
+
+
+def _can_repeat(scene: Scene, actor: Combatant) -> bool:
+    if actor.last_order is None:
+        return False
+    order, target = copied(actor.last_order), scene.live.get(actor.last_order.target)
+    return bool(order.action != "attack" or (target and scene.is_up(target))) and _is_allowed(scene, actor, order)
 
 
 def _likely_to_order(scene: Scene) -> list[Combatant]:
@@ -84,16 +94,25 @@ def _likely_to_order(scene: Scene) -> list[Combatant]:
     return asked or [c for c in fight.present if not c.sheet.is_npc and scene.is_up(c)]
 
 
-def _has_a_patient(scene: Scene, medics: list[Combatant]) -> bool:
-    present = scene.live.present
-    sides = {c.side for c in (*medics, *(c for c in present if not c.sheet.is_npc))}
-    return any(c.side in sides and scene.game.severity(c.sheet) for c in present)
+def _can_heal(scene: Scene, medics: list[Combatant]) -> bool:
+    hurt = [c for c in scene.live.present if scene.game.severity(c.sheet)]
+    pairs = ((medic, patient) for medic in medics for patient in hurt if patient.side == medic.side)
+    for tried, (medic, patient) in enumerate(pairs):
+        # The button must not tell the players what an NPC carries.
+        if medic.sheet.is_npc or tried >= _MOST_TRIED:
+            return True
+        ways = (Order(action="heal", target=patient.id, options={"method": way}) for way in scene.game.heal_methods)
+        if any(_is_allowed(scene, medic, order) for order in ways):
+            return True
+    return False
 
 
 def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> list[Button]:
     """For `actor`, or for whoever presses. Same again and Heal are left out where they could only refuse."""
     among = [actor] if actor else _likely_to_order(scene)
-    is_useful = {"again": any(_can_repeat(scene, c) for c in among), "heal": _has_a_patient(scene, among)}
+    # A medic may order before she is asked.
+    medics = [actor] if actor else _with_a_turn(scene)
+    is_useful = {"again": any(_can_repeat(scene, c) for c in among), "heal": _can_heal(scene, medics)}
     whose = [actor.id] if actor else []
     return [
         Button(label, at.then(action, *whose), "primary" if action == "attack" else "secondary")
@@ -103,12 +122,11 @@ def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> 
 
 
 def order_rows(scene: Scene, at: ComponentId) -> list[list[Button]]:
-    """The ways to attack, and beneath them the rest, so that each row fits across a phone."""
+    """The two ways to attack, which fill a phone's width, and beneath them the rest."""
     attack, *rest = order_row(scene, at)
-    again = [rest.pop(0)] if rest[0].id.action == "again" else []
     if any(scene.game.lies_in_wait(c) and not c.sheet.is_npc for c in _likely_to_order(scene)):
         rest.insert(0, Button("Hold", at.then("hold")))
-    rows = [[attack, Button("Attack with words", at.then("words")), *again], rest]
+    rows = [[attack, Button("Attack with words", at.then("words"))], rest]
     if (left := _left_to_choose(scene)) is None:
         return rows
     return in_rows([button for row in rows for button in row if button.id.action in left])
@@ -116,11 +134,10 @@ def order_rows(scene: Scene, at: ComponentId) -> list[list[Button]]:
 
 def _left_to_choose(scene: Scene) -> set[str] | None:
     """Once all have declared, the actions of the buttons that can still change a weapon or WP. Until then, None."""
-    fight = scene.live
-    by_hand = [c for c in fight.present if (not c.sheet.is_npc or c.tactic == "manual") and scene.is_up(c)]
-    if fight.pace != "book" or not all(c.acted or is_committed(scene, c) for c in by_hand):
+    to_act = _with_a_turn(scene)
+    if scene.live.pace != "book" or not all(is_committed(scene, c) for c in to_act):
         return None
-    declared = {c.bound_order.action for c in by_hand if c.bound_order}
+    declared = {c.bound_order.action for c in to_act if c.bound_order}
     return ({"attack", "words"} if "attack" in declared else set()) | ({"heal"} if "heal" in declared else set())
 
 

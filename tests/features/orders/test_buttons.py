@@ -40,7 +40,7 @@ async def test_same_again_does_not_spend_what_she_declared_since(table):
 @pytest.mark.parametrize("label", ["Attack", "Attack with words", "Heal", "Flee", "Something else"])
 async def test_once_she_is_bound_a_button_says_so_at_once(table, label):
     assert "can no longer be changed" in (await table.play(fight() + DECLARED)).private
-    await table.play("gm: /gm set character:Prudence wound:battered")
+    await table.play("cat: /character create name:Cat\ncat: /fight join\ngm: /gm set character:Cat wound:trashed")
     step = await table.press("alice", label)
     assert step.refused and "Too late" in step.private and step.form is None
 
@@ -57,22 +57,36 @@ def rows_of_the_call(table):
 
 
 @pytest.mark.parametrize(
-    ("opening", "wound"),
-    [(fight(), "character:Morag wound:battered"), (OUTING, "character:Fern damage:W location:head")],
+    ("opening", "wound", "remedy"),
+    [
+        (fight(), "character:Morag wound:battered", "/gm set character:Morag wound:trashed"),
+        (OUTING, "character:Fern damage:W location:head", "/hero edit as:Treebow potions:1"),
+    ],
 )
-async def test_the_call_has_the_attacks_first_and_heal_only_once_a_friend_is_hurt(table, opening, wound):
+async def test_the_call_has_the_attacks_first_and_heal_only_when_it_could_help(table, opening, wound, remedy):
     await table.play(opening)
     assert rows_of_the_call(table) == [["Attack", "Attack with words"], ["Flee", "Something else"]]
     await table.play(f"gm: /gm set {wound}\n{BOTH_HOLD}")
-    assert rows_of_the_call(table) == [
-        ["Attack", "Attack with words", "Same again"],
-        ["Heal", "Flee", "Something else"],
-    ]
+    assert rows_of_the_call(table)[1] == ["Same again", "Flee", "Something else"]
+    await table.play(f"gm: {remedy}")
+    assert "Whom will you see to?" in (await table.press("alice" if "hero" in remedy else "bob", "Heal")).private
+
+
+async def test_the_heal_button_does_not_say_whether_an_npc_can_heal(table):
+    await table.play(fight(thug="tactic:manual") + 'gm: /gm set character:"Thug 2" wound:battered')
+    assert "Heal" in (await table.play("alice: /fight status")).messages[-1].buttons
 
 
 async def test_once_all_have_declared_only_the_buttons_that_can_change_something_are_left(table):
     await table.play(fight("pace:book") + DECLARED + f"bob: {HOLD}")
     assert rows_of_the_call(table) == [["Carry it out"], ["Attack", "Attack with words"]]
+
+
+async def test_the_picker_says_once_what_is_both_her_order_and_her_standing_order(table):
+    step = await table.play(fight() + "bob: [Attack]\nbob: [Every round]\nbob: [Thug 2]\nbob: [Attack]")
+    assert step.private.count("attack Thug 2") == 1 and "Standing order" in step.private
+    step = await table.play('bob: /attack target:"Thug 1"\nbob: [Attack]')
+    assert "Order in hand: attack Thug 1" in step.private and "attack Thug 2" in step.private
 
 
 async def test_hang_back_is_offered_only_while_there_is_someone_to_hear(table):
