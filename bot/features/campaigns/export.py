@@ -12,6 +12,7 @@ from bot.features.characters import characters, templates
 from bot.features.characters.files.reading import file_name
 from bot.features.encounters import foes
 from bot.features.history.long_work import in_a_thread
+from bot.features.history.replaced import places
 from bot.features.npcs import kept
 from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
@@ -150,15 +151,14 @@ def _fight(row: FightRow, records: list[Json]) -> Json:
 
 def _replaced(records: Sequence[RecordRow], event_types: EventTypes) -> dict[int, list[int]]:
     """The indexes of the events that a later one of their fight took the place of, by the record's id."""
-    found: dict[int, list[int]] = {}
-    standing: dict[str | None, tuple[list[Event], list[tuple[int, int]]]] = {}
+    standing: dict[str | None, list[tuple[int, int, Event]]] = {}
     for row in records:
-        earlier, places = standing.setdefault(row.fight_id, ([], []))
-        for index, event in enumerate(event_types.decode(row.events)[: row.struck_from]):
-            for record, place in (places[n] for n in event.takes_back(earlier)):
-                found.setdefault(record, []).append(place)
-            earlier.append(event)
-            places.append((row.id, index))
+        happened = event_types.decode(row.events)[: row.struck_from]
+        standing.setdefault(row.fight_id, []).extend((row.id, index, event) for index, event in enumerate(happened))
+    found: dict[int, list[int]] = {}
+    for fight in standing.values():
+        for record, index, _ in (fight[place] for place in places([event for _, _, event in fight])):
+            found.setdefault(record, []).append(index)
     return found
 
 
