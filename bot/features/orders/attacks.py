@@ -11,7 +11,7 @@ from bot.referee.documents import digest
 from bot.voice.boards import state_of
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Button, ComponentId, Form, FormField, Menu, Reply, in_rows
-from rules import orders, tactics
+from rules import orders, stunts, tactics
 from rules.board import row_of
 from rules.refusal import Refused
 from rules.state import Combatant, Order
@@ -139,6 +139,7 @@ def aim(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Comb
         small("\n".join(f"{plain(foe.name)}: {_as_seen(ctx, foe)}" for foe in foes[:10])),
         "" if reminder.endswith(in_hand) else f"Order in hand{in_hand}",
         reminder,
+        plain(stunts.caution(ctx.scene, actor, "attack") or ""),
         "Tap a target to give the order." if foes else "Nobody is within reach of that weapon.",
         small("The words already written go with it.") if actor.coming_words.text else "",
         small("/attack reaches those who are not listed.") if len(foes) > 25 else "",
@@ -167,7 +168,8 @@ def form(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Com
         raise Refused(f"Nobody is within reach of {actor.name}. Press Something else.")
     targets, present = {foe.id: foe.name for foe in foes}, _present_attack(actor)
     target = present.target if present and present.target in targets else None
-    note = chosen.how_often(ctx).capitalize()
+    notes = [chosen.how_often(ctx).capitalize(), stunts.caution(ctx.scene, actor, "attack")]
+    note = ". ".join(filter(None, notes))
     fields = [FormField("choice", "Target", required=True, choices=targets, value=target or "", description=note)]
     if len(chosen.weapons) > 1:
         weapons = {_mark(name): name for name in chosen.weapons}

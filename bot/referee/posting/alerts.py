@@ -12,6 +12,7 @@ from bot.voice.markup import bold, mention, plain
 from bot.voice.messages import Button, ComponentId, Post
 from rules import asks, events, stunts
 from rules.names import listed
+from rules.scene import Scene
 from rules.state import Combatant
 
 # As many authors as one notice has room to name.
@@ -87,10 +88,15 @@ def _lost_turns(ctx: CommandContext) -> list[Alert]:
     asked = {ask.who for ask in ctx.scene.live.asks}
     idle = [c for c in scene.live.present if scene.is_up(c) and not c.acted and c.id not in asked]
     return [
-        Alert([c.sheet.player], plain(stunts.caution(scene, c) or f"{c.name} loses this turn."))
+        Alert([c.sheet.player], plain(_why_not_asked(ctx, scene, c)))
         for c in idle
         if c.sheet.player and (asks.is_halted(c) or ctx.game.loses_turn(scene, c))
     ]
+
+
+def _why_not_asked(ctx: CommandContext, as_it_opened: Scene, c: Combatant) -> str:
+    why = stunts.caution(as_it_opened, c) or f"{c.name} loses this turn."
+    return f"{why} That turn has now gone by." if ctx.scene.live[c.id].acted else why
 
 
 def of_returned_words(ctx: CommandContext, pinged: Collection[int]) -> list[Post]:

@@ -89,6 +89,17 @@ async def test_the_picker_says_once_what_is_both_her_order_and_her_standing_orde
     assert "Order in hand: attack Thug 1" in step.private and "attack Thug 2" in step.private
 
 
+async def test_the_picker_warns_that_her_turn_will_be_lost(table):
+    await table.play(OUTING + "gm: /gm set character:Fern stunned:true")
+    assert "Fern is stunned" in (await table.press("bob", "Attack")).private
+
+
+async def test_a_turn_that_is_lost_as_the_round_opens_is_not_told_as_still_to_come(table):
+    step = await table.play(OUTING + f"alice: {HOLD}\ngm: /gm set character:Treebow stunned:true\nbob: {HOLD}")
+    assert "Treebow is stunned" in step.public and "That turn has now gone by" in step.public
+    assert "alice" in step.pings
+
+
 async def test_hang_back_is_offered_only_while_there_is_someone_to_hear(table):
     assert "Hang back" in shown(await table.play(fight() + "bob: [Something else]")).buttons
     assert "Hang back" not in shown(await table.play(f"alice: {HOLD}\nbob: [Something else]")).buttons
