@@ -80,7 +80,7 @@ def open_asks(scene: Scene) -> list[Ask]:
     for c in fight.combatants:
         # The channel sees every ask, and an NPC's order is a secret until its turn.
         if c.order and needs_verdict(c) and scene.is_up(c) and (not c.sheet.is_npc or c is _about_to_act(scene)):
-            question = f"{c.name} has a stunt for you to judge"
+            question = f"your verdict on a stunt by {c.name}"
             key = f"s{c.order.serial}"
             asks.append(
                 Ask(kind="stunt", key=key, who=c.id, gm=True, question=question, choices=VERDICTS, to_read=True)

@@ -1,4 +1,4 @@
-"""A database of the first format opens whole and plays on. Never write that file again."""
+"""A database of the first format opens whole and plays on. Never write those files again."""
 
 import shutil
 from pathlib import Path
@@ -79,3 +79,12 @@ async def test_the_record_is_whole_and_its_dice_check(stored, tmp_path, channel,
     await stored.play(f"! channel {channel}\ngm: /gm skip\ngm: /fight end")
     assert prose in (exported := await export(stored))
     assert verify(tmp_path, exported).exit_code == 0
+
+
+async def test_posts_that_were_waiting_arrive_once(tmp_path):
+    """waiting.db was stopped with two posts in its outbox. Discord had taken the first, but its answer was lost."""
+    async with Table(shutil.copytree(HERE / "format-1", tmp_path / "copy") / "waiting.db", seed=2) as table:
+        await table.wait(HOUR)
+        channel = "\n".join(message.text for message in table.messages())
+        assert [channel.count(words) for words in ("Sent, but not struck off.", "Never sent.")] == [1, 1]
+        assert (await table.play("alice: [Same again]")).fight["round"] == 3

@@ -88,7 +88,8 @@ def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: 
     if not is_waiting:
         state = "That turn has come, so it can no longer be changed."
     elif actor.bound_order is None:
-        state = f"You can change it until {'it is declared' if ctx.game.declares else 'that turn comes'}."
+        declares = ctx.game.declares and not actor.sheet.is_npc
+        state = f"You can change it until {'it is declared' if declares else 'that turn comes'}."
     elif ctx.scene.live.pace == "book" and order.action == "attack":
         state = "It is declared, so only the weapon and WP can still be changed."
     else:

@@ -130,7 +130,7 @@ async def test_an_npcs_stunt_is_a_secret_until_its_turn(table, opening):
     assert not step.public
     assert "stunt" not in (await table.play(f"alice: {HOLD}")).public + await board(table)
     step = await table.play(f"bob: {HOLD}")
-    assert "Thug 2 has a stunt for you to judge" in step.public and step.pings == ["gm"]
+    assert "your verdict on a stunt by Thug 2" in step.public and step.pings == ["gm"]
     assert "A net." in (await table.play("gm: [It works]")).public
 
 
