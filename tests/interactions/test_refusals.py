@@ -1,7 +1,11 @@
 """Bad input gets a private refusal that says what to do, and changes nothing."""
 
+import pytest
+
 from tests.support.delivery import sql
 from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
+
+pytestmark = pytest.mark.slow
 
 REFUSALS = {
     'alice: /attack target:"Thug 2"': "Too late to change",

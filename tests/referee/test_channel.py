@@ -8,6 +8,8 @@ from bot.voice.posts import Entry, paragraphs_of
 from tests.support.delivery import SEND, sql
 from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
 
+pytestmark = pytest.mark.slow
+
 SILENT = 1 << 12
 OUTING = """
     gm: /campaign create name:Outing ruleset:sskiller

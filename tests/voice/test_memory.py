@@ -8,6 +8,8 @@ from benchmarks import lines
 from bot.app import APP
 from rules.games import GAMES
 
+pytestmark = pytest.mark.slow
+
 MISS, SLAP, TRASH = "1 | 1", "6 | 1 | 1", "6 | 1 | 6"
 FIGHT = """
     gm: /fight start

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.openings import fight, lobby
 
+pytestmark = pytest.mark.slow
+
 REQUIRE = "gm: /campaign approval required:true\n"
 ACE = "eve: /character create name:Ace team-sports:5 biology:5\n"
 

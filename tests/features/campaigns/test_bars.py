@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.openings import BOTH_HOLD, HOLD, fight
 
+pytestmark = pytest.mark.slow
+
 PEST = "eve: /character create name:Pest\neve: /fight join\n"
 BAR = "gm: /campaign bar member:eve"
 GAMES = {

@@ -5,8 +5,12 @@ import io
 import json
 import zipfile
 
+import pytest
+
 from bot.interactions import attachments
 from tests.features.gm.test_receipts import OUTING
+
+pytestmark = pytest.mark.slow
 
 FIGHT = """
 gm: /fight start name:{name}

@@ -1,6 +1,10 @@
 """Campaigns, their people and the time between fights."""
 
+import pytest
+
 from tests.support.openings import HOLD, fight, lobby
+
+pytestmark = pytest.mark.slow
 
 TERM = "gm: /campaign create name:Term\nalice: /character create name:Morag biology:1\n"
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.openings import HOLD, fight
 
+pytestmark = pytest.mark.slow
+
 MEANWHILE = """
     bob: /say text:"Where is Morag?"
     bob: /say to:alice text:aspidistra

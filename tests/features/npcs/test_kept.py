@@ -9,6 +9,8 @@ from PIL import Image
 from bot.features.npcs import kept
 from tests.support.villains import GAMES, GRUBB, in_both_games, quietly
 
+pytestmark = pytest.mark.slow
+
 TRINIANS = GAMES[0]
 FIGHT = f'gm: /fight start\nalice: /fight join\ngm: /npc add name:"{GRUBB}"\ngm: /fight begin\n'
 

@@ -6,6 +6,8 @@ from discord import app_commands
 from tests.support.exports import export
 from tests.support.villains import GAMES, GRUBB, in_both_games
 
+pytestmark = pytest.mark.slow
+
 PROBES = [
     "/character list",
     "/character show name:{name}",
@@ -31,7 +33,6 @@ PROBES = [
 ]
 
 
-@pytest.mark.slow
 @in_both_games
 @pytest.mark.parametrize("fighting", [False, True])
 async def test_a_player_gets_the_same_answers_whether_or_not_she_exists(table, game, fighting):

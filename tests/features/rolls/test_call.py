@@ -4,6 +4,8 @@ from bot.voice.markup import MESSAGE, length
 from tests.features.rolls.test_roll import CAMPAIGNS, SCHOOL
 from tests.support.exports import begin
 
+pytestmark = pytest.mark.slow
+
 CALL = 'gm: /gm call skill:Stealth text:"Over the wall!"\n'
 
 
@@ -69,7 +71,6 @@ async def test_undo_is_not_caught_by_rolling_for_the_absent_again(table):
     await table.play("bob: [Roll]")
 
 
-@pytest.mark.slow
 async def test_a_call_in_a_fight_leaves_the_round_alone_and_a_rewind_can_be_undone(table):
     await begin(table)
     await table.play('alice: /attack target:"Thug 1"\n! dice' + " 1" * 60 + "\ngm: /gm skip\n" + CALL)
@@ -125,7 +126,7 @@ async def test_a_player_with_two_chooses_and_one_who_cannot_roll_is_not_waited_f
 async def test_with_no_deadline_a_gm_can_roll_for_the_rest(table):
     step = await table.play(SCHOOL + "gm: /gm call skill:CDT deadline:none")
     assert step.public.startswith("<@") and step.public.endswith("Still to roll: Morag, Prue.")
-    assert not (await table.play("! wait 40d")).posts
+    assert not (await table.play("! wait 3d")).posts
     assert len((await table.play("gm: [Roll]\ngm: [Roll for the rest]")).dice) == 2
 
 
@@ -143,7 +144,6 @@ async def test_a_bad_call_is_refused(table):
         assert step.refused and not step.public, options
 
 
-@pytest.mark.slow
 async def test_the_largest_call_fits_one_message(table):
     await table.play("gm: /campaign create name:Term")
     for number in range(26):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.exports import LOBBIES, begin, document, export, rolls_in, verify
 
+pytestmark = pytest.mark.slow
+
 SCHOOL = """
     gm: /campaign create name:Term
     alice: /character create name:Morag track-and-field:2
@@ -106,7 +108,6 @@ async def test_rolling_against_an_npc_shows_nothing_of_its_sheet(table, game):
     assert not any({"base", "needed"} & set(e["opposing"]) or {"secret", "target_untrained"} & set(e) for e in opposed)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", LOBBIES)
 async def test_a_secret_roll_is_for_the_roller_and_the_gms_alone(table, game):
     await begin(table, game)
@@ -126,7 +127,6 @@ async def test_a_secret_roll_is_for_the_roller_and_the_gms_alone(table, game):
         assert secret not in "".join(seen) and secret in await export(table, "gm", secrets=True)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", LOBBIES)
 async def test_every_kind_of_roll_in_a_fight_verifies(table, tmp_path, game):
     await begin(table, game)

@@ -14,6 +14,8 @@ from tests.support.delivery import sql
 from tests.support.exports import export
 from tests.support.openings import BOTH_HOLD, HOLD, fight
 
+pytestmark = pytest.mark.slow
+
 
 def picture(size=(300, 200), kind="PNG", colour="red"):
     Image.new("RGB", size, colour).save(file := io.BytesIO(), kind)
