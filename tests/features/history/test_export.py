@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import threading
@@ -8,6 +9,7 @@ import pytest
 from bot.app import APP
 from bot.features.history import export as exporting
 from bot.features.history.transcript import reading
+from bot.features.history.transcript.model import Transcript
 from bot.store.queries import games
 from tests.support.exports import LOBBIES, ROUND, begin, document, export
 
@@ -170,3 +172,15 @@ async def test_an_export_is_written_off_the_event_loop(table, monkeypatch):
     await begin(table)
     await export(table)
     assert threads and threading.current_thread() not in threads
+
+
+async def test_a_page_leaves_nothing_of_the_fight_for_the_collector(table):
+    """Collecting a long fight would hold up every other server."""
+    await hostile_fight(table)
+    gc.collect()
+    gc.disable()
+    try:
+        await export(table, format="html")
+        assert not [each for each in gc.get_objects() if isinstance(each, Transcript)]
+    finally:
+        gc.enable()
