@@ -26,7 +26,9 @@ gm: /fight begin order:Morag,Thug
 
 
 async def launch(*arguments):
-    command = [sys.executable, "-c", "from bot.cli import app; app()", "play", *map(str, arguments)]
+    # Under nohup the table would ignore SIGHUP, and the test would never end.
+    code = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); from bot.cli import app; app()"
+    command = [sys.executable, "-c", code, "play", *map(str, arguments)]
     return await asyncio.create_subprocess_exec(
         *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
     )
