@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from functools import partial
 
 import pytest
 
@@ -36,6 +37,12 @@ async def test_each_process_handles_only_the_posts_and_deadlines_of_its_own_shar
         discord.expire_nonces()
         await far.make_overdue(database_url)
         left_due = await far.due_at(database_url)
+        waiting = partial(
+            sql, database_url, "SELECT body FROM posts WHERE channel_id = :far ORDER BY id", far=far.gym.id
+        )
+        left_posts = await waiting()
+        # The call for orders may be posted again between or after them.
+        assert "in the air" in str(left_posts) and "left behind" in str(left_posts)
 
         assert await first.stop() == 0
         await first.start()
@@ -45,7 +52,7 @@ async def test_each_process_handles_only_the_posts_and_deadlines_of_its_own_shar
         await near.say("this sets the timer")
         await near.sees(MISSED)
         assert await far.due_at(database_url) == left_due
-        assert len(await sql(database_url, "SELECT * FROM posts WHERE channel_id = :far", far=far.gym.id)) == 2
+        assert await waiting() == left_posts
         assert not far.having("left behind")
 
         await second.start()
