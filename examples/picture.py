@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright
 from bot.offline.browser import open_page
 from bot.offline.table import Table
 
-DOCS = Path(__file__).parents[1] / "docs"
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 SCRIPT = Path(__file__).with_name("round.play")
 PHONE_WIDTH = 400
 
@@ -29,13 +29,13 @@ async def photograph(browser: str, url: str, message: int, picture: Path) -> Non
 async def draw(browser: str) -> None:
     async with Table(seed=1) as table:
         await table.play(SCRIPT.read_text(encoding="utf-8"))
-        (DOCS / "register.png").write_bytes(table.pins()[0].files["register.png"])
+        (PICTURES / "register.png").write_bytes(table.pins()[0].files["register.png"])
         async with open_page(table) as page:
-            await photograph(browser, page.url, table.messages()[-1].id, DOCS / "round.png")
+            await photograph(browser, page.url, table.messages()[-1].id, PICTURES / "round.png")
 
 
 if __name__ == "__main__":
     if not (found := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
         sys.exit("Install Chromium or Chrome first.")
     asyncio.run(draw(found))
-    print(f"Wrote round.png and register.png in {DOCS}")
+    print(f"Wrote round.png and register.png in {PICTURES}")

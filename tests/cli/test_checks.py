@@ -147,7 +147,7 @@ async def test_a_server_that_is_down_is_reported_without_its_password(headmistre
 
 
 def test_the_example_settings_and_the_manual_name_every_setting_and_command():
-    example, manual = (ROOT / ".env.example").read_text(), (ROOT / "docs/hosting.md").read_text()
+    example, manual = (ROOT / ".env.example").read_text(), (ROOT / "docs/hosts/hosting.md").read_text()
     for name in Settings.model_fields:
         variable = "DISCORD_TOKEN" if name == "token" else f"HEADMISTRESS_{name.upper()}"
         assert variable in example and variable in manual

@@ -31,7 +31,7 @@ async def test_the_tree_is_the_promised_one(table):
 
 
 async def test_every_command_is_in_the_manual(table):
-    manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/**/*.md"))
     assert [command.qualified_name for command in leaves(table) if f"/{command.qualified_name}" not in manual] == []
 
 

@@ -24,7 +24,7 @@ from tests.support.exports import LOBBIES, ROUND, begin, document, play_at_rando
 
 pytestmark = pytest.mark.slow
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "dice.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "formats" / "dice.md").read_text(encoding="utf-8")
 
 
 def by_the_manual():

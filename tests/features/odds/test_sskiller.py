@@ -1,4 +1,4 @@
-"""SSKiller odds against icepool. The model is written from docs/sskiller.md, and uses none of the bot's own."""
+"""SSKiller odds against icepool. The model is written from docs/games/sskiller.md, not from the code."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from tests.support.odds import column, odds, shares
 from tests.support.rules_table import Table
 
 ROLL = 3 @ d6
-MANUAL = (Path(__file__).parents[3] / "docs" / "sskiller.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "games" / "sskiller.md").read_text(encoding="utf-8")
 # The manual's table gives the least roll for each result.
 LEAST = {
     int(row): {int(least): result for result, least in zip("NSWIKD", cells, strict=True) if least.isdigit()}

@@ -1,4 +1,4 @@
-"""St. Trinians odds against icepool. The model is written from docs/trinians.md, and uses none of the bot's rules."""
+"""St. Trinians odds against icepool. The model is written from docs/games/trinians.md, not from the code."""
 
 import math
 from itertools import product

@@ -7,7 +7,7 @@ from rules.games import GAMES
 from rules.sskiller import damage
 from tests.rules.sskiller.moves import RULES
 
-PAGE = (Path(__file__).parents[3] / "docs" / "sskiller.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "games" / "sskiller.md").read_text(encoding="utf-8")
 
 
 def test_the_page_has_every_rule_in_order():

@@ -6,7 +6,7 @@ from pathlib import Path
 from rules.games import GAMES
 from tests.rules.trinians.moves import RULES
 
-PAGE = (Path(__file__).parents[3] / "docs" / "trinians.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "games" / "trinians.md").read_text(encoding="utf-8")
 
 
 def test_the_page_has_every_rule_in_order():
