@@ -110,7 +110,7 @@ def test_half_a_number_is_no_match_and_a_comma_still_parts_two_names():
     with pytest.raises(Refused, match="know no"):
         names.pick("Guard 1", ["Guard 10"], str, "foe")
     assert names.pick("Guard 1", ["Guard 1 2"], str, "foe") == "Guard 1 2"
-    assert names.pick_several("Ann, Marie", ["Ann", "Marie", "Ann-Marie"], str, "girl") == ["Ann", "Marie"]
+    assert names.pick_each("Ann, Marie", ["Ann", "Marie", "Ann-Marie"], str.strip, str) == ["Ann", "Marie"]
 
 
 async def test_a_campaign_takes_another_case_of_its_own_name_but_not_of_anothers(table):

@@ -49,10 +49,14 @@ def test_an_ambiguous_or_unknown_name_is_refused_with_the_candidates(typed, word
         pick(typed)
 
 
+def pick_list(typed):
+    return names.pick_each(typed, REGISTER, pick, str)
+
+
 def test_a_list_knows_a_name_with_a_comma_and_takes_nobody_twice():
-    assert names.pick_several("mor, smith, minor,,thug 1", REGISTER, str, "girl") == ["Morag", "Smith, Minor", "Thug 1"]
+    assert pick_list("mor, smith, minor,,thug 1") == ["Morag", "Smith, Minor", "Thug 1"]
     with pytest.raises(Refused, match="twice"):
-        names.pick_several("Morag,mor", REGISTER, str, "girl")
+        pick_list("Morag,mor")
 
 
 def test_a_name_is_one_visible_line_of_up_to_48_characters():

@@ -1,6 +1,6 @@
 """Asking the rules for odds."""
 
-from rules.odds_types import Question as Question
+from rules.odds_types import Question
 from rules.options import given
 
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import msgspec
 
-from rules import downtime, orders, roster, rounds
+from rules import downtime, orders, rolls, roster, rounds
 from rules.dice import Roll
 from rules.games import GAMES
 from rules.options import given
@@ -221,7 +221,11 @@ class Table:
         return self.step(lambda scene: self.game.hazard(scene, scene.find(name), given(**options)), dice)
 
     def roll(self, name, skill, dice="", **options):
-        return self.step(lambda scene: self.game.roll(scene, scene.find(name), skill, given(**options)), dice)
+        def change(scene):
+            sheet = scene.find(name)
+            scene.tell(rolls.roll(scene, sheet, rolls.find_skill(scene, skill, [sheet]), given(**options)))
+
+        return self.step(change, dice)
 
     def heal(self, medic, patient, dice="", *, willpower=None, **options):
         """At once, as outside a fight."""

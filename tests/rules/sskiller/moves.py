@@ -2,6 +2,7 @@
 
 import msgspec
 
+from rules import rolls
 from rules.sskiller import checks, damage, gm_rulings, kit, mishaps, powers, waiting, wounds
 from rules.state import Order
 from tests.rules.moves import anyone, combatant, some_of
@@ -120,7 +121,7 @@ def waive(scene, luck):
 def roll(scene, luck):
     creature = anyone(scene, luck)
     options = some_of(luck, difficulty=[*checks.DIFFICULTIES, 5], modifier=range(-3, 4))
-    scene.game.roll(scene, creature, luck.choice(list(kit.skills_of(creature))), options)
+    scene.tell(rolls.roll(scene, creature, luck.choice(list(kit.skills_of(creature))), options))
 
 
 def cast(scene, luck):

@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from rules import rolls
 from rules.refusal import Refused
 from rules.state import Order
 from rules.trinians import combat, gm_rulings, kit, opening, ritual
@@ -106,7 +107,7 @@ def edit(scene, luck):
 
 def roll(scene, luck):
     options = some_of(luck, difficulty=range(1, 8), willpower=range(-1, 5))
-    scene.game.roll(scene, anyone(scene, luck), luck.choice(kit.SKILLS), options)
+    scene.tell(rolls.roll(scene, anyone(scene, luck), luck.choice(kit.SKILLS), options))
 
 
 def heal(scene, luck):
