@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import TypeVar
 
 from rules.dice import Roll
-from rules.odds_types import Chart as Chart
-from rules.odds_types import Matter as Matter
-from rules.odds_types import Odds as Odds
-from rules.odds_types import Question as Question
-from rules.odds_types import Spread as Spread
+from rules.odds_types import Chart
+from rules.odds_types import Matter
+from rules.odds_types import Odds
+from rules.odds_types import Question
+from rules.odds_types import Spread
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Combatant, Sheet, Standing, copied

@@ -141,11 +141,6 @@ def pick_word(typed: str, words: Iterable[str], what: str) -> str:
     return pick(typed, list(words), str, what)
 
 
-def pick_several(typed: str | None, things: Sequence[T], name: Callable[[T], str], what: str) -> list[T]:
-    """Pick a thing for each of the comma-separated names. A name that holds a comma itself is recognised whole."""
-    return pick_each(typed, map(name, things), lambda part: pick(part, things, name, what), name)
-
-
 def pick_each(typed: str | None, known: Iterable[str], find: Callable[[str], T], name: Callable[[T], str]) -> list[T]:
     """Call `find` for each name in a list. The `known` names may hold commas, and mentions need none between them."""
     parts = [part for part in _MENTION.sub(r",\g<0>,", typed or "").split(",") if part.strip()]

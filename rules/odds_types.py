@@ -1,4 +1,4 @@
-"""What `/odds` asks a game, and what the game answers. `rules.chances` exports these too."""
+"""What `/odds` asks a game, and what the game answers."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction

@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec import structs
 
 from rules import chances
-from rules.odds_types import Spread as Spread
+from rules.odds_types import Spread
 from rules.scene import Scene
 from rules.sskiller import attacks, checks, damage, kit, modifiers, moving, powers, resolve_action, wounds
 from rules.sskiller.events import Injury

@@ -8,8 +8,8 @@ from rules import rounds
 from rules.dice import shuffled
 from rules.house import HouseRule
 from rules.names import fold
-from rules.odds_types import Odds as Odds
-from rules.odds_types import Question as Question
+from rules.odds_types import Odds
+from rules.odds_types import Question
 from rules.options import Options, Value
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet

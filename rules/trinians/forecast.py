@@ -6,7 +6,7 @@ from math import comb
 
 from msgspec.structs import replace
 
-from rules.odds_types import Spread as Spread
+from rules.odds_types import Spread
 from rules.scene import Scene
 from rules.trinians import combat, wounds
 from rules.trinians.events import Result

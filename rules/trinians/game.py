@@ -7,8 +7,8 @@ from rules import events as shared
 from rules import rolls, rounds
 from rules.articles import the
 from rules.house import HouseRule
-from rules.odds_types import Odds as Odds
-from rules.odds_types import Question as Question
+from rules.odds_types import Odds
+from rules.odds_types import Question
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet

@@ -2,7 +2,7 @@
 
 Each game has a `tests/rules/<key>/moves.py`. There `luck` is a `random.Random`, and any function may raise Refused:
 
-    RULES                       every rule number, such as "T1"; test_coverage.py wants a test named for each
+    RULES                       every rule number, such as "T1"; the game's test_manual.py checks its page against them
     sheet(luck, npc)            options for `game.make`
     fight(luck)                 options for `game.set_up`
     order(scene, luck, actor)   an Order, legal or not

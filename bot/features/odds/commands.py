@@ -7,7 +7,7 @@ from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.odds_types import Matter as Matter
+from rules.odds_types import Matter
 from rules.options import Options, given
 
 commands = Commands()

@@ -8,8 +8,8 @@ from bot.referee import naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.odds_types import Matter as Matter
-from rules.odds_types import Question as Question
+from rules.odds_types import Matter
+from rules.odds_types import Question
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from bot.voice.markup import bold, plain, small
-from rules.odds_types import Chart as Chart
-from rules.odds_types import Odds as Odds
+from rules.odds_types import Chart
+from rules.odds_types import Odds
 
 
 def percent(chance: Fraction, *, certain: bool = True) -> str:

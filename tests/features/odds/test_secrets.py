@@ -11,7 +11,7 @@ from bot.features.odds.odds_report import report
 from bot.voice import markup
 from rules import chances
 from rules.games import GAMES
-from rules.odds_types import Question as Question
+from rules.odds_types import Question
 from rules.refusal import Refused
 from rules.sskiller import state as sskiller
 from rules.state import Order, Standing
