@@ -14,40 +14,8 @@ from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Sheet, copied
 
-S = TypeVar("S", bound=Sheet)
-
 # After a skill's name, it means just that skill, however like another it is.
 _AS_TYPED = re.compile(r"\s*\(untrained\)\s*$", re.IGNORECASE)
-
-
-class Rolling(ABC, Generic[S]):
-    """One game's part in them."""
-
-    # The skills that everybody knows of, whatever her sheet.
-    common_skills: Sequence[str] = ()
-
-    def common_skill(self, typed: str) -> str | None:
-        """The one of those that was typed in full, in any of its spellings."""
-        return None
-
-    @abstractmethod
-    def skills(self, sheet: S) -> Iterable[str]:
-        """The names of all on her sheet that can be rolled."""
-
-    @abstractmethod
-    def is_able(self, sheet: S) -> bool: ...
-
-    @abstractmethod
-    def settle(self, options: Options) -> Options:
-        """The options as `roll` takes them. Refuses those that nobody could roll with."""
-
-    @abstractmethod
-    def roll(self, scene: Scene, sheet: S, skill: str, options: Options, *, in_secret: bool = False) -> Event:
-        """Roll, pay for it, and return the event without telling it. A skill that is not hers is untrained."""
-
-    @abstractmethod
-    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
-        """One event for two that `roll` returned. `skill` is what to call the second's."""
 
 
 def find_skill(scene: Scene, typed: str, sheets: Iterable[Sheet]) -> str:

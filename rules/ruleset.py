@@ -1,23 +1,24 @@
 """What a game must provide. The round itself, and all that is about waiting, is shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
-from rules import rolls
+from rules.base_scene import BaseScene
 from rules.columns import Layout
-from rules.events import Need
+from rules.events import Event, Need
 from rules.forms import SheetForm
 from rules.house import HouseRule
 from rules.odds_types import Odds, Question
 from rules.options import Options, Value, only
-from rules.scene import Scene
 from rules.state import Ask, Combatant, Effect, Fight, Order, Sheet, Span
 from rules.view import Row
 
 S = TypeVar("S", bound=Sheet)
 C = TypeVar("C", bound=Combatant)
+# The type that a game imports as `rules.scene.Scene`.
+_Scene = BaseScene["RuleSet[Any, Any]"]
 
 
 @dataclass
@@ -28,6 +29,36 @@ class Opening:
     jump: bool = False
     surprised: list[Combatant] = field(default_factory=list)
     order: list[Combatant] = field(default_factory=list)
+
+
+class Rolling(ABC, Generic[S]):
+    """How one game rolls a skill, for /roll and /gm call."""
+
+    # The skills that everybody knows of, whatever her sheet.
+    common_skills: Sequence[str] = ()
+
+    def common_skill(self, typed: str) -> str | None:
+        """The one of those that was typed in full, in any of its spellings."""
+        return None
+
+    @abstractmethod
+    def skills(self, sheet: S) -> Iterable[str]:
+        """The names of all on her sheet that can be rolled."""
+
+    @abstractmethod
+    def is_able(self, sheet: S) -> bool: ...
+
+    @abstractmethod
+    def settle(self, options: Options) -> Options:
+        """The options as `roll` takes them. Refuses those that nobody could roll with."""
+
+    @abstractmethod
+    def roll(self, scene: _Scene, sheet: S, skill: str, options: Options, *, in_secret: bool = False) -> Event:
+        """Roll, pay for it, and return the event without telling it. A skill that is not hers is untrained."""
+
+    @abstractmethod
+    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
+        """One event for two that `roll` returned. `skill` is what to call the second's."""
 
 
 class RuleSet(ABC, Generic[S, C]):
@@ -60,7 +91,7 @@ class RuleSet(ABC, Generic[S, C]):
     # Its columns in /character import and export.
     layout: Layout[S]
     # Its part in /roll and /gm call.
-    rolling: rolls.Rolling[S]
+    rolling: Rolling[S]
     # What a stunt can do, each with its meaning in a phrase. These two need nothing of the game.
     stunt_effects: Mapping[Effect, str] = {"loses-turn": "misses the next turn", "routed": "gives up or runs, at once"}
 
@@ -108,10 +139,10 @@ class RuleSet(ABC, Generic[S, C]):
         """Her fields in the script runner's JSON, except `gone`, which the runner adds."""
 
     @abstractmethod
-    def suggest(self, scene: Scene, sheet: S | None, option: str) -> Sequence[str]:
+    def suggest(self, scene: _Scene, sheet: S | None, option: str) -> Sequence[str]:
         """What autocomplete offers for an option such as `weapon` or `skill`."""
 
-    def ready_orders(self, scene: Scene, actor: C) -> list[Order]:
+    def ready_orders(self, scene: _Scene, actor: C) -> list[Order]:
         """The game's own orders that she could pick from a menu, the likeliest first. They are not yet checked."""
         return []
 
@@ -119,14 +150,14 @@ class RuleSet(ABC, Generic[S, C]):
         """How much Willpower she could spend on one roll, or None in a game without it."""
         return None
 
-    def useful_willpower(self, scene: Scene, actor: C, attack: Order) -> int:
+    def useful_willpower(self, scene: _Scene, actor: C, attack: Order) -> int:
         """How much of it would add dice to this attack."""
         return 0
 
     # Chances
 
     @abstractmethod
-    def odds(self, scene: Scene, question: Question) -> Odds:
+    def odds(self, scene: _Scene, question: Question) -> Odds:
         """Answer `/odds`. It changes nothing, and rolls none of the scene's dice."""
 
     @abstractmethod
@@ -142,26 +173,26 @@ class RuleSet(ABC, Generic[S, C]):
         """Take the game's own options of `/fight start` and `/gm pace`."""
         only(options, (), self.title)
 
-    def enlist(self, scene: Scene, combatant: C) -> None:
+    def enlist(self, scene: _Scene, combatant: C) -> None:
         """Called as she joins a fight, before she is added to its combatants."""
 
     @abstractmethod
-    def begin(self, scene: Scene, opening: Opening, /) -> None:
+    def begin(self, scene: _Scene, opening: Opening, /) -> None:
         """Put the combatants in order of play, and tell `Began`."""
 
     @abstractmethod
-    def prepare(self, scene: Scene, actor: C, order: Order) -> None:
+    def prepare(self, scene: _Scene, actor: C, order: Order) -> None:
         """Refuse an order that she cannot give, and settle what was typed, such as the weapon's name."""
 
     @abstractmethod
-    def obstacle(self, scene: Scene, actor: C, target: C, order: Order) -> str | None:
+    def obstacle(self, scene: _Scene, actor: C, target: C, order: Order) -> str | None:
         """Why this attack cannot be made, as a sentence. The target is not gone."""
 
     @abstractmethod
     def intent(self, order: Order, target: str | None) -> str | None:
         """The game's own words for an order, such as "attack Thug with the spanner", or None for the usual."""
 
-    def loses_turn(self, scene: Scene, actor: C) -> bool:
+    def loses_turn(self, scene: _Scene, actor: C) -> bool:
         """Whether she must miss her turn. If so she is not asked at brisk pace, but `act` is still called."""
         return False
 
@@ -169,64 +200,64 @@ class RuleSet(ABC, Generic[S, C]):
         """Whether she has begun something that an order to hold would keep up."""
         return False
 
-    def caution(self, scene: Scene, actor: C) -> str | None:
+    def caution(self, scene: _Scene, actor: C) -> str | None:
         """Why her next order may come to nothing, as a sentence for her player."""
         return None
 
-    def instinct(self, scene: Scene, actor: C) -> Order | None:
+    def instinct(self, scene: _Scene, actor: C) -> Order | None:
         """An order that overrides an NPC's tactic."""
         return None
 
-    def declare(self, scene: Scene, actor: C, order: Order) -> None:
+    def declare(self, scene: _Scene, actor: C, order: Order) -> None:
         """Called when her order becomes public."""
 
     @abstractmethod
-    def act(self, scene: Scene, actor: C, order: Order) -> None:
+    def act(self, scene: _Scene, actor: C, order: Order) -> None:
         """Take her turn. An attack has a target with no obstacle; a stunt has its verdict."""
 
-    def end_turn(self, scene: Scene, actor: C) -> None:
+    def end_turn(self, scene: _Scene, actor: C) -> None:
         """Called after her turn, even if she was down or could not act."""
 
-    def proceed(self, scene: Scene) -> None:
+    def proceed(self, scene: _Scene) -> None:
         """Finish whatever was left open and can now go on. Called before every step, in set-up too."""
 
-    def asks(self, scene: Scene) -> list[Ask]:
+    def asks(self, scene: _Scene) -> list[Ask]:
         """The game's own open questions. No turn is taken while `is_blocked`."""
         return []
 
-    def is_blocked(self, scene: Scene) -> bool:
+    def is_blocked(self, scene: _Scene) -> bool:
         return bool(self.asks(scene))
 
-    def answer(self, scene: Scene, ask: Ask, choice: str | None) -> None:
+    def answer(self, scene: _Scene, ask: Ask, choice: str | None) -> None:
         """Note the answer to one of `asks`, for `proceed` to act on. None means that its deadline passed."""
 
-    def close_round(self, scene: Scene) -> None:
+    def close_round(self, scene: _Scene) -> None:
         """Called when every turn of the round has been taken."""
 
-    def leave(self, scene: Scene, combatant: C, *, won: bool) -> None:
+    def leave(self, scene: _Scene, combatant: C, *, won: bool) -> None:
         """Called when the fight ends for her: it is over, or she was removed."""
 
     # The GM's commands, and time between fights
 
     @abstractmethod
-    def surprise(self, scene: Scene, combatant: C) -> None: ...
+    def surprise(self, scene: _Scene, combatant: C) -> None: ...
 
     @abstractmethod
-    def check_verdict(self, scene: Scene, actor: C, options: dict[str, Value]) -> None:
+    def check_verdict(self, scene: _Scene, actor: C, options: dict[str, Value]) -> None:
         """Refuse a skill or difficulty with which a stunt cannot be rolled, and settle what was typed."""
 
-    def halt(self, scene: Scene, combatant: C) -> None:
+    def halt(self, scene: _Scene, combatant: C) -> None:
         """A stunt has cost her a turn, or routed her. End whatever she has under way, such as a flight."""
 
-    def hurt(self, scene: Scene, combatant: C) -> None:
+    def hurt(self, scene: _Scene, combatant: C) -> None:
         """Roll the harm that a stunt does to one who is up. Needed if `stunt_effects` has "hurt"."""
         self.hazard(scene, cast(S, combatant.sheet), {})
 
     @abstractmethod
-    def rule(self, scene: Scene, combatant: C | None, options: Options) -> bool:
+    def rule(self, scene: _Scene, combatant: C | None, options: Options) -> bool:
         """Add or lift a ruling, for `/gm ruling`. Returns whether it adds to one that it may be meant to replace."""
 
-    def replace_ruling(self, scene: Scene) -> None:
+    def replace_ruling(self, scene: _Scene) -> None:
         """Make the latest ruling take the place of those that it added to. Needed if `rule` can return True."""
         raise NotImplementedError
 
@@ -235,24 +266,20 @@ class RuleSet(ABC, Generic[S, C]):
         """The rulings in force, as public phrases."""
 
     @abstractmethod
-    def correct(self, scene: Scene, sheet: S, options: Options) -> None:
+    def correct(self, scene: _Scene, sheet: S, options: Options) -> None:
         """Change her sheet by hand, for `/gm set`."""
 
     @abstractmethod
-    def hazard(self, scene: Scene, sheet: S, options: Options) -> None: ...
-
-    def roll(self, scene: Scene, sheet: S, skill: str, options: Options) -> None:
-        """A plain roll of the skill that was typed."""
-        scene.tell(rolls.roll(scene, sheet, rolls.find_skill(scene, skill, [sheet]), options))
+    def hazard(self, scene: _Scene, sheet: S, options: Options) -> None: ...
 
     @abstractmethod
-    def heal(self, scene: Scene, medic: S, patient: S, order: Order) -> None:
+    def heal(self, scene: _Scene, medic: S, patient: S, order: Order) -> None:
         """Heal at once, outside a fight."""
 
     @abstractmethod
-    def rest(self, scene: Scene, sheet: S, span: Span, *, matron: bool) -> bool:
+    def rest(self, scene: _Scene, sheet: S, span: Span, *, matron: bool) -> bool:
         """Let game time pass for her. Returns whether she still needs treatment that she has not had."""
 
     @abstractmethod
-    def need(self, scene: Scene, sheet: S) -> Need | None:
+    def need(self, scene: _Scene, sheet: S) -> Need | None:
         """What her wounds still need, and who can try."""

@@ -8,7 +8,8 @@ from rules.events import Event
 from rules.names import pick_word
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
-from rules.rolls import Rolling, find_skill
+from rules.rolls import find_skill
+from rules.ruleset import Rolling
 from rules.scene import Scene
 from rules.sskiller import checks, events, gm_rulings, kit, validate_order
 from rules.sskiller.state import MOST_SKILL, TITLE, Brawler, Creature

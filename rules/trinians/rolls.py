@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.events import Event
 from rules.options import Options, number, only
-from rules.rolls import Rolling
+from rules.ruleset import Rolling
 from rules.scene import Scene
 from rules.trinians import events, kit, pools
 from rules.trinians.state import TITLE, Girl
