@@ -8,7 +8,7 @@ VERDICTS = {"works": "It works", "fails": "It fails", "roll": "Roll for it", "su
 
 
 def is_halted(actor: Combatant) -> bool:
-    """Whether a stunt has cost her her next turn. She is asked nothing about that turn, and declares nothing."""
+    """Whether a stunt has cost the actor the next turn. Nothing is asked or declared for that turn."""
     return "loses-turn" in actor.effects
 
 
@@ -31,8 +31,8 @@ def has_lost_target(scene: Scene, actor: Combatant, order: Order) -> bool:
     return not tactics.can_attack(scene, actor, target, order)
 
 
-def needs_word(scene: Scene, actor: Combatant) -> bool:
-    """Whether she must be asked on her turn: at book pace, to confirm an intent or to replace a lost target."""
+def needs_confirmation(scene: Scene, actor: Combatant) -> bool:
+    """Whether the player must be asked on the turn, at book pace, to confirm an intent or replace a lost target."""
     order = actor.order
     if order is None or order.source != "given" or scene.live.pace != "book":
         return False
@@ -107,7 +107,7 @@ def _order_asks(scene: Scene) -> list[Ask]:
         if (c is turn or (brisk and player and not c.hanging_back)) and needs_order(scene, c):
             key = f"{'h' if c.hanging_back else 'o'}{fight.round}.{c.id}"
             asks.append(Ask(kind="order", key=key, who=c.id, gm=not player, shared=brisk and player))
-        elif c is turn and c.order and scene.is_up(c) and needs_word(scene, c):
+        elif c is turn and c.order and scene.is_up(c) and needs_confirmation(scene, c):
             if has_lost_target(scene, c, c.order):
                 question, label = "your target is out of it, so choose another", "Take the next foe"
             else:

@@ -34,7 +34,10 @@ def _name(sheet: Sheet) -> str:
 
 @dataclass
 class BaseScene(Generic[G]):
-    """The rules change a scene in place. After a refusal it may be half changed, and must be thrown away."""
+    """The fight, characters and dice that the rules work on, and change in place.
+
+    After a refusal a scene may be half changed, and must be thrown away.
+    """
 
     game: G
     dice: Dice
@@ -48,7 +51,7 @@ class BaseScene(Generic[G]):
     house_rules: dict[str, Value] = field(default_factory=dict)
     # Whatever else the game keeps for a whole campaign, as JSON values.
     lore: dict[str, Any] = field(default_factory=dict)
-    # The players for whom nobody waits.
+    # The ids of the players who are away, and so are not waited for.
     absent: frozenset[int] = frozenset()
     # Every GM is away for a stated time, so their questions take their defaults at once.
     gms_away: bool = False
@@ -99,7 +102,7 @@ class BaseScene(Generic[G]):
         return combatant.tactic is not None or self.is_absent(combatant)
 
     def place_of(self, sheet: Sheet) -> Combatant | None:
-        """Her `Combatant` in this channel's live fight, or None if she is not in it."""
+        """The character's `Combatant` in this channel's live fight, or None."""
         combatant = self.live.get(sheet.id) if self.has_live_fight else None
         return combatant if combatant and not combatant.removed else None
 
@@ -116,7 +119,7 @@ class BaseScene(Generic[G]):
         return sheet.is_npc and sheet.id in self.cast and self.place_of(sheet) is None
 
     def everyone(self) -> list[Sheet]:
-        """The campaign's characters and the latest fight's NPCs, each as she is now."""
+        """The current sheets of the campaign's characters and the latest fight's NPCs."""
         here = self.fight.present if self.fight else []
         if not self.has_live_fight:
             here = [c for c in here if c.sheet.is_npc and c.id not in self.cast]
@@ -140,7 +143,7 @@ class BaseScene(Generic[G]):
         return [fight[sheet.id] for sheet in self._pick_several(typed, [c.sheet for c in fight.present], "combatant")]
 
     def pick(self, typed: str, among: Sequence[Sheet], what: str) -> Sheet:
-        """The one that a name or a mention means. Of namesakes, it is the first."""
+        """The sheet that a typed name or a mention means. If several share the name, the first."""
         if (member := names.mentioned(typed)) is not None:
             return self._played_by(member, among, what)
         self.refuse_if_gone(typed, among)
@@ -150,7 +153,7 @@ class BaseScene(Generic[G]):
         return names.pick(typed, list(distinct.values()), _name, what)
 
     def refuse_if_gone(self, typed: str, among: Sequence[Sheet]) -> None:
-        """Refuse the whole name of someone who is not among these, so that it is not taken as short for another's."""
+        """Refuse the full name of a character who is not in `among`, so that it is not read as short for another."""
         found = names.exact_matches(typed, [*among, *self._known()], _name)
         if not found:
             self._refuse_if_renamed(typed, among)
@@ -167,7 +170,7 @@ class BaseScene(Generic[G]):
         raise Refused(f"{sheet.name} {reason}. If you mean someone else, type more of the name.")
 
     def _refuse_if_renamed(self, typed: str, among: Sequence[Sheet]) -> None:
-        """A former name finds her only if it is also short for her new one, and for nobody else's."""
+        """Refuse a character's former name, unless it is also short for the new name and for nobody else's."""
         for sheet in self.everyone():
             was = names.exact_matches(typed, sheet.former_names, str)
             if was and [one.id for one in names.matches(typed, among, _name)] != [sheet.id]:
@@ -185,7 +188,7 @@ class BaseScene(Generic[G]):
         return own[0]
 
     def _known(self) -> list[Sheet]:
-        """Everyone, with the removed and the retired."""
+        """Every sheet, including removed NPCs and retired characters."""
         removed = [c.sheet for c in self.fight.combatants if c.removed and c.sheet.is_npc] if self.fight else []
         return [*self.everyone(), *removed, *self.retired.values()]
 
@@ -198,7 +201,7 @@ class BaseScene(Generic[G]):
         return names.pick_each(typed, map(_name, self._known()), lambda part: self.pick(part, among, what), _name)
 
     def at_hand(self, sheet: Sheet) -> Sheet:
-        """Return the sheet, or refuse if she is in another channel's fight, which alone may change it."""
+        """Return the sheet, or refuse if the character is in another channel's fight, which alone may change it."""
         if sheet.id in self.busy:
             raise Refused(f"{sheet.name} is in another fight. Do that there, or wait.", channel=self.busy[sheet.id])
         return sheet

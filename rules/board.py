@@ -14,7 +14,7 @@ def awaited_in(fight: Fight[Combatant]) -> set[str | None]:
 
 
 def row_of(game: RuleSet[Any, Any], fight: Fight[Combatant], combatant: Combatant, *, secrets: bool = False) -> Row:
-    """The game's row for her, with what stunts have done first among its marks. Only a rout outlasts the fight."""
+    """The game's row for a combatant, with the effects of stunts first among its marks."""
     row = game.row(combatant.sheet, combatant, secrets=secrets)
     row.marks[:0] = [MARKS[effect] for effect in combatant.effects if fight.under_way or effect == "routed"]
     return row

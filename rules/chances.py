@@ -7,11 +7,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from rules.dice import Roll
-from rules.odds_types import Chart
-from rules.odds_types import Matter
-from rules.odds_types import Odds
-from rules.odds_types import Question
-from rules.odds_types import Spread
+from rules.odds_types import Matter, Question, Spread
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Combatant, Sheet, Standing, copied
@@ -72,7 +68,7 @@ def fighting(scene: Scene, sheet: Sheet) -> Combatant:
 
 
 def likely_foe(scene: Scene, actor: Combatant, *, attacking: bool) -> Combatant:
-    """The default opponent: the target of her order, or else her last attacker, or else the first foe."""
+    """The default opponent: the target of the actor's order, or else the last attacker, or else the first foe."""
     if not (foes := scene.foes(actor)):
         raise Refused(f"{actor.name} has no foe here yet. Ask for the odds of a roll, or name a target.")
     orders = [actor.order, actor.sheet.standing.keep] if attacking else []
@@ -108,6 +104,6 @@ def totals(dice: int) -> dict[int, Fraction]:
     return {total: Fraction(count, 6**dice) for total, count in ways.items()}
 
 
-def turned(columns: dict[str, Spread]) -> dict[str, Spread]:
+def transposed(columns: dict[str, Spread]) -> dict[str, Spread]:
     """The table transposed, so that its columns become rows."""
     return {row: {name: column[row] for name, column in columns.items()} for row in next(iter(columns.values()))}

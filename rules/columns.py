@@ -1,4 +1,4 @@
-"""How a game's sheet is laid out in a file. Released keys, names and words must be read for ever."""
+"""How a game's sheet is laid out in a file. Keys, headings and words that were once released must stay readable."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Column:
     # The value that each word stands for. A number may have words too.
     words: Mapping[str, int | str] = field(default_factory=dict)
     parts: tuple["Column", ...] = ()
-    # Part of her condition, such as a wound, which only a GM may change.
+    # Part of the character's condition, such as a wound, which only a GM may change.
     condition: bool = False
     # For `levels`: what starts the heading of a column that holds just one, as in "Spell: Stun Bolt".
     each: str = ""
@@ -49,7 +49,7 @@ class Layout(ABC, Generic[S]):
 
     @abstractmethod
     def read(self, sheet: S, fields: Fields) -> None:
-        """Change the sheet as far as the fields go. Each is of its column's kind, and within its range."""
+        """Apply the fields to the sheet. Each is already of its column's kind, and within its range."""
 
     def over(self, sheet: S, fields: Fields) -> Fields:
         """`fields` with the gaps filled: a missing field from the sheet, and a blank one from a new sheet."""

@@ -1,4 +1,4 @@
-"""Dice are passed in: the rules never make a random number."""
+"""Rolls, and the interface of the dice that are passed in. The rules never make a random number."""
 
 from typing import Protocol, TypeVar
 

@@ -19,7 +19,7 @@ class Term(NamedTuple):
     dice: int
     sides: int
     subtracted: bool = False
-    # So many of the highest count, or with a minus of the lowest. With 0, all do.
+    # How many of the highest dice count, or if negative of the lowest. With 0, all do.
     keep: int = 0
 
 

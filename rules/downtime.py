@@ -7,14 +7,14 @@ from rules.state import Sheet, Span
 
 
 def condition(scene: Scene, sheet: Sheet) -> str:
-    """Her wounds, marks and gauges, in words that any player may read."""
+    """The character's wounds, marks and gauges, in words that any player may read."""
     row = scene.game.row(sheet, scene.place_of(sheet), secrets=False)
     gauges = [f"{value} {label}" for label, value in row.gauges.items()]
     return ", ".join([*(row.wounds or ["unhurt"]), *row.marks, *gauges])
 
 
 def _shown(scene: Scene, sheet: Sheet) -> tuple[str, bool]:
-    """Getting up is news too, though one who was put down unhurt has no wound to lose."""
+    """The character's public condition and whether it is down, since getting up is news even with no wound healed."""
     return condition(scene, sheet), scene.game.row(sheet, scene.place_of(sheet), secrets=False).down
 
 
@@ -35,7 +35,7 @@ def pass_time(scene: Scene, span: Span, *, matron: bool = False, who: list[Sheet
         if unseen and not (who or is_kept):
             continue
         before = _shown(scene, sheet)
-        # Matron does not go looking for the villain.
+        # Matron treats a kept NPC only if the GM names it.
         is_treated = matron and (bool(who) or not is_kept)
         if scene.game.rest(scene, sheet, span, matron=is_treated) and not sheet.is_npc:
             passed.untreated.append(sheet.name)

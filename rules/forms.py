@@ -12,7 +12,7 @@ from rules.refusal import Refused
 class Box:
     label: str
     about: str
-    # What it holds when the form opens, and so what she gets if she leaves it alone.
+    # What the box holds when the form opens.
     value: str = ""
     required: bool = False
     yes_or_no: bool = False
@@ -22,7 +22,7 @@ class Box:
 
 @dataclass(frozen=True)
 class SheetForm:
-    """A form has room for a name and four boxes, so the rest of the sheet is on a second page."""
+    """The boxes of the form that makes a sheet. A page holds a name and four boxes, so the rest are on a second."""
 
     # By the option of `make` that each gives.
     first: Mapping[str, Box]

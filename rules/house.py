@@ -1,4 +1,4 @@
-"""House rules: the rulings that a GM can change for her campaign."""
+"""House rules: the rulings that a GM can change for a campaign."""
 
 from msgspec import Struct
 

@@ -20,7 +20,7 @@ def in_words(scene: Scene, order: Order) -> str:
 
 
 def give(scene: Scene, actor: Combatant, order: Order) -> None:
-    """An order with no words of its own keeps those that she has already written."""
+    """Check an order and make it the actor's next. If it has no words, it keeps those already written."""
     require_able(scene, actor)
     fight, bound = scene.live, actor.bound_order
     if order.text in ("", actor.coming_words.text):
@@ -31,7 +31,7 @@ def give(scene: Scene, actor: Combatant, order: Order) -> None:
         raise _too_late(scene, actor, bound)
     else:
         if bound and order.action == bound.action:
-            order = _keeping(scene, actor, bound, order)
+            order = _filled_from_declared(scene, actor, bound, order)
         else:
             check(scene, actor, order)
         order.serial = fight.next_serial()
@@ -47,7 +47,7 @@ def give(scene: Scene, actor: Combatant, order: Order) -> None:
 
 
 def require_able(scene: Scene, actor: Combatant) -> None:
-    """Refuse if she can give no order at all."""
+    """Refuse if the actor can give no order at all."""
     if scene.game.declares and not scene.live.under_way:
         raise Refused("The fight has not begun. A GM begins it with /fight begin.")
     if actor.gone:
@@ -57,20 +57,20 @@ def require_able(scene: Scene, actor: Combatant) -> None:
 
 
 def is_committed(scene: Scene, actor: Combatant) -> bool:
-    """Whether her action and target are settled. At book pace, losing her target frees her."""
+    """Whether the actor's action and target can no longer change. At book pace, losing the target frees them."""
     bound = actor.bound_order
     return bound is not None and not (scene.live.pace == "book" and asks.has_lost_target(scene, actor, bound))
 
 
 def require_choice(scene: Scene, actor: Combatant, action: Action | None = None) -> None:
-    """Refuse if she has nothing left to decide about this action, or with None if she cannot choose another."""
+    """Refuse if nothing is left to decide about this action or, with None, if no other action can be chosen."""
     bound = actor.bound_order
     if bound and is_committed(scene, actor) and not (scene.live.pace == "book" and action == bound.action != "other"):
         raise _too_late(scene, actor, bound)
 
 
 def reword(actor: Combatant, words: Words) -> None:
-    """Change the words of her coming order, and nothing else."""
+    """Change the words of the actor's coming order, and nothing else."""
     actor.draft = None
     if order := actor.coming_order:
         order.words = words
@@ -110,8 +110,8 @@ def check(scene: Scene, actor: Combatant, order: Order) -> None:
             order.on_the_fallen = True
 
 
-def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
-    """Check the order and return it, with whatever it leaves out filled in from her declared order."""
+def _filled_from_declared(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
+    """Check the order and return it, with whatever it leaves out filled in from the declared order."""
     kept = replace(
         order,
         weapon=order.weapon or bound.weapon,
@@ -119,14 +119,14 @@ def _keeping(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Orde
         serial=bound.serial,
     )
     check(scene, actor, kept)
-    # What she declared is not refused for WP that she has lost since.
+    # Set after the check, so that a declared order is not refused for WP lost since.
     kept.willpower = bound.willpower if order.willpower is None else order.willpower
     return kept
 
 
 def _restate(scene: Scene, actor: Combatant, bound: Order, order: Order) -> Order:
-    """Accept a repeat of her declared order. At book pace that confirms it, and may change the weapon and WP."""
-    kept = _keeping(scene, actor, bound, order)
+    """Accept a repeat of the declared order. At book pace that confirms it, and may change the weapon and WP."""
+    kept = _filled_from_declared(scene, actor, bound, order)
     same = (kept.weapon, kept.willpower or 0) == (bound.weapon, bound.willpower or 0)
     if bound.action == "other" or kept.options != bound.options or not (same or scene.live.pace == "book"):
         raise _too_late(scene, actor, bound)
@@ -145,7 +145,7 @@ def _is_asked_with_the_rest(scene: Scene, actor: Combatant) -> bool:
     return any(ask.who == actor.id and ask.shared for ask in scene.begun.asks) and not actor.hanging_back
 
 
-def _has_someone_to_hear(scene: Scene, actor: Combatant) -> bool:
+def _can_wait_for_another(scene: Scene, actor: Combatant) -> bool:
     earlier = scene.live.combatants[: scene.live.combatants.index(actor)]
     return any(
         scene.is_up(c) and not (c.acted or c.declared or (c.sheet.is_npc and scene.game.declares)) for c in earlier
@@ -153,13 +153,13 @@ def _has_someone_to_hear(scene: Scene, actor: Combatant) -> bool:
 
 
 def can_hang_back(scene: Scene, actor: Combatant) -> bool:
-    return scene.live.under_way and _is_asked_with_the_rest(scene, actor) and _has_someone_to_hear(scene, actor)
+    return scene.live.under_way and _is_asked_with_the_rest(scene, actor) and _can_wait_for_another(scene, actor)
 
 
 def hang_back(scene: Scene, actor: Combatant) -> None:
     if not _is_asked_with_the_rest(scene, actor):
         raise Refused(f"{actor.name} can only hang back at brisk pace, while the round's order is still to be given.")
-    if not _has_someone_to_hear(scene, actor):
+    if not _can_wait_for_another(scene, actor):
         raise Refused(f"There is nobody left for {actor.name} to hear first. Give an order.")
     actor.hanging_back = scene.live.answered = True
 
@@ -182,7 +182,7 @@ def answer(scene: Scene, ask: Ask, choice: str | None) -> None:
     elif ask.kind == "release":
         fight.released = True
     elif ask.kind in ("order", "act"):
-        # She is not asked again this round, so her turn goes ahead with what she has.
+        # The player is not asked again this round, so the turn goes ahead with whatever order there is.
         fight[ask.who].late = True
     elif ask.kind == "stunt":
         order = fight[ask.who].order

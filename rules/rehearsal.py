@@ -36,7 +36,7 @@ class Tally(Struct):
     wins: dict[str, int] = {}
     # How many ended in each round. The rest were stopped after MOST_ROUNDS.
     lengths: dict[int, int] = {}
-    # How each player's character came out of it, by her id.
+    # How often each player's character met each fate, by the character's id.
     fates: dict[str, dict[str, int]] = {}
 
     @property

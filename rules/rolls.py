@@ -1,11 +1,9 @@
 """Rolls in a scene: any skill, trained or not, alone or against somebody."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Generic, TypeVar
 
 from rules import dice_notation, names
 from rules.events import Event
@@ -14,12 +12,12 @@ from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Sheet, copied
 
-# After a skill's name, it means just that skill, however like another it is.
+# This suffix asks for exactly the skill that was typed, even if it resembles a known one.
 _AS_TYPED = re.compile(r"\s*\(untrained\)\s*$", re.IGNORECASE)
 
 
 def find_skill(scene: Scene, typed: str, sheets: Iterable[Sheet]) -> str:
-    """A skill on any of these sheets, or else a new one. What looks like a slip for one of theirs is refused."""
+    """The skill that was typed: one on these sheets, or else a new one. A likely misspelling is refused."""
     rolling = scene.game.rolling
     name = names.clean_name(_AS_TYPED.sub("", typed), "A skill's name")
     every = (*rolling.common_skills, *(skill for sheet in sheets for skill in rolling.skills(sheet)))
@@ -40,7 +38,7 @@ def find_skill(scene: Scene, typed: str, sheets: Iterable[Sheet]) -> str:
 
 
 def _is_near(typed: str, skill: str) -> bool:
-    """Whether it is misspelt, has its letters out of order, or has more on the end."""
+    """Whether `typed` is the skill misspelt, with its letters out of order, or with more on the end."""
     stem = skill.removesuffix("ing")
     is_longer = len(stem) >= 4 and typed.startswith(stem)
     return is_longer or sorted(typed) == sorted(skill) or bool(get_close_matches(typed, [skill], cutoff=0.8))
@@ -53,19 +51,22 @@ def require_able(scene: Scene, sheet: Sheet) -> Sheet:
 
 
 def roll(scene: Scene, sheet: Sheet, skill: str, options: Options, *, in_secret: bool = False) -> Event:
-    """`skill` is as `find_skill` gives it. The event is not yet told."""
+    """Roll a skill that `find_skill` returned, and return the event without telling it."""
     rolling = scene.game.rolling
     settled = rolling.settle(options)
     require_able(scene, sheet)
-    return rolling.roll(scene, sheet, _as_she_has_it(scene, sheet, skill), settled, in_secret=in_secret)
+    return rolling.roll(scene, sheet, _as_spelt_on_sheet(scene, sheet, skill), settled, in_secret=in_secret)
 
 
-def oppose(scene: Scene, hers: Event, opponent: Sheet, skill: str) -> Event:
-    """Answer a roll. The opponent was not asked, so she rolls on a copy of things, and spends nothing."""
+def oppose(scene: Scene, own: Event, opponent: Sheet, skill: str) -> Event:
+    """Roll for the opponent, and return one event for both rolls.
+
+    The opponent was not asked, so rolls on a copy of the fight and spends nothing.
+    """
     rolling = scene.game.rolling
     trial = replace(scene, fight=copied(scene.fight) if scene.fight else None)
-    return rolling.opposed(hers, roll(trial, copied(opponent), skill, {}), skill)
+    return rolling.opposed(own, roll(trial, copied(opponent), skill, {}), skill)
 
 
-def _as_she_has_it(scene: Scene, sheet: Sheet, skill: str) -> str:
+def _as_spelt_on_sheet(scene: Scene, sheet: Sheet, skill: str) -> str:
     return next(iter(names.exact_matches(skill, list(scene.game.rolling.skills(sheet)), str)), skill)

@@ -51,7 +51,7 @@ def join(scene: Scene, sheet: Sheet, side: str | None = None, tactic: Tactic | N
 
 
 def is_fit(scene: Scene, sheet: Sheet) -> bool:
-    """Whether she would be standing if she joined. One who has only surrendered would be."""
+    """Whether the character would be standing on joining a fight. One who has only surrendered would be."""
     trial = replace(scene, fight=scene.game.fight_type())
     return not scene.game.is_down(_enlist(trial, copied(sheet), scene.game.player_side, None).sheet)
 
@@ -66,7 +66,7 @@ def _arrive(scene: Scene, kept: Sheet, side: str | None, tactic: Tactic | None) 
 
 
 def numbered(scene: Scene, name: str, count: int) -> list[str]:
-    """Free names with numbers. They start at 2 if somebody here has the bare name, and so passes for the first."""
+    """Unused names such as "Thug 1" and "Thug 2". They start at 2 if somebody here has the name with no number."""
     everyone = scene.everyone()
     taken = {fold(sheet.name) for sheet in everyone}
     has_first = any(fold(sheet.name) == fold(name) and not scene.is_in_reserve(sheet) for sheet in everyone)
@@ -110,7 +110,7 @@ def _enlist(scene: Scene, sheet: Sheet, side: str, tactic: Tactic | None) -> Com
 
 
 def remove(scene: Scene, combatant: Combatant) -> None:
-    """Take her out of the fight. She stays in `combatants`, marked as removed, so that ids that name her stay valid."""
+    """Take a combatant out of the fight. It stays in `combatants`, marked as removed, so that its id stays valid."""
     _release(scene, combatant, won=False)
     combatant.gone = combatant.removed = True
     if scene.live.first_caller == combatant.id:

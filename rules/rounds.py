@@ -33,7 +33,7 @@ def begin(scene: Scene, opening: Opening) -> None:
 
 
 def advance(scene: Scene) -> None:
-    """Call after every change, so that the fight goes as far as it can and knows what it waits for."""
+    """Play the fight as far as it can go, and record what it then waits for. Call this after every change."""
     if not scene.has_live_fight:
         return
     fight = scene.live
@@ -103,7 +103,7 @@ def _has_somebody_to_ask(scene: Scene) -> bool:
 
 def _declare(scene: Scene) -> bool:
     fight = scene.live
-    # An order that the bot supplies stays private for as long as it can, so that she may still replace it.
+    # An order that the bot supplies stays private for as long as it can, so that the player may still replace it.
     ready: list[Combatant] = []
     for c in asks.undeclared(scene):
         if asks.needs_order(scene, c):
@@ -143,7 +143,7 @@ def _take_turn(scene: Scene, actor: Combatant) -> bool:
         return True
     if asks.needs_order(scene, actor):
         return False
-    if (asks.needs_word(scene, actor) or asks.needs_verdict(actor)) and not scene.game.loses_turn(scene, actor):
+    if (asks.needs_confirmation(scene, actor) or asks.needs_verdict(actor)) and not scene.game.loses_turn(scene, actor):
         return False
     scene.before_action(actor)
     order = actor.order or tactics.unasked_order(scene, actor)
@@ -172,13 +172,13 @@ def _aim(scene: Scene, actor: Combatant, order: Order) -> Order | None:
 
 
 def note_attack(attacker: Combatant, target: Combatant) -> None:
-    """Games call this for every attack, to feed the `grudge` tactic."""
+    """Record an attack for the `grudge` tactic. Games call this for every attack."""
     target.last_attacker = attacker.id
     target.npc_attacks += attacker.sheet.is_npc
 
 
 def play_stunt(scene: Scene, actor: Combatant, order: Order, roll: Callable[[Options], bool]) -> None:
-    """Games call this from `act`. `roll` makes the roll, if the verdict wants one, and says whether it succeeded."""
+    """Carry out a stunt, from a game's `act`. `roll` makes any roll that the verdict wants, and returns its success."""
     stunts.play(scene, actor, order, roll)
 
 

@@ -1,4 +1,4 @@
-"""What a game must provide. The round itself, and all that is about waiting, is shared."""
+"""What a game must provide. The round, orders and deadlines are shared by all games."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -34,31 +34,31 @@ class Opening:
 class Rolling(ABC, Generic[S]):
     """How one game rolls a skill, for /roll and /gm call."""
 
-    # The skills that everybody knows of, whatever her sheet.
+    # The skills that any character can try, whether or not they are on the sheet.
     common_skills: Sequence[str] = ()
 
     def common_skill(self, typed: str) -> str | None:
-        """The one of those that was typed in full, in any of its spellings."""
+        """The common skill that was typed in full, in any of its spellings, or None."""
         return None
 
     @abstractmethod
     def skills(self, sheet: S) -> Iterable[str]:
-        """The names of all on her sheet that can be rolled."""
+        """The names of everything on the sheet that can be rolled."""
 
     @abstractmethod
     def is_able(self, sheet: S) -> bool: ...
 
     @abstractmethod
     def settle(self, options: Options) -> Options:
-        """The options as `roll` takes them. Refuses those that nobody could roll with."""
+        """Check the options, and return them in the form that `roll` takes."""
 
     @abstractmethod
     def roll(self, scene: _Scene, sheet: S, skill: str, options: Options, *, in_secret: bool = False) -> Event:
-        """Roll, pay for it, and return the event without telling it. A skill that is not hers is untrained."""
+        """Roll, pay for it, and return the event without telling it. A skill not on the sheet is untrained."""
 
     @abstractmethod
-    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
-        """One event for two that `roll` returned. `skill` is what to call the second's."""
+    def opposed(self, own: Event, theirs: Event, skill: str) -> Event:
+        """Combine two events from `roll` into one opposed roll. `skill` is the public name of the opponent's skill."""
 
 
 class RuleSet(ABC, Generic[S, C]):
@@ -88,9 +88,9 @@ class RuleSet(ABC, Generic[S, C]):
     ready_enemies: Mapping[str, Options]
     # How a character can come out of a fight, from the best to the worst.
     fates: Sequence[str]
-    # Its columns in /character import and export.
+    # The game's columns in /character import and export.
     layout: Layout[S]
-    # Its part in /roll and /gm call.
+    # How the game rolls a skill, for /roll and /gm call.
     rolling: Rolling[S]
     # What a stunt can do, each with its meaning in a phrase. These two need nothing of the game.
     stunt_effects: Mapping[Effect, str] = {"loses-turn": "misses the next turn", "routed": "gives up or runs, at once"}
@@ -102,7 +102,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def edit(self, sheet: S, options: Options) -> list[str]:
-        """Change skills and kit. Returns a phrase for each change, which is posted unless she is an NPC."""
+        """Change skills and kit. Returns a phrase for each change, which is posted unless the sheet is an NPC's."""
 
     @abstractmethod
     def renewed(self, sheet: S) -> S:
@@ -113,11 +113,11 @@ class RuleSet(ABC, Generic[S, C]):
         """The whole sheet, as plain text by heading. The first two parts serve as its summary."""
 
     def habits(self, sheet: S) -> list[str]:
-        """The game's own standing orders, which only her player and the GM may read."""
+        """The game's own standing orders, which only the character's player and the GM may read."""
         return []
 
     def keep_habits(self, earlier: S, now: S) -> None:
-        """On a rewind, copy into the `earlier` sheet any of the game's own standing orders that she has changed."""
+        """On a rewind, copy the game's own standing orders from the sheet as it is `now` to the `earlier` one."""
 
     @abstractmethod
     def is_down(self, sheet: S) -> bool: ...
@@ -127,31 +127,31 @@ class RuleSet(ABC, Generic[S, C]):
         """0 unhurt, 1 lightly hurt, 2 badly hurt, 3 all but out of it."""
 
     def frailty(self, sheet: S) -> tuple[int, ...]:
-        """A sort key for how hurt she is. The `weakest` tactic attacks the foe with the greatest."""
+        """A sort key for how hurt the character is. The `weakest` tactic attacks the foe with the greatest."""
         return (self.severity(sheet),)
 
     @abstractmethod
     def row(self, sheet: S, combatant: C | None, *, secrets: bool) -> Row:
-        """Without `secrets`, only what every player may know."""
+        """The character's line on the board. Without `secrets`, it holds only what every player may know."""
 
     @abstractmethod
     def glance(self, sheet: S, combatant: C | None) -> dict[str, Value]:
-        """Her fields in the script runner's JSON, except `gone`, which the runner adds."""
+        """The character's fields in the script runner's JSON, except `gone`, which the runner adds."""
 
     @abstractmethod
     def suggest(self, scene: _Scene, sheet: S | None, option: str) -> Sequence[str]:
         """What autocomplete offers for an option such as `weapon` or `skill`."""
 
     def ready_orders(self, scene: _Scene, actor: C) -> list[Order]:
-        """The game's own orders that she could pick from a menu, the likeliest first. They are not yet checked."""
+        """The game's own orders to offer the actor in a menu, the likeliest first. They are not yet checked."""
         return []
 
     def spare_willpower(self, sheet: S) -> int | None:
-        """How much Willpower she could spend on one roll, or None in a game without it."""
+        """How much Willpower the character could spend on one roll, or None in a game without it."""
         return None
 
     def useful_willpower(self, scene: _Scene, actor: C, attack: Order) -> int:
-        """How much of it would add dice to this attack."""
+        """How much Willpower would add dice to this attack."""
         return 0
 
     # Chances
@@ -162,10 +162,10 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def fate(self, before: S, after: S) -> str:
-        """One of `fates`, from her sheet before and after a fight."""
+        """How the character came out of a fight, as one of `fates`, judged from the sheet before and after."""
 
     def economise(self, sheet: S) -> None:
-        """Before a rehearsal, cancel any spending that she has planned outside her standing orders."""
+        """Before a rehearsal, cancel any spending that the player has planned outside the standing orders."""
 
     # A fight
 
@@ -174,7 +174,7 @@ class RuleSet(ABC, Generic[S, C]):
         only(options, (), self.title)
 
     def enlist(self, scene: _Scene, combatant: C) -> None:
-        """Called as she joins a fight, before she is added to its combatants."""
+        """Called as a character joins a fight, before being added to its combatants."""
 
     @abstractmethod
     def begin(self, scene: _Scene, opening: Opening, /) -> None:
@@ -182,7 +182,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def prepare(self, scene: _Scene, actor: C, order: Order) -> None:
-        """Refuse an order that she cannot give, and settle what was typed, such as the weapon's name."""
+        """Refuse an order that the actor cannot give, and normalise what was typed, such as the weapon's name."""
 
     @abstractmethod
     def obstacle(self, scene: _Scene, actor: C, target: C, order: Order) -> str | None:
@@ -193,15 +193,15 @@ class RuleSet(ABC, Generic[S, C]):
         """The game's own words for an order, such as "attack Thug with the spanner", or None for the usual."""
 
     def loses_turn(self, scene: _Scene, actor: C) -> bool:
-        """Whether she must miss her turn. If so she is not asked at brisk pace, but `act` is still called."""
+        """Whether the actor must miss the turn. If so, brisk pace asks for no order, but `act` is still called."""
         return False
 
     def lies_in_wait(self, actor: C) -> bool:
-        """Whether she has begun something that an order to hold would keep up."""
+        """Whether the actor has a waiting action, which an order to hold would continue."""
         return False
 
     def caution(self, scene: _Scene, actor: C) -> str | None:
-        """Why her next order may come to nothing, as a sentence for her player."""
+        """A sentence that warns the player why the actor's next order may come to nothing, or None."""
         return None
 
     def instinct(self, scene: _Scene, actor: C) -> Order | None:
@@ -209,14 +209,14 @@ class RuleSet(ABC, Generic[S, C]):
         return None
 
     def declare(self, scene: _Scene, actor: C, order: Order) -> None:
-        """Called when her order becomes public."""
+        """Called when the actor's order becomes public."""
 
     @abstractmethod
     def act(self, scene: _Scene, actor: C, order: Order) -> None:
-        """Take her turn. An attack has a target with no obstacle; a stunt has its verdict."""
+        """Take the actor's turn. An attack has a target with no obstacle; a stunt has its verdict."""
 
     def end_turn(self, scene: _Scene, actor: C) -> None:
-        """Called after her turn, even if she was down or could not act."""
+        """Called after each turn, even if the actor was down or could not act."""
 
     def proceed(self, scene: _Scene) -> None:
         """Finish whatever was left open and can now go on. Called before every step, in set-up too."""
@@ -235,7 +235,7 @@ class RuleSet(ABC, Generic[S, C]):
         """Called when every turn of the round has been taken."""
 
     def leave(self, scene: _Scene, combatant: C, *, won: bool) -> None:
-        """Called when the fight ends for her: it is over, or she was removed."""
+        """Called when a combatant is removed, and for each combatant when the fight ends."""
 
     # The GM's commands, and time between fights
 
@@ -244,13 +244,13 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def check_verdict(self, scene: _Scene, actor: C, options: dict[str, Value]) -> None:
-        """Refuse a skill or difficulty with which a stunt cannot be rolled, and settle what was typed."""
+        """Refuse a skill or difficulty with which a stunt cannot be rolled, and normalise what was typed."""
 
     def halt(self, scene: _Scene, combatant: C) -> None:
-        """A stunt has cost her a turn, or routed her. End whatever she has under way, such as a flight."""
+        """End whatever the combatant has under way, such as a flight, after a stunt's lost turn or rout."""
 
     def hurt(self, scene: _Scene, combatant: C) -> None:
-        """Roll the harm that a stunt does to one who is up. Needed if `stunt_effects` has "hurt"."""
+        """Roll the harm that a stunt does to a standing combatant. Needed if `stunt_effects` has "hurt"."""
         self.hazard(scene, cast(S, combatant.sheet), {})
 
     @abstractmethod
@@ -267,7 +267,7 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def correct(self, scene: _Scene, sheet: S, options: Options) -> None:
-        """Change her sheet by hand, for `/gm set`."""
+        """Change a sheet by hand, for `/gm set`."""
 
     @abstractmethod
     def hazard(self, scene: _Scene, sheet: S, options: Options) -> None: ...
@@ -278,8 +278,8 @@ class RuleSet(ABC, Generic[S, C]):
 
     @abstractmethod
     def rest(self, scene: _Scene, sheet: S, span: Span, *, matron: bool) -> bool:
-        """Let game time pass for her. Returns whether she still needs treatment that she has not had."""
+        """Let game time pass for a character. Returns whether the character still needs treatment."""
 
     @abstractmethod
     def need(self, scene: _Scene, sheet: S) -> Need | None:
-        """What her wounds still need, and who can try."""
+        """What treatment the character's wounds still need, and who can try to give it."""

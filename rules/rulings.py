@@ -27,7 +27,7 @@ def _covers(ruling: Ruling, who: str | None, purpose: str) -> bool:
 
 
 def totals(scene: Scene, earlier: Sequence[R], new: R, in_words: Callable[[list[R]], str]) -> list[str]:
-    """What the new ruling comes to with the earlier ones, for each kind of roll on which they meet."""
+    """A phrase for the new ruling's total with the earlier ones, for each kind of roll on which they overlap."""
     cases = [(new.who or r.who, r.purpose if new.purpose == "any" else new.purpose) for r in earlier]
     found = []
     for who, purpose in dict.fromkeys(cases):
@@ -45,7 +45,7 @@ def alike(earlier: Sequence[R], new: R) -> list[R]:
 
 
 def lifted(rulings: list[R], combatant: Combatant | None, options: Options, *, adds: bool) -> list[R]:
-    """What `clear` leaves: others' rulings, or none. `adds` is whether the same command gives a new one."""
+    """The rulings left after clearing the combatant's, or all. `adds` is whether the command also gives a new one."""
     left = [ruling for ruling in rulings if combatant and ruling.who != combatant.id]
     if not adds and (unused := [name for name in ("rolls", "once") if name in options]):
         raise Refused(f"clear lifts rulings on every kind of roll, and has no use for {unused[0]}. Leave that out.")

@@ -48,7 +48,7 @@ class Verdict(Data, kw_only=True):
     effect: Effect | None = None
     # The ids of those whom the effect, or the surprise, is for.
     who: list[str] = []
-    # Her own narration, with her id and her username at the time.
+    # The GM's own narration, with the GM's id and username at the time.
     text: str = ""
     author: int | None = None
     by: str = ""
@@ -59,7 +59,7 @@ class Words(Data, kw_only=True):
 
     text: str = ""
     author: int | None = None
-    # Where she has posted it herself, if she has.
+    # A link to the author's own message, if the words are already in the channel.
     link: str = ""
 
 
@@ -77,11 +77,11 @@ class Order(Data, kw_only=True):
     # Whatever else the command was given, by the option's name. The game checks it in `prepare`.
     options: dict[str, Value] = {}
     steps: list["Order"] = []
-    # At book pace she is asked to confirm an intent when her turn comes.
+    # At book pace the player is asked to confirm an intent when the turn comes.
     intent: bool = False
-    # The target was down when she gave it, so the attack is not turned on another.
+    # The target was already down when the order was given, so the attack is not redirected.
     on_the_fallen: bool = False
-    # For a standing attack: it goes on from foe to foe, and ends when her wounds are this severe.
+    # For a standing attack: it goes on from foe to foe, and ends when the attacker's wounds are this severe.
     until_severity: int = 0
     source: Source = "given"
     verdict: Verdict | None = None
@@ -107,13 +107,13 @@ class Standing(Data, kw_only=True):
 
 
 class Sheet(Data, kw_only=True):
-    """A character, as she is kept between fights. An NPC has no player."""
+    """A character, as stored between fights. An NPC has no player."""
 
     id: str
     name: str
     player: int | None = None
     standing: Standing = field(default_factory=Standing)
-    # Her last few, which must not be taken as short for another's.
+    # The last few names, which must not be read as short for another character's.
     former_names: list[str] = []
 
     @property
@@ -122,19 +122,19 @@ class Sheet(Data, kw_only=True):
 
 
 class Combatant(Data, kw_only=True):
-    """A character in one fight: her sheet, her side and her orders."""
+    """A character in one fight, with a sheet, a side and orders."""
 
     sheet: Sheet
     side: str
     # A player's character with a tactic is on autopilot.
     tactic: Tactic | None = None
-    # The autopilot ends when her player is back.
+    # The autopilot ends when the player is back.
     while_away: bool = False
     order: Order | None = None
     # Only after the GM has gone back a round is there an order for this round and another for the next.
     next_order: Order | None = None
     last_order: Order | None = None
-    # Words that came before their order. They go with the next that she gives, or else with her next turn.
+    # Words written before any order. They go with the next order, or else with the next turn.
     draft: Words | None = None
     declared: bool = False
     acted: bool = False
@@ -144,7 +144,7 @@ class Combatant(Data, kw_only=True):
     removed: bool = False
     last_attacker: str | None = None
     npc_attacks: int = 0
-    # What stunts have done to her that is still in force.
+    # The effects of stunts that are still in force.
     effects: list[Effect] = []
 
     @property
@@ -157,7 +157,7 @@ class Combatant(Data, kw_only=True):
 
     @property
     def coming_order(self) -> Order | None:
-        """The order that she has for her next turn."""
+        """The order for the combatant's next turn."""
         return self.order or (self.next_order if self.acted else None)
 
     @property
@@ -167,7 +167,7 @@ class Combatant(Data, kw_only=True):
 
     @property
     def bound_order(self) -> Order | None:
-        """The order that she has declared, and has yet to carry out."""
+        """The order that the combatant has declared, and has yet to carry out."""
         return self.order if self.declared and not self.acted else None
 
 
@@ -204,7 +204,7 @@ class Fight(Data, Generic[C], kw_only=True):
     paused: bool = False
     hold_rounds: bool = False
     released: bool = False
-    # Nobody needs asking this round, so it waits for Carry on.
+    # Nobody needs asking this round, so the fight waits for someone to press Carry on.
     gated: bool = False
     first_caller: str | None = None
     winner: str | None = None

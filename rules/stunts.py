@@ -20,7 +20,7 @@ _ON_A_ROLL: tuple[Effect, ...] = ("hindered", "helped")
 
 
 def judge(scene: Scene, actor: Combatant, verdict: Verdict) -> Verdict:
-    """Give the verdict on her waiting stunt. Returns it as it is kept, with whom it is for settled."""
+    """Give the verdict on the actor's waiting stunt. Returns it as stored, with those affected filled in."""
     _check(scene, verdict)
     orders.judge(scene, actor, verdict.judgement, verdict.options)
     order = actor.order
@@ -50,7 +50,7 @@ def _check(scene: Scene, verdict: Verdict) -> None:
 
 
 def aimed_at(scene: Scene, actor: Combatant) -> Combatant | None:
-    """Her stunt's target. If it has none, and only one foe is standing, that foe."""
+    """The target of the actor's stunt. If it has none, and only one foe is standing, that foe."""
     if target := scene.live.get(actor.order.target if actor.order else None):
         return target
     foes = scene.foes(actor)
@@ -107,7 +107,7 @@ def _surprise(scene: Scene, victims: list[Combatant]) -> None:
 
 
 def lose_turn(scene: Scene, actor: Combatant) -> None:
-    """Her turn goes by, and any order that she gave for it."""
+    """Skip the actor's turn, and drop any order for it."""
     scene.before_action(actor)
     orders.speak(scene, actor, actor.order, overtaken=True)
     actor.effects.remove("loses-turn")
@@ -116,32 +116,32 @@ def lose_turn(scene: Scene, actor: Combatant) -> None:
 
 
 def on_next_roll(combatant: Combatant | None) -> list[Effect]:
-    """Whether she is hindered, helped or both. A game that offers these applies them to her roll."""
+    """Which of "hindered" and "helped" apply to the combatant's next roll."""
     return [effect for effect in combatant.effects if effect in _ON_A_ROLL] if combatant else []
 
 
 def use_up(combatant: Combatant | None) -> None:
-    """A game calls this once she has made that roll."""
+    """Remove "hindered" and "helped". A game calls this once the combatant has made the roll."""
     if combatant and combatant.effects:
         combatant.effects = [effect for effect in combatant.effects if effect not in _ON_A_ROLL]
 
 
 def drop_spent(scene: Scene) -> None:
-    """Effects end for those who are out of the fight, and a rout for one whom the GM has brought back."""
+    """End the effects on those who are out of the fight, and the rout of anyone whom the GM has brought back."""
     for c in scene.live.combatants:
         if c.effects:
             c.effects = [effect for effect in c.effects if (c.gone if effect == "routed" else scene.is_up(c))]
 
 
 def caution(scene: Scene, actor: Combatant, action: Action | None = None) -> str | None:
-    """Why her next order may come to nothing. The game's own cautions are not for one who flees."""
+    """Why the actor's next order may come to nothing. The game's own cautions do not apply to fleeing."""
     if asks.is_halted(actor):
         return f"{actor.name} loses the next turn to a stunt, and any order for it."
     return None if action == "flee" else scene.game.caution(scene, actor)
 
 
 def notes(scene: Scene, combatant: Combatant | None) -> list[str]:
-    """What is in force on her, as sentences for /odds."""
+    """The effects of stunts that are in force on a combatant, as sentences for /odds."""
     if combatant is None:
         return []
     name, meanings = combatant.name, scene.game.stunt_effects

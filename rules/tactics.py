@@ -15,7 +15,7 @@ def can_attack(scene: Scene, actor: Combatant, target: Combatant | None, order: 
 
 
 def targets(scene: Scene, actor: Combatant, order: Order) -> list[Combatant]:
-    """The foes that she could attack, in order of play. NPCs skip absent players' characters if there are others."""
+    """The foes that the actor could attack, in order of play. NPCs skip absent players' characters if they can."""
     foes = [foe for foe in scene.foes(actor) if can_attack(scene, actor, foe, order)]
     present = [foe for foe in foes if not scene.is_absent(foe)]
     return present if present and actor.sheet.is_npc else foes
@@ -26,7 +26,7 @@ def is_badly_hurt(scene: Scene, sheet: Sheet) -> bool:
 
 
 def next_bad_wound(scene: Scene, sheet: Sheet) -> int:
-    """The severity at which she would be badly hurt, or if she is already, hurt worse."""
+    """The severity that counts as badly hurt or, for a character who already is, the next one up."""
     return max(BADLY_HURT, scene.game.severity(sheet) + 1)
 
 
@@ -46,7 +46,7 @@ def standing_order(scene: Scene, actor: Combatant) -> Order | None:
 
 
 def _standing_target(scene: Scene, actor: Combatant, keep: Order) -> Combatant | None:
-    """Whom her standing attack would strike now, if anyone."""
+    """Whom the actor's standing attack would strike now, if anyone."""
     if _has_had_enough(scene, actor, keep):
         return None
     if can_attack(scene, actor, target := scene.live.get(keep.target), keep):
@@ -64,7 +64,7 @@ def drop_spent(scene: Scene) -> None:
         if _has_had_enough(scene, c, keep):
             c.sheet.standing.keep = None
         elif keep.until_severity:
-            # She may have been healed, or her target felled.
+            # The attacker may have been healed, or the target felled.
             keep.until_severity = min(keep.until_severity, next_bad_wound(scene, c.sheet))
             keep.target = target.id if (target := _standing_target(scene, c, keep)) else keep.target
         elif not ((target := scene.live.get(keep.target)) and scene.is_up(target)):
@@ -80,7 +80,7 @@ def unasked_order(scene: Scene, actor: Combatant) -> Order:
     if order.action == "attack" and not can_attack(scene, actor, scene.live.get(order.target), order):
         if not (foes := targets(scene, actor, order)):
             return Order(action="hold", source="fallback")
-        # WP that she allowed against one foe is not spent on another.
+        # WP that the player allowed against one foe is not spent on another.
         return replace(order, target=foes[0].id, willpower=None if order.target else order.willpower)
     return order
 

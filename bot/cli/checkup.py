@@ -1,4 +1,4 @@
-"""What the doctor looks at. It changes nothing, so the bot may be running."""
+"""The checks of `headmistress doctor`. They change nothing, so the bot may be running."""
 
 import os
 import shutil
@@ -127,7 +127,7 @@ def _disk(path: Path) -> Finding:
         if each.exists() and not os.access(each, os.W_OK):
             return "FAULT", f"{each} is read-only for this user. The bot must write both the file and its folder."
     free = shutil.disk_usage(folder).free
-    # A backup needs as much again.
+    # A backup needs as much free space as the database takes.
     if free < LITTLE_ROOM + (path.stat().st_size if path.exists() else 0):
         return "note" if free >> 20 else "FAULT", f"The disk has only {free >> 20:,} MB free. Make some room."
     return "ok", f"The disk has {free >> 20:,} MB free."

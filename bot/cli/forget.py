@@ -52,7 +52,7 @@ def forget(
 
 @asynccontextmanager
 async def _existing(url: str) -> AsyncIterator["Database"]:
-    """The database, unclaimed, so that a bot may go on using it."""
+    """Open the database without claiming it, so that a running bot may go on using it."""
     from bot.store import faults, schema
     from bot.store.database import Database
 

@@ -50,7 +50,7 @@ def run(
     try:
         asyncio.run(_serve(settings, token, sync=sync))
     except KeyboardInterrupt:
-        # It came before there was anything to stop.
+        # Ctrl+C came before the signal handlers were set, when there was nothing to stop.
         log.info("Stopped")
     except Exception as error:
         if (message := _explain(error)) is None:
@@ -104,7 +104,7 @@ async def _serve(settings: "Settings", token: str, *, sync: bool) -> None:
                 attending.result()
             log.info("Stopping")
         finally:
-            # First, since it may be logging in or reconnecting. The shards that are up go on being heard.
+            # Cancel this first, since it may be logging in or reconnecting. Connected shards go on receiving events.
             await tasks.cancel(attending)
             await bot.close()
     log.info("Stopped")

@@ -15,7 +15,7 @@ FAULTY, UNREADABLE, UNPROVEN = 1, 2, 3
 
 
 def _say(line: str, indent: str = "") -> None:
-    """Names come from the file, and must not steer the terminal."""
+    """Print a line without control characters, since names come from the file and must not steer the terminal."""
     typer.echo(indent + visible(line))
 
 

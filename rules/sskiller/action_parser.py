@@ -25,7 +25,7 @@ _VERB = re.compile(r"(cast|use)\s+", re.IGNORECASE)
 
 
 def castable(scene: Scene, creature: Creature) -> list[str]:
-    """Her spells, then the campaign's if she can cast any, then the Hero skills that are actions."""
+    """The character's spells, then the campaign's if the character can cast any, then Hero skills that are actions."""
     general = [power.name for power in powers.known(scene, "spells").values() if creature.magic or creature.is_npc]
     feats = [name for name in creature.hero_skills if name not in kit.HERO_SKILLS]
     return list({fold(name): name for name in [*creature.spells, *general, *feats]}.values())

@@ -13,7 +13,7 @@ MOST_WARDS = 10
 
 
 def shown_skill(creature: Creature, skill: str) -> str:
-    """The skill's public name: "a knack" unless she is known to be a Hero, which naming it would reveal (K10)."""
+    """A Hero skill's public name: "a knack" if naming it would reveal that an NPC is a Hero (K10)."""
     return skill if creature.known_hero else "a knack"
 
 
@@ -39,7 +39,7 @@ def strike(
     full_run: bool = False,
     at_skill: int | None = None,
 ) -> tuple[Check, int]:
-    """Roll an attack and its damage. Returns the check and the number needed. A mishap's is made `at_skill`."""
+    """Roll an attack and its damage. Returns the check and the number needed. `at_skill` is for a mishap's attack."""
     sheet = actor.sheet
     weapon, bonus = kit.held(sheet, step.weapon), 0
     if at_skill is None:

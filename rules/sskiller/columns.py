@@ -85,7 +85,7 @@ class CreatureLayout(Layout[Creature]):
         }
 
     def read(self, sheet: Creature, fields: Fields) -> None:
-        # The two are one supply, so either column gives the whole of it.
+        # Potions and sips are one supply, so either column gives the whole of it.
         supply = {"potions": 0, "sips": 0} if {"potions", "sips"} & set(fields) else {}
         whole = self.over(sheet, supply | fields)
         sheet.skills, sheet.hero_skills, sheet.spells, sheet.magic = {}, {}, {}, whole["magic"]
@@ -121,7 +121,7 @@ def _points(fields: Fields, prefix: str) -> dict[str, int]:
 
 
 def _with_traits(one: Fields) -> Fields:
-    """A weapon may be written as a sheet shows it: "bow (skill 12, row 7)". An export's names are taken as they are."""
+    """Parse a weapon written as "bow (skill 12, row 7)". One that has a kind, as in an export, is left alone."""
     if one.get("kind") or not one.get("name"):
         return one
     if re.search(r"\)\s*[,;]", one["name"]):

@@ -8,8 +8,7 @@ from rules import rounds
 from rules.dice import shuffled
 from rules.house import HouseRule
 from rules.names import fold
-from rules.odds_types import Odds
-from rules.odds_types import Question
+from rules.odds_types import Odds, Question
 from rules.options import Options, Value
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
@@ -162,7 +161,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         outing = outing_of(scene)
         if outing.under_way:
             alert = Beat(kind="alert", trigger="arrives")
-            # Beneath anything that is going on, which finishes first.
+            # At the bottom of the stack, so that any action under way finishes first.
             outing.deeds.insert(0, Deed(who=combatant.id, serial=outing.next_serial(), beats=[alert]))
 
     def begin(self, scene: Scene, start: Opening, /) -> None:
@@ -207,7 +206,7 @@ class SSKiller(RuleSet[Creature, Brawler]):
         return None
 
     def instinct(self, scene: Scene, actor: Brawler) -> Order | None:
-        """An NPC that the GM has set waiting goes on waiting."""
+        """An order that keeps an NPC waiting, if the GM has given it a waiting action."""
         return Order(action="hold", source="tactic") if actor.waiting else None
 
     def act(self, scene: Scene, actor: Brawler, order: Order) -> None:

@@ -61,7 +61,7 @@ def rule(scene: Scene, brawler: Brawler | None, options: Options) -> bool:
 
 
 def _multiplier(options: Options) -> str | None:
-    """A difficulty is a multiplier by another name (K2)."""
+    """The multiplier that the options give, directly or as a difficulty (K2)."""
     if "difficulty" not in options:
         typed = options.get("multiplier")
         return pick_word(str(typed), checks.MULTIPLIERS, "multiplier") if typed else None
@@ -79,18 +79,18 @@ def _adding_to(rulings: list[Ruling], new: Ruling) -> list[Ruling]:
     return [r for r in rulings if (r.modifier and new.modifier) or (r.multiplier and new.multiplier)]
 
 
-def _in_all(together: list[Ruling], like: Ruling) -> str:
-    """What they come to, in the respects in which `like` changes a skill."""
+def _total_in_words(together: list[Ruling], like: Ruling) -> str:
+    """The rulings' total in words: their modifier, multiplier or both, whichever `like` has."""
     factor = prod(checks.MULTIPLIERS[r.multiplier] for r in together if r.multiplier)
     parts = {f"{sum(r.modifier for r in together):+} to skill": like.modifier, f"×{factor} skill": like.multiplier}
     return " and ".join(part for part, applies in parts.items() if applies)
 
 
 def _add(scene: Scene, ruling: Ruling, *notes: str) -> list[Ruling]:
-    """Add and announce it. Returns the earlier rulings of the same sort."""
+    """Add a ruling and announce it. Returns the earlier rulings that it adds to."""
     outing = outing_of(scene)
     earlier = _adding_to(outing.rulings, ruling)
-    in_all = totals(scene, earlier, ruling, lambda together: _in_all(together, ruling))
+    in_all = totals(scene, earlier, ruling, lambda together: _total_in_words(together, ruling))
     outing.rulings.append(ruling)
     scene.tell(shared.Ruled(outing[ruling.who].name if ruling.who else None, [*_terms(ruling), *notes, *in_all]))
     return earlier
@@ -100,7 +100,7 @@ def replace_earlier(scene: Scene) -> None:
     outing = outing_of(scene)
     latest = outing.rulings.pop()
     replaced = alike(_adding_to(outing.rulings, latest), latest)
-    note = f"in place of {_in_all(replaced, latest)}"
+    note = f"in place of {_total_in_words(replaced, latest)}"
     for ruling in replaced:
         ruling.modifier = 0 if latest.modifier else ruling.modifier
         ruling.multiplier = None if latest.multiplier else ruling.multiplier
@@ -205,7 +205,7 @@ def _set_damage(creature: Creature, options: Options) -> list[str]:
             (creature.subdued if name == "subdued" else creature.wounds).pop(part, None)
             if name == "damage":
                 creature.destroyed = [other for other in creature.destroyed if other != part]
-                # What she is shown to have includes subduing damage, so that goes too.
+                # The damage that a sheet shows includes subduing damage, so that is cleared too.
                 creature.subdued.pop(part, None)
             if (level in POINTS and POINTS[level] and part not in creature.destroyed) or level == "D":
                 wounds.add(creature, part, level, subduing=name == "subdued")
@@ -256,7 +256,7 @@ def hazard(scene: Scene, creature: Creature, options: Options) -> None:
 
 
 def plain_check(scene: Scene, creature: Creature, options: Options) -> events.Checked:
-    """A check that is no attack or spell, by default on her weapon's skill. The event is not yet told."""
+    """Roll a check that is no attack or spell, by default on the weapon's skill. The event is not yet told."""
     skills = kit.skills_of(creature)
     skill = str(options["skill"]) if options.get("skill") in skills else creature.weapons[0].name
     weapon = next((weapon for weapon in kit.available_weapons(creature) if weapon.name == skill), None)

@@ -79,7 +79,7 @@ def find_weapon(creature: Creature, typed: str | None) -> Weapon:
 
 
 def held(creature: Creature, name: str | None) -> Weapon:
-    """The weapon that an order named, or her usual one if the GM has since taken it away."""
+    """The weapon that an order named, or the usual one if the GM has since taken it away."""
     return next((weapon for weapon in available_weapons(creature) if weapon.name == name), creature.weapons[0])
 
 
@@ -104,7 +104,7 @@ def armour_of(creature: Creature, *, hide_stacks: bool) -> int:
 
 
 def skills_of(creature: Creature) -> dict[str, int]:
-    """The level of every weapon, skill and spell that she could make a check on, by name."""
+    """The level of every weapon, skill and spell that the character could make a check on, by name."""
     rolled = {name: level for name, level in creature.hero_skills.items() if name != ARMOUR}
     magic = {MAGIC: creature.magic} if creature.magic else {}
     return (

@@ -1,4 +1,4 @@
-"""What bears on a check: the state of both parties, and the GM's rulings (K2, K13)."""
+"""The modifiers to a check: from the state of both parties, and from the GM's rulings (K2, K13)."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -37,7 +37,7 @@ def note_kind(scene: Scene, kind: str) -> None:
 def from_state(
     creature: Creature, *, weapon: Weapon | None = None, target: Brawler | None = None, full_run: bool = False
 ) -> Modifiers:
-    """The modifiers that come from her own and her target's condition. `target` is given only for an attack."""
+    """The modifiers from the actor's and the target's condition. `target` is given only for an attack."""
     arms = creature.arms
     halves = {
         "body wounded": creature.points(TORSO) > 0,
@@ -75,7 +75,7 @@ def gather(
     full_run: bool = False,
     lasting_only: bool = False,
 ) -> Modifiers:
-    """The modifiers for her next check, with the GM's rulings and what stunts have done. It changes nothing."""
+    """The modifiers for the next check, with the GM's rulings and the effects of stunts. It changes nothing."""
     found = from_state(creature, weapon=weapon, target=target, full_run=full_run)
     if not lasting_only:
         effects = stunts.on_next_roll(brawler_of(scene, creature))
@@ -96,7 +96,7 @@ def gather(
 
 
 def spend_rulings(scene: Scene, creature: Creature, *, attack: bool) -> None:
-    """Use up whatever was for one check: rulings, and what stunts have done."""
+    """Use up the rulings and the effects of stunts that last for one check."""
     stunts.use_up(brawler_of(scene, creature))
     for ruling in rulings_on(scene, creature, attack=attack):
         if ruling.once:

@@ -13,7 +13,7 @@ _RUN = 30
 
 
 class Pace(NamedTuple):
-    # As far as she can go and still act at full skill.
+    # How far a character can move and still act at full skill.
     step: int
     run: int
 

@@ -9,10 +9,7 @@ from msgspec.structs import replace
 
 from rules import chances, orders, rolls, stunts
 from rules.names import listed
-from rules.odds_types import Chart
-from rules.odds_types import Odds
-from rules.odds_types import Question
-from rules.odds_types import Spread
+from rules.odds_types import Chart, Odds, Question, Spread
 from rules.options import number, only
 from rules.refusal import Refused
 from rules.scene import Scene
@@ -35,7 +32,7 @@ from rules.state import Action, Order, copied
 
 FATES = ("unhurt", "wounded", "down", "saved by the ring", "dead")
 _MOST_COLUMNS = 4
-# What is supposed of a stranger, as far as what has been seen of it allows.
+# Assumed for an NPC whose numbers are secret, where they fit the rolls that have been seen.
 _USUAL_SKILLS, _USUAL_ROW = (8, 10, 12, 14), 6
 _SHORT = {"easy": "easy", "normal": "norm.", "hard": "hard", "very hard": "v.h."}
 
@@ -58,12 +55,12 @@ def _mask(creature: Creature) -> Creature:
 
 def odds(scene: Scene, question: Question) -> Odds:
     own = stunts.notes(scene, scene.place_of(chances.sheet_of(scene, question.who, Creature)))
-    found = _reckon(chances.as_known(scene, question, _mask, Creature), question)
+    found = _work_out_odds(chances.as_known(scene, question, _mask, Creature), question)
     found.notes[:0] = own
     return found
 
 
-def _reckon(scene: Scene, question: Question) -> Odds:
+def _work_out_odds(scene: Scene, question: Question) -> Odds:
     sheet, options = chances.sheet_of(scene, question.who, Creature), question.options
     other = chances.sheet_of(scene, question.other, Creature) if question.other else None
     gm_rulings.require_awake(sheet)
@@ -108,12 +105,12 @@ def _skill_in_words(base: int, found: checks.Modifiers) -> str:
 
 def _check_chart(scene: Scene, base: int, found: checks.Modifiers) -> Chart:
     needed = checks.modified(base, found)
-    rows = chances.turned({"%": forecast.check(scene, needed)})
+    rows = chances.transposed({"%": forecast.check(scene, needed)})
     return Chart(f"The check: 3d6 against {needed} ({_skill_in_words(base, found)})", "", rows)
 
 
 def _outcomes(heading: str, corner: str, columns: dict[str, Spread]) -> Chart:
-    return Chart(heading, corner, {name: row for name, row in chances.turned(columns).items() if any(row.values())})
+    return Chart(heading, corner, {name: row for name, row in chances.transposed(columns).items() if any(row.values())})
 
 
 def _span(low: int, high: int) -> str:
@@ -161,7 +158,7 @@ def _with_armour(scene: Scene, question: Question, actor: Brawler, target: Brawl
     notes = _caveats(scene, actor, target, order)
     armours = _armours(scene, question, target, notes)
     columns = {str(armour): forecast.attack(scene, actor, target, order, armour) for armour in armours}
-    # The check is shown as it is if she gets there, without the luck of a Running check.
+    # The check is shown as if the attacker arrives, leaving out the chance of a failed Running check.
     full_run = abs(int(order.options.get("move", 0))) > moving.pace(actor.sheet).step > 0
     base, found = forecast.aim(scene, actor, target, order, full_run=full_run)
     charts = [_outcomes(f"How it would leave {target.name}", "Armour", columns), _check_chart(scene, base, found)]
@@ -244,7 +241,7 @@ def _spell(scene: Scene, question: Question, sheet: Creature, other: Creature | 
     for difficulty, factor in checks.DIFFICULTIES.items():
         found.factors[power.difficulty] = factor
         columns[_SHORT[difficulty]] = forecast.check(scene, checks.modified(base, found))
-    chart = Chart(f"The check on skill {base}, by difficulty", "", chances.turned(columns))
+    chart = Chart(f"The check on skill {base}, by difficulty", "", chances.transposed(columns))
     return Odds(f"{sheet.name}: {power.name}", [chart], ["That spell is new: the GM will say how hard it is."])
 
 
@@ -288,4 +285,4 @@ def _check(scene: Scene, question: Question, sheet: Creature) -> Odds:
     if not is_set:
         heading += ", from easy to very hard"
     title = f"{sheet.name}: a check on {skill}{'' if is_trained else ', untrained'}"
-    return Odds(title, [Chart(heading, "", chances.turned(columns))])
+    return Odds(title, [Chart(heading, "", chances.transposed(columns))])

@@ -114,8 +114,8 @@ def is_private(scene: Scene, name: str) -> bool:
     return (is_among(ordered) or fold(name) in unannounced(scene)) and not is_among(seen)
 
 
-def _without(scene: Scene, part: str, key: str) -> bool:
-    """Take a definition out of that part of the lore, and return whether it was there."""
+def _remove_definition(scene: Scene, part: str, key: str) -> bool:
+    """Remove a definition from one part of the lore, and return whether it was there."""
     if key not in scene.lore.get(part, {}):
         return False
     scene.lore[part] = {other: power for other, power in scene.lore[part].items() if other != key}
@@ -134,7 +134,7 @@ def save_definition(scene: Scene, shelf: Shelf, power: Power) -> None:
 
 def _announce(scene: Scene, shelf: Shelf, power: Power) -> None:
     if shelf == "spells":
-        _without(scene, _UNANNOUNCED, fold(power.name))
+        _remove_definition(scene, _UNANNOUNCED, fold(power.name))
     scene.lore[shelf] = {**scene.lore.get(shelf, {}), fold(power.name): msgspec.to_builtins(power)}
     scene.tell(shared.Ruled(None, [f"{power.name} is {power.terms}"]))
 
@@ -153,9 +153,9 @@ def define(scene: Scene, shelf: Shelf, typed: str, options: Options) -> None:
     if options.get("forget"):
         if others := [option for option in options if option != "forget"]:
             raise Refused(f"forget withdraws the whole definition, and has no use for {others[0]}. Leave one out.")
-        if _without(scene, shelf, fold(name)):
+        if _remove_definition(scene, shelf, fold(name)):
             scene.tell(shared.Ruled(None, [f"the ruling on {name} is withdrawn"]))
-        elif not (shelf == "spells" and _without(scene, _UNANNOUNCED, fold(name))):
+        elif not (shelf == "spells" and _remove_definition(scene, _UNANNOUNCED, fold(name))):
             raise Refused(f"This campaign has not defined “{name[: limits.NAME]}”. /spells lists what it has.")
         return
     earlier = _definition(scene, shelf, fold(name))

@@ -1,4 +1,4 @@
-"""The questions that only the GM can answer. Each has a default for when she does not."""
+"""The questions that only the GM can answer. Each has a default for when no answer comes."""
 
 from collections import Counter
 from hashlib import blake2s
@@ -23,7 +23,10 @@ def is_unruled(scene: Scene, step: Order) -> bool:
 
 
 def is_vague(scene: Scene, caster: Brawler, step: Order) -> bool:
-    """A new spell at a foe, with no word of what it does. A rating must not make that harmless for good."""
+    """Whether the step casts a new spell at a foe without saying what it does.
+
+    Rating such a spell must not define it as harmless for the rest of the campaign.
+    """
     target = outing_of(scene).get(step.target)
     return is_unruled(scene, step) and "effect" not in step.options and bool(target and target.side != caster.side)
 
@@ -71,7 +74,7 @@ def can_strike_back(scene: Scene, foe: Brawler, runner: Brawler) -> bool:
 
 
 def would_avert(scene: Scene, deed: Deed) -> Brawler | None:
-    """The foe who set off this waiting action, if she is in a state to try to avert it."""
+    """The foe who set off this waiting action, if that foe is able to try to avert it."""
     victim = outing_of(scene).get(deed.cause)
     hostile = victim is not None and victim.side != outing_of(scene)[deed.who].side
     return victim if victim and hostile and scene.is_up(victim) and not victim.stunned else None
@@ -119,7 +122,7 @@ def asks(scene: Scene) -> list[Ask]:
 
 
 def _with_name(scene: Scene, ask: Ask) -> Ask:
-    """With two questions of one kind, each button says whom it is about."""
+    """Add the character's name to the buttons, where two questions of one kind are open."""
     name = outing_of(scene)[ask.who].name
     return replace(ask, choices={choice: f"{name}: {label}" for choice, label in ask.choices.items()})
 
@@ -150,7 +153,7 @@ def _rate(scene: Scene, caster: Brawler, step: Order, choice: str | None) -> Non
 
 
 def _forbid(scene: Scene, caster: Brawler, step: Order) -> None:
-    """Drop the order or action that holds the spell. If none of her turn has been played, she is asked again."""
+    """Drop the order or action that holds the spell. If none of the turn has been played, the player is asked again."""
 
     def holds(steps: list[Order]) -> bool:
         return any(other is step for other in steps)
@@ -159,7 +162,7 @@ def _forbid(scene: Scene, caster: Brawler, step: Order) -> None:
     deeds = outing_of(scene).deeds
     if deed := next((deed for deed in deeds if holds(deed.steps)), None):
         deeds.remove(deed)
-        # Same again would only put the spell to the GM once more.
+        # Otherwise the Same again button would put the spell to the GM once more.
         caster.last_order = None
         if deed.occasion == "turn" and [beat.kind for beat in deed.beats] == ["open"]:
             caster.acted, caster.order, caster.next_order = False, None, caster.order or caster.next_order

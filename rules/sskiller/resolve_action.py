@@ -62,7 +62,7 @@ def needs_reach(scene: Scene, actor: Brawler, step: Order) -> bool:
 
 
 def _feet_asked(actor: Brawler, target: Brawler | None, step: Order) -> int:
-    """How far this step says that she goes, apart from closing by herself."""
+    """How many feet this step says to move, not counting any automatic move to reach a target."""
     if "to" in step.options:
         return abs(int(step.options["to"]) - actor.position)
     if (feet := step.options.get("move", step.options.get("feet"))) is not None:
@@ -73,7 +73,7 @@ def _feet_asked(actor: Brawler, target: Brawler | None, step: Order) -> int:
 
 
 def _open(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
-    """Work out how far she may move in this action and whether it is a full run, then queue its steps."""
+    """Work out how far the actor may move in this action and whether it is a full run, then queue its steps."""
     aimed = [(step, outing_of(scene).get(step.target)) for step in deed.steps]
     asked = sum(_feet_asked(actor, target, step) for step, target in aimed)
     closing = [
@@ -155,10 +155,10 @@ def _begin_move(scene: Scene, actor: Brawler, deed: Deed, n: int, goal: int, str
     return [Beat(kind="alert", trigger="moves", start=actor.position, end=end), go]
 
 
-def _go(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
+def _finish_move(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     assert beat.end is not None
     start, other = actor.position, outing_of(scene).get(deed.steps[beat.step].target)
-    # A waiting action may just have cost her a leg, or stunned her.
+    # A waiting action may just have crippled or stunned the actor.
     most = min(deed.feet, moving.pace(actor.sheet, stunned=actor.stunned, running=deed.running).run)
     actor.position = end = moving.towards(start, beat.end, most)
     deed.feet -= abs(end - start)
@@ -181,7 +181,10 @@ def _go(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 
 def _alert(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
-    """Set off the first waiting action that this triggers. One at a time, so if it fells her the rest go on waiting."""
+    """Set off the first waiting action that this beat triggers.
+
+    Only one goes at a time, so that if it fells the actor the others go on waiting.
+    """
     if waiter := waiting.first_waiter(scene, actor, beat):
         waiting.start_waiting_action(scene, waiter, actor)
         return [beat]
@@ -213,7 +216,7 @@ def _reach(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
 
 
 def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) -> str | None:
-    """Why the step can no longer be carried out, or None. Much may have changed since she gave the order."""
+    """Why the step can no longer be carried out, or None. Much may have changed since the order was given."""
     if target and (target.gone or (waiting.aims_at_foe(scene, step) and not _is_valid_target(scene, target, step))):
         return f"{target.name} is already out of it"
     if step.action in _ATTACK_ACTIONS:
@@ -227,7 +230,7 @@ def _why_not(scene: Scene, actor: Brawler, target: Brawler | None, step: Order) 
     return None
 
 
-def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
+def _do_step(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     step = deed.steps[beat.step]
     target = outing_of(scene).get(step.target)
     if reason := _why_not(scene, actor, target, step):
@@ -241,7 +244,7 @@ def _do(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
         return []
     if step.action == "feat" and step.options["spell"] in kit.SECOND_ATTACK:
         blow = next(n for n, other in enumerate(deed.steps) if other.action in _ATTACK_ACTIONS)
-        beats = _again(scene, actor, deed, Beat(kind="again", step=blow))
+        beats = _second_attack(scene, actor, deed, Beat(kind="again", step=blow))
         if beats:
             deed.worked.append(beat.step)
         return beats
@@ -274,7 +277,7 @@ def _mishap(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     return []
 
 
-def _again(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
+def _second_attack(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     step = deed.steps[beat.step]
     target = outing_of(scene).get(step.target)
     skill = kit.second_attack_skill(actor.sheet, kit.held(actor.sheet, step.weapon))
@@ -302,7 +305,7 @@ def _return(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     return []
 
 
-def _onward(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
+def _move_after_attack(scene: Scene, actor: Brawler, deed: Deed, beat: Beat) -> list[Beat]:
     step = deed.steps[beat.step]
     foe = outing_of(scene)[step.target]
     away = moving.way_from(actor, foe, foes_of(scene, actor))
@@ -316,11 +319,11 @@ _BEAT_HANDLERS: dict[str, Callable[[Scene, Brawler, Deed, Beat], list[Beat]]] = 
     "avert": _avert,
     "aim": _aim,
     "alert": _alert,
-    "go": _go,
+    "go": _finish_move,
     "reach": _reach,
-    "do": _do,
+    "do": _do_step,
     "mishap": _mishap,
-    "again": _again,
+    "again": _second_attack,
     "return": _return,
-    "onward": _onward,
+    "onward": _move_after_attack,
 }

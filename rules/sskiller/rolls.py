@@ -44,20 +44,20 @@ class CreatureRolling(Rolling[Creature]):
         checked.untrained = untrained and not sheet.is_npc
         return checked
 
-    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
-        assert isinstance(hers, events.Checked) and isinstance(theirs, events.Checked)
+    def opposed(self, own: Event, theirs: Event, skill: str) -> Event:
+        assert isinstance(own, events.Checked) and isinstance(theirs, events.Checked)
         check = theirs.check
         if check.base is None:
             # Its name for the skill, or a spell's difficulty, would show what is on an NPC's sheet.
             check = events.Check(skill, check.roll, check.outcome)
-        secret = hers.secret | {f"opposing {name}": value for name, value in theirs.secret.items()}
+        secret = own.secret | {f"opposing {name}": value for name, value in theirs.secret.items()}
         return events.ChecksOpposed(
-            hers.who, hers.check, theirs.who, check, hers.untrained, theirs.untrained, secret=secret
+            own.who, own.check, theirs.who, check, own.untrained, theirs.untrained, secret=secret
         )
 
 
 def settle_stunt(scene: Scene, actor: Brawler, options: dict[str, Value]) -> None:
-    """Check the GM's terms for a stunt's roll, and put them as they are kept."""
+    """Check the GM's options for a stunt's roll, and normalise them in place."""
     typed = options.pop("skill", None)
     options |= CreatureRolling().settle(options)
     if typed is not None:
@@ -68,7 +68,7 @@ def settle_stunt(scene: Scene, actor: Brawler, options: dict[str, Value]) -> Non
 
 
 def roll_stunt(scene: Scene, actor: Brawler, options: Options) -> bool:
-    """Whether it worked. By default it is rolled on her weapon's skill."""
+    """Roll for a stunt, by default on the weapon's skill, and return whether it worked."""
     skill = str(options.get("skill", actor.sheet.weapons[0].name))
     scene.tell(checked := CreatureRolling().roll(scene, actor.sheet, skill, options))
     return checked.check.succeeded

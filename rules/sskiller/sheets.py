@@ -130,7 +130,7 @@ def set_skill(creature: Creature, option: str, typed: str, level: int) -> str:
 
 
 def _set_weapon(creature: Creature, options: Options) -> Weapon:
-    """Change the weapon that is named, or her usual one; a new name adds a weapon."""
+    """Change the weapon that is named, or else the usual one. A new name adds a weapon."""
     weapons = creature.weapons
     name = clean_name(str(options["weapon"]), "A weapon's name") if "weapon" in options else None
     old = next((w for w in weapons if name is None or fold(w.name) == fold(name)), None)

@@ -35,12 +35,12 @@ class Creature(Sheet, kw_only=True):
     hero: bool = False
     # A hit location has been rolled for this NPC, so everyone knows that it is a Hero (K10).
     unmasked: bool = False
-    # Her usual weapon comes first. There is always one.
+    # The usual weapon comes first. There is always one.
     weapons: list[Weapon] = []
     skills: dict[str, int] = {}
     hero_skills: dict[str, int] = {}
     spells: dict[str, int] = {}
-    # Her skill with any spell that is not on the sheet.
+    # The skill with any spell that is not on the sheet.
     magic: int = 0
     armour: int = 0
     hide: int = 0
@@ -58,10 +58,10 @@ class Creature(Sheet, kw_only=True):
     subdued: dict[str, int] = {}
     destroyed: list[str] = []
     dead: bool = False
-    # Put down by the GM, whatever her wounds.
+    # Put down by the GM, whatever the wounds.
     out: bool = False
     surrendered: bool = False
-    # The kinds of attacker that she has Protection from.
+    # The kinds of attacker that the character has Protection from.
     wards: list[str] = []
     # Names that it has had in this fight, so that renaming does not free it from a Protection.
     known_as: list[str] = []
@@ -81,7 +81,7 @@ class Creature(Sheet, kw_only=True):
 
     @property
     def helpless(self) -> bool:
-        # The round asks this constantly, and mostly of the unhurt.
+        # A shortcut, since the round asks this constantly, and mostly about the unhurt.
         hurt = bool(self.wounds or self.subdued or self.destroyed)
         return self.dead or self.out or (hurt and (self.is_out(HEAD) or self.is_out(TORSO)))
 
@@ -91,7 +91,7 @@ class Creature(Sheet, kw_only=True):
 
     @property
     def arms(self) -> list[str]:
-        """The arms that she can use, her weapon arm first."""
+        """The arms that the character can use, the weapon arm first."""
         return [arm for arm in (ARMS[::-1] if self.left_handed else ARMS) if not self.is_out(arm)]
 
     @property
@@ -110,7 +110,7 @@ class Brawler(Combatant, kw_only=True):
     waiting: Order | None = None
     # The GM has been asked about a trigger in words, and it has not happened yet.
     trigger_put: bool = False
-    # Her next run past a foe draws no return blow.
+    # The next run past a foe draws no return blow.
     waived: bool = False
     # The least and most that an NPC's "skill", "row" and "armour" can be, from the rolls that everyone has seen.
     seen: dict[str, tuple[int, int]] = {}
@@ -174,17 +174,17 @@ class Deed(Data, kw_only=True):
     worked: list[int] = []
     feet: int = 0
     full_run: bool = False
-    # Her Running check succeeded.
+    # The actor's Running check succeeded.
     running: bool = False
     # Who set off this waiting action.
     cause: str | None = None
-    # She began it stunned, and it uses up a turn of that stun.
+    # The actor began it stunned, so it uses up a turn of that stun.
     reeling: bool = False
 
 
 class Outing(Fight[Brawler], kw_only=True):
     rulings: list[Ruling] = []
-    # The last is going on now, and has cut in on the one before.
+    # A stack: the last is going on now, and has interrupted the one before.
     deeds: list[Deed] = []
     last_fumble: Fumble | None = None
     next_mishap: Mishap | None = None

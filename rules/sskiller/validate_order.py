@@ -1,4 +1,4 @@
-"""Checking an order when it is given, and settling what was typed."""
+"""Checking an order when it is given, and normalising what was typed."""
 
 from rules.names import clean_name, fold, matches, pick_word, visible
 from rules.options import Options, number, only
@@ -25,7 +25,7 @@ _OPTIONS: dict[Action, tuple[str, ...]] = {
     "watch": (),
     "surrender": (),
 }
-# What checking adds to an order, which may be checked again when she repeats it.
+# The options that checking adds to an order. A repeated order is checked again, and already has them.
 _ADDED_OPTIONS = ("whom", "words", "foe-id", "own", "this-once", "rated")
 
 
@@ -45,7 +45,7 @@ def _check_options(order: Order) -> None:
 
 def prepare(scene: Scene, actor: Brawler, order: Order) -> None:
     _check_options(order)
-    # There is no declaring step (K3), so every order is the real thing.
+    # There is no declaring step (K3), so no order needs confirming.
     order.intent = False
     if order.action == "combo":
         _combo(scene, actor, order)
@@ -156,7 +156,7 @@ def _name_power(scene: Scene, sheet: Creature, order: Order) -> None:
     if not powers.skill_with(sheet, order):
         raise Refused(f"{sheet.name} does not know {name}. Add it with /hero spell, or a Magic skill with /hero edit.")
     if order.action == "feat" or powers.defined(scene, order):
-        # An order that is repeated still holds what she proposed before the GM ruled.
+        # A repeated order still holds what the player proposed before the GM ruled.
         if not order.serial:
             _refuse_other_effect(powers.power_of(scene, order), options)
         options.pop("effect", None)

@@ -48,7 +48,7 @@ def _is_met(waiter: Brawler, cause: Brawler, alert: Beat) -> bool:
     if alert.trigger == "arrives":
         passes = min(alert.start, alert.end) <= waiter.position <= max(alert.start, alert.end)
         return before > moving.REACH and (after <= moving.REACH or passes)
-    # She catches a foe who is going away as it sets off, and one who is coming as it gets there.
+    # A foe who is going away is caught on setting off, and one who is coming on arriving.
     return after > before or cause.position == alert.end
 
 
@@ -79,7 +79,7 @@ def aims_at_foe(scene: Scene, step: Order) -> bool:
 
 
 def fire(scene: Scene, waiter: Brawler, cause: Brawler | None = None) -> None:
-    """Set off her waiting action, because the GM says that its trigger has been met."""
+    """Set off a waiting action, because the GM says that its trigger has been met."""
     outing = outing_of(scene)
     if waiter.waiting is None or not scene.is_up(waiter):
         waiters = [c.name for c in outing.present if c.waiting and scene.is_up(c)]
@@ -91,7 +91,7 @@ def fire(scene: Scene, waiter: Brawler, cause: Brawler | None = None) -> None:
 
 
 def averting_skills(scene: Scene, creature: Creature) -> tuple[list[str], list[str]]:
-    """Her Hero skills that the GM has defined to avert a waiting action, and those that nobody has defined."""
+    """The character's Hero skills that the GM has defined to avert a waiting action, or that nobody has defined."""
     defined = {
         name: powers.defined(scene, Order(action="feat", options={"spell": name})) for name in creature.hero_skills
     }

@@ -9,7 +9,7 @@ from rules.sskiller.state import Brawler, Creature, brawler_of, outing_of
 
 
 def is_lethal(creature: Creature) -> bool:
-    """Subduing damage never counts towards death."""
+    """Whether the creature's damage is enough to kill it. Subduing damage does not count."""
     vital = HEAD if creature.hero else TORSO
     return creature.wounds.get(vital, 0) >= POINTS["K"] or any(part in creature.destroyed for part in (HEAD, TORSO))
 
@@ -27,14 +27,17 @@ def add(creature: Creature, location: str, result: str, *, subduing: bool = Fals
 def stun(scene: Scene, brawler: Brawler) -> None:
     brawler.stun = max(brawler.stun, int(scene.house("stun-turns")))
     brawler.waiting = None
-    # A stun taken in her own turn lasts through her next.
+    # A stun taken in the victim's own turn lasts through the next one.
     for deed in outing_of(scene).deeds:
         if deed.who == brawler.id:
             deed.reeling = False
 
 
 def settle(scene: Scene, creature: Creature) -> bool:
-    """After her damage changes, apply death, the ring's rescue or going down. Returns whether the ring saved her."""
+    """Apply death, the ring's rescue or going down, after damage changes.
+
+    Returns whether the ring saved the creature.
+    """
     brawler, saved = brawler_of(scene, creature), False
     if is_lethal(creature) and not creature.dead:
         saved = creature.hero and creature.lives > 0
@@ -44,7 +47,7 @@ def settle(scene: Scene, creature: Creature) -> bool:
         creature.wounds, creature.subdued, creature.destroyed = {}, {}, []
         creature.out = creature.surrendered = False
     if brawler and (saved or creature.down):
-        # The ring takes her out of the fight only once it has begun.
+        # The ring takes its wearer out of the fight only once the fight has begun.
         brawler.gone = brawler.gone or (saved and scene.live.under_way)
         brawler.stun, brawler.waiting = 0, None
         brawler.surprised = brawler.fleeing = brawler.stuck = False

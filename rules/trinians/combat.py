@@ -12,7 +12,7 @@ from rules.trinians.state import Blow, Defence, Fighter, Girl, How, Weapon, figh
 
 def weapon_for(actor: Fighter, order: Order) -> Weapon:
     if order.weapon is None and order.source in ("tactic", "fallback") and not actor.sheet.is_npc:
-        # Her Magical Energy is spent only when she says so.
+        # Magical Energy is spent only when the player says so.
         return next((weapon for weapon in actor.sheet.weapons if weapon.kind != "magic"), kit.FISTS)
     try:
         return kit.find_weapon(actor.sheet, order.weapon)
@@ -31,7 +31,7 @@ def obstacle(actor: Fighter, target: Fighter, order: Order) -> str | None:
         return f"{target.name} is already down."
     if target.running and actor.id not in target.in_path and not kit.KINDS[weapon_for(actor, order).kind].ranged:
         return f"{target.name} is running, and out of reach of all but a ranged weapon."
-    # Otherwise she would never be asked again, and would waste every turn.
+    # Otherwise the player would never be asked again, and the character would waste every turn.
     if order is actor.sheet.standing.keep and weapon_for(actor, order).kind == "magic" and not actor.sheet.energy:
         return f"{actor.name} has no Magical Energy left."
     return None
@@ -57,7 +57,7 @@ def best_defence(scene: Scene, girl: Girl, allowed: dict[How, str]) -> How:
 
 
 def standing_defence(scene: Scene, girl: Girl, allowed: dict[How, str]) -> Defence:
-    """The defence and WP that she uses when she is not asked."""
+    """The defence and WP that a character uses when the player is not asked."""
     usable = girl.defence in (None, "best", "ask", *allowed)
     guarding = not girl.standing.guard_when_hurt or scene.game.severity(girl) > 0
     willpower = max(girl.defence_willpower if usable else 0, girl.standing.guard_willpower if guarding else 0)
@@ -101,7 +101,7 @@ def _must_ask(scene: Scene, blow: Blow) -> bool:
         return False
     if not blow.attack.successes or (match.single_defence and target.only_defence):
         return False
-    # Once asked she stays asked, even if the GM changes the pace.
+    # A question that has been asked stays open, even if the GM changes the pace.
     return blow.shown or target.sheet.defence == "ask" or (match.pace == "book" and target.sheet.defence is None)
 
 
@@ -142,7 +142,7 @@ def _roll_defence(scene: Scene, target: Fighter, blow: Blow) -> events.Test:
     allowed = defences(girl, blow.weapon.kind, fleeing=target.fleeing)
     chosen = blow.answer or standing_defence(scene, girl, allowed)
     how = chosen.how if chosen.how in allowed else best_defence(scene, girl, allowed)
-    # An attack with no successes cannot hit, so her WP is kept for one that can.
+    # An attack with no successes cannot hit, so the defender's WP is kept for one that can.
     willpower = 0
     if blow.attack.successes:
         willpower, girl.defence_willpower = chosen.willpower, 0
@@ -185,7 +185,7 @@ def is_attacked(scene: Scene, girl: Girl) -> bool:
 
 
 def defend(scene: Scene, girl: Girl, how: How | None, willpower: int | None) -> bool:
-    """Answer the attack that waits for her, and return True; or else set her standing defence."""
+    """Answer the attack that waits for this defender, and return True; or else set the standing defence."""
     pools.check_willpower(girl, willpower)
     if not is_attacked(scene, girl):
         if how == "parry" and not can_parry(girl):

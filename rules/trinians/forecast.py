@@ -43,7 +43,7 @@ def _modifiers(scene: Scene, kind: str, attack: Scores, defence: Scores) -> dict
 
 
 def _wound_after(scene: Scene, target: Girl, result: Result, spent: int) -> tuple[str, bool]:
-    """The wound that it gives her once stacked, and whether she is then down."""
+    """The target's wound once this result is stacked on it, and whether the target is then down."""
     if target.wound == "trashed":
         return "Trash", True
     after = replace(target, willpower=target.willpower - spent)
@@ -52,7 +52,7 @@ def _wound_after(scene: Scene, target: Girl, result: Result, spent: int) -> tupl
 
 
 def attack(scene: Scene, kind: str, rolled: Scores, defence: Scores, target: Girl, spent: int = 0) -> Spread:
-    """The chance of each outcome. `spent` is the WP that her defence costs. All but "Down" add up to one."""
+    """The chance of each outcome. `spent` is the WP that the defence costs. All but "Down" add up to one."""
     spread, hits = dict.fromkeys(UPSHOTS, Fraction()), _modifiers(scene, kind, rolled, defence)
     for modifier, chance in hits.items():
         for result, faces in Counter(wounds.result_of(face + modifier) for face in _FACES).items():

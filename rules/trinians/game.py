@@ -7,8 +7,7 @@ from rules import events as shared
 from rules import rolls, rounds
 from rules.articles import the
 from rules.house import HouseRule
-from rules.odds_types import Odds
-from rules.odds_types import Question
+from rules.odds_types import Odds, Question
 from rules.options import Options, Value, number, only
 from rules.refusal import Refused
 from rules.ruleset import Opening, RuleSet
@@ -158,7 +157,7 @@ class Trinians(RuleSet[Girl, Fighter]):
         if order.action in ("flee", "hold", "surrender"):
             if order.willpower:
                 raise Refused(f"To {order.action} takes no roll, so no WP. /defend puts WP on the next defence.")
-            # A stray target would stop /flee from matching her declared flight.
+            # A stray target would stop /flee from matching a declared flight.
             order.target = None
         if order.action == "heal":
             healing.check(scene, girl, match_of(scene)[order.target].sheet, order)
@@ -188,7 +187,7 @@ class Trinians(RuleSet[Girl, Fighter]):
         return f"attack {target or 'the first foe'}{weapon}{willpower}"
 
     def instinct(self, scene: Scene, actor: Fighter) -> Order | None:
-        """Flee if it is Battered or worse and half its side is down or gone (T5)."""
+        """An order to flee, for an NPC that is Battered or worse with half its side down or gone (T5)."""
         side = [c for c in scene.live.present if c.side == actor.side]
         fallen = sum(not scene.is_up(c) for c in side)
         if scene.house("morale") and actor.sheet.wound != "none" and fallen * 2 >= len(side):

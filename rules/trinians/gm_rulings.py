@@ -64,7 +64,7 @@ def _has_effect(ruling: Ruling) -> bool:
 
 
 def _add(scene: Scene, ruling: Ruling, *notes: str) -> list[Ruling]:
-    """Add and announce it. Returns the earlier rulings on dice, if it is one too."""
+    """Add a ruling and announce it. If it changes the number of dice, returns the earlier rulings that do too."""
     match = match_of(scene)
     earlier = [r for r in match.rulings if r.dice and ruling.dice]
     in_all = totals(scene, earlier, ruling, lambda together: _dice(sum(r.dice for r in together)))

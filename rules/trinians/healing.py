@@ -93,7 +93,7 @@ def heal(scene: Scene, medic: Girl, patient: Girl, order: Order) -> None:
         _give_aid(scene, medic, patient, order.willpower or 0)
     fighter = fighter_of(scene, patient)
     if fighter and was_out and not patient.out and scene.live.under_way:
-        # T25: she acts again from the next round.
+        # T25: the patient acts again from the next round.
         orders.speak(scene, fighter, fighter.order, overtaken=True)
         fighter.acted, fighter.order = True, None
 
@@ -164,7 +164,7 @@ def _rest_needed(girl: Girl) -> str | None:
 
 
 def condition(girl: Girl) -> list[str]:
-    """Her wounds in words, the worst first."""
+    """The character's wounds in words, the worst first."""
     words = ["Dead"] if girl.dead else [] if girl.wound == "none" else [girl.wound.title()]
     if girl.slaps:
         words.append("1 slap" if girl.slaps == 1 else f"{girl.slaps} slaps")

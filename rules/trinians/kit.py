@@ -85,7 +85,7 @@ def find_skill(typed: str, girl: Girl | None = None) -> str:
 
 
 def read_weapon(typed: str) -> Weapon:
-    """A kind, a familiar name, or any name with its kind in brackets."""
+    """Parse a weapon: a kind, a familiar name, or any name with its kind in brackets."""
     if named := re.fullmatch(r"(.+)\(([^()]+)\)\s*", typed):
         name, kind = clean_name(named[1], "A weapon's name"), pick(named[2], list(KINDS), str, "kind of weapon")
         if fold(name) == kind:
@@ -124,7 +124,7 @@ def noun(weapon: Weapon) -> str:
 
 
 def find_weapon(girl: Girl, typed: str | None) -> Weapon:
-    """The weapon that she means: by default the first on her sheet that she has the energy for."""
+    """The weapon that was named, or by default the first on the sheet that the character has the energy for."""
     if typed is None:
         return next((weapon for weapon in girl.weapons if weapon.kind != "magic" or girl.energy), FISTS)
     if named := next((weapon for weapon in girl.weapons if weapon.name == typed), None):
@@ -145,7 +145,7 @@ def find_weapon(girl: Girl, typed: str | None) -> Weapon:
 
 
 def _available_weapon(girl: Girl, wanted: Weapon) -> Weapon | None:
-    """The weapon that she can use as `wanted`, or None. A kind matches her own weapon of that kind, and the reverse."""
+    """The character's weapon that matches `wanted`, or None. A kind matches a weapon of that kind, and the reverse."""
     for weapon in girl.weapons:
         if weapon.kind == wanted.kind and wanted.kind in (wanted.name, weapon.name):
             return weapon

@@ -7,10 +7,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from rules import chances, limits, orders, rolls, stunts
-from rules.odds_types import Chart
-from rules.odds_types import Odds
-from rules.odds_types import Question
-from rules.odds_types import Spread
+from rules.odds_types import Chart, Odds, Question, Spread
 from rules.options import number, only
 from rules.refusal import Refused
 from rules.scene import Scene
@@ -42,12 +39,12 @@ def _mask(girl: Girl) -> Girl:
 
 def odds(scene: Scene, question: Question) -> Odds:
     own = stunts.notes(scene, scene.place_of(chances.sheet_of(scene, question.who, Girl)))
-    found = _reckon(chances.as_known(scene, question, _mask, Girl), question)
+    found = _work_out_odds(chances.as_known(scene, question, _mask, Girl), question)
     found.notes[:0] = own
     return found
 
 
-def _reckon(scene: Scene, question: Question) -> Odds:
+def _work_out_odds(scene: Scene, question: Question) -> Odds:
     girl, options = chances.sheet_of(scene, question.who, Girl), question.options
     other = chances.sheet_of(scene, question.other, Girl) if question.other else None
     blow = _waiting_for(scene, girl)
@@ -68,7 +65,7 @@ def _reckon(scene: Scene, question: Question) -> Odds:
     foe = fighter_of(scene, other) if other else chances.likely_foe(scene, actor, attacking=matter == "attack")
     if foe is None:
         raise Refused("That character is not in this fight. Name someone who is.")
-    # The reckoning uses up what was for one roll, so this is noted first.
+    # Read first, because working out the odds uses up effects that last for one roll.
     theirs = stunts.notes(scene, foe)
     if matter == "attack":
         found = _attack(scene, question, actor, cast(Fighter, foe))
@@ -96,7 +93,7 @@ def _in_words(pool: Pool) -> str:
 def _by_willpower(
     scene: Scene, girl: Girl, skill: str, purpose: Purpose = "any", difficulty: int | None = None, modifier: int = 0
 ) -> dict[int, Pool]:
-    """Her pool for each amount of WP that she can really spend on it."""
+    """The character's pool for each amount of WP that can really be spent on it."""
     amounts = range(pools.MOST_ON_A_ROLL + 1)
     each = (pools.pool(scene, girl, skill, purpose, n, difficulty, modifier=modifier) for n in amounts)
     return {pool.willpower: pool for pool in each}
@@ -131,7 +128,7 @@ def _seen_pools(scene: Scene, npc: Fighter, skill: str | None, purpose: Purpose)
     return sorted({pools.pool(scene, sheet, skill, purpose).dice for sheet in sheets})[: len(_SUPPOSED_POOLS)]
 
 
-def _unsure(
+def _unknown_pool_charts(
     heading: str, ours: dict[int, Pool], theirs: Sequence[int], chance: Callable[[Pool, int], Spread], *, hits: bool
 ) -> list[Chart]:
     """Charts for when the opponent's pool is not known, with a row for each size that it might be."""
@@ -148,8 +145,8 @@ def _unsure(
     return charts
 
 
-def _unrolled(scene: Scene, target: Fighter) -> tuple[Scores, str] | None:
-    """The fixed score of a defence that she would not roll, and the reason; or None if she would roll."""
+def _fixed_defence(scene: Scene, target: Fighter) -> tuple[Scores, str] | None:
+    """The fixed score of a defence that would not be rolled, and the reason; or None if it would be rolled."""
     if target.surprised:
         return {None: _SURE}, f"{target.name} is surprised, and has no defence"
     if match_of(scene).single_defence and target.only_defence:
@@ -159,7 +156,7 @@ def _unrolled(scene: Scene, target: Fighter) -> tuple[Scores, str] | None:
 
 
 def _swing(scene: Scene, question: Question, actor: Fighter, target: Fighter) -> tuple[Order, str, dict[int, Pool]]:
-    """The order, the weapon's kind and her pools. It then uses up any ruling for one roll, as the attack would."""
+    """The attacker's order, kind of weapon and pools. Uses up any ruling for one roll, as the attack would."""
     ordered = actor.order.weapon if actor.order and actor.order.action == "attack" else None
     weapon = str(question.options["weapon"]) if "weapon" in question.options else ordered
     orders.check(scene, actor, order := Order(action="attack", target=target.id, weapon=weapon))
@@ -195,14 +192,14 @@ def _attack(scene: Scene, question: Question, actor: Fighter, target: Fighter) -
         notes = [f"{girl.name} may yet defend another way, or spend WP."]
     defence = forecast.scores(theirs[0], guard.difficulty)
     heading_in_full = f"{heading} against {against}"
-    if unrolled := _unrolled(scene, target):
+    if unrolled := _fixed_defence(scene, target):
         defence, theirs, spent, notes, heading_in_full = unrolled[0], [0], 0, [], f"{heading}. {unrolled[1]}"
 
     def chance(pool: Pool, dice: int) -> Spread:
         return forecast.attack(scene, kind, _scores(pool), forecast.scores(dice, guard.difficulty), girl)
 
     if len(theirs) > 1:
-        charts = _unsure(heading, ours, theirs, chance, hits=True)
+        charts = _unknown_pool_charts(heading, ours, theirs, chance, hits=True)
     else:
         rows = {str(n): forecast.attack(scene, kind, _scores(pool), defence, girl, spent) for n, pool in ours.items()}
         charts = [_wounds(heading_in_full, "WP", rows)]
@@ -211,7 +208,7 @@ def _attack(scene: Scene, question: Question, actor: Fighter, target: Fighter) -
 
 def _defences(scene: Scene, kind: str, attack: Scores, target: Fighter) -> list[Chart]:
     girl = target.sheet
-    if unrolled := _unrolled(scene, target):
+    if unrolled := _fixed_defence(scene, target):
         return [_wounds(unrolled[1], "WP", {"0": forecast.attack(scene, kind, attack, unrolled[0], girl)})]
     charts = []
     for how, skill in combat.defences(girl, kind, fleeing=target.fleeing).items():
@@ -228,7 +225,7 @@ def _answer(scene: Scene, blow: Blow, target: Fighter) -> Odds:
     return Odds(title, charts, _key(charts, target.sheet))
 
 
-def _strangers_swing(scene: Scene, question: Question, npc: Fighter) -> tuple[str, Sequence[int], int, str]:
+def _npc_swing_as_known(scene: Scene, question: Question, npc: Fighter) -> tuple[str, Sequence[int], int, str]:
     """An NPC's kind of weapon, pools and difficulty, as far as a player knows them, and what that rests on."""
     typed = question.options.get("weapon")
     kind = kit.read_weapon(str(typed)).kind if typed else npc.seen_weapon or "improvised"
@@ -245,7 +242,7 @@ def _strangers_swing(scene: Scene, question: Question, npc: Fighter) -> tuple[st
 def _defence(scene: Scene, question: Question, foe: Fighter, target: Fighter) -> Odds:
     girl, theirs = target.sheet, cast(Sequence[int], ())
     if foe.sheet.is_npc and not question.secrets:
-        kind, theirs, difficulty, basis = _strangers_swing(scene, question, foe)
+        kind, theirs, difficulty, basis = _npc_swing_as_known(scene, question, foe)
         if target.running and foe.id not in target.in_path and not kit.KINDS[kind].ranged:
             basis += f" That cannot reach {girl.name}, who is running, unless the GM puts it in the way."
     else:
@@ -260,7 +257,7 @@ def _defence(scene: Scene, question: Question, foe: Fighter, target: Fighter) ->
     if len(theirs) == 1:
         charts = _defences(scene, kind, forecast.scores(theirs[0], difficulty), target)
         return Odds(f"{title}'s {_dice(theirs[0])}", charts, [*_key(charts, girl), basis])
-    allowed, unrolled = combat.defences(girl, kind, fleeing=target.fleeing), _unrolled(scene, target)
+    allowed, unrolled = combat.defences(girl, kind, fleeing=target.fleeing), _fixed_defence(scene, target)
     how = combat.best_defence(scene, girl, allowed)
     ours = _by_willpower(scene, girl, allowed[how], "defence")
 
@@ -269,7 +266,7 @@ def _defence(scene: Scene, question: Question, foe: Fighter, target: Fighter) ->
         return forecast.attack(scene, kind, forecast.scores(dice, difficulty), defence, girl, pool.willpower)
 
     heading = unrolled[1] if unrolled else f"{how.title()}: {_in_words(ours[0])}"
-    charts = _unsure(heading, {0: ours[0]} if unrolled else ours, theirs, chance, hits=False)
+    charts = _unknown_pool_charts(heading, {0: ours[0]} if unrolled else ours, theirs, chance, hits=False)
     advice = "You cannot be sure of its pool. Suppose one with their-dice, for each defence by WP."
     return Odds(title, charts, [*_key(charts, girl), basis, advice])
 
@@ -279,7 +276,7 @@ def _healing_order(question: Question, patient: Girl) -> Order:
 
 
 def _likely_patient(scene: Scene, question: Question, medic: Girl) -> Girl:
-    """The worst hurt of the players' characters whom she could help, or else herself."""
+    """The worst hurt of the players' characters whom the medic could help, or else the medic."""
     here = [cast(Girl, sheet) for sheet in scene.everyone() if not (sheet.is_npc or sheet.id in scene.busy)]
     able = [girl for girl in here if not healing.why_not(scene, medic, girl, _healing_order(question, girl))]
     return max(able, key=healing.magic_cost, default=medic)

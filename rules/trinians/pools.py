@@ -54,7 +54,7 @@ def pool(
     modifier: int = 0,
     matters: bool = True,
 ) -> Pool:
-    """The pool that she would roll, after wounds, rulings, stunts and WP. It changes nothing."""
+    """The pool that the character would roll, after wounds, rulings, stunts and WP. It changes nothing."""
     rulings = rulings_for(scene, girl, purpose)
     physical = skill in kit.GAMES or (skill == kit.CDT and purpose != "any")
     if other := next((r.skill for r in reversed(rulings) if r.skill), None):
@@ -110,9 +110,10 @@ def roll(
     noted: bool = True,
     matters: bool = True,
 ) -> Test:
-    """Roll the pool, pay for it, and use up the rulings that were for one roll. `noted` is for `_note_level`.
+    """Roll the pool, pay for it, and use up the rulings that were for one roll.
 
-    What a stunt did to her next roll is kept for one that `matters`.
+    With `noted`, an NPC's dice narrow what /odds knows of its skill. A stunt's effect on the next roll is saved for a
+    roll that `matters`.
     """
     rolled = pool(scene, girl, skill, purpose, willpower, difficulty, modifier=modifier, matters=matters)
     girl.willpower -= rolled.willpower

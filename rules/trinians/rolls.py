@@ -1,4 +1,4 @@
-"""Rolls in a scene. A skill that she has not got is at level 0 (T1)."""
+"""Rolls in a scene. A skill that is not on the sheet is at level 0 (T1)."""
 
 from collections.abc import Iterable
 
@@ -41,8 +41,8 @@ class GirlRolling(Rolling[Girl]):
         test = pools.roll(scene, sheet, skill, "any", willpower, difficulty or None, modifier=modifier, noted=noted)
         return events.Rolled(sheet.name, test, untrained=not (sheet.is_npc or sheet.skill(test.skill)))
 
-    def opposed(self, hers: Event, theirs: Event, skill: str) -> Event:
-        assert isinstance(hers, events.Rolled) and isinstance(theirs, events.Rolled)
+    def opposed(self, own: Event, theirs: Event, skill: str) -> Event:
+        assert isinstance(own, events.Rolled) and isinstance(theirs, events.Rolled)
         # A ruling may have named another skill, which is public. The spelling on a sheet is not.
         test = theirs.test if theirs.test.skill in kit.SKILLS else replace(theirs.test, skill=skill)
-        return events.PoolsOpposed(hers.who, hers.test, theirs.who, test, hers.untrained, theirs.untrained)
+        return events.PoolsOpposed(own.who, own.test, theirs.who, test, own.untrained, theirs.untrained)

@@ -96,7 +96,7 @@ def edit(girl: Girl, options: Options) -> list[str]:
         changes.append(f"no more {dropped.name}")
     if "weapon" in options:
         weapon = kit.read_typed_weapon(str(options["weapon"]))
-        # It takes the place of her usual weapon, unless it is one that she has already.
+        # The weapon replaces the usual one, unless it is already on the sheet.
         if weapon not in girl.weapons:
             del girl.weapons[:1]
         arm(girl, weapon, first=True)

@@ -44,11 +44,11 @@ class Girl(Sheet, kw_only=True):
     lasting: bool = False
     bandaged: bool = False
     treated: bool = False
-    # The medics who have had their try at what she needs now.
+    # The medics who have already tried the treatment that is needed now.
     tried: list[str] = []
     defence: How | None = None
     defence_willpower: int = 0
-    # While she is a ritual's recipient: the WP that each witch will spend, by id, in order of joining.
+    # For a ritual's recipient: the WP that each witch will spend, by id, in order of joining.
     ritual: dict[str, int] | None = None
 
     @property
@@ -77,7 +77,7 @@ class Fighter(Combatant, kw_only=True):
     only_defence: Test | None = None
     # The least and most that each of an NPC's skills can be, from the dice that everyone has seen.
     seen_levels: dict[str, tuple[int, int]] = {}
-    # The skill that she last defended with, by the skill of the attack, and the kind of weapon that she last used.
+    # The skill last used to defend, by the skill of the attack; and the kind of weapon last used.
     seen_defences: dict[str, str] = {}
     seen_weapon: str | None = None
 

@@ -16,7 +16,7 @@ def result_of(total: int) -> Result:
 
 
 def stacked(scene: Scene, girl: Girl, result: Result) -> Wound | None:
-    """The wound that this result would leave her with, or None for just one more slap."""
+    """The wound that this result would leave the character with, or None for just one more slap."""
     battered = girl.wound == "battered"
     if result == "trashed" or girl.wound == "trashed":
         return "trashed"
@@ -30,7 +30,7 @@ def stacked(scene: Scene, girl: Girl, result: Result) -> Wound | None:
 
 
 def contradiction(girl: Girl) -> Contradiction | None:
-    """Which part of a hand-edited sheet does not fit her wound, if any."""
+    """Which part of a hand-edited sheet does not fit its wound, if any."""
     if girl.all_slaps > 2 or (girl.wound == "trashed" and girl.slaps):
         return "slaps"
     if girl.lingering and girl.wound != "none":
@@ -67,6 +67,6 @@ def roll_damage(scene: Scene, girl: Girl, modifiers: dict[str, int]) -> Harm:
 
 
 def knock_out(girl: Girl) -> None:
-    """T25: a Trashed girl who was awake goes down again, and the medics may try afresh."""
+    """Put down a Trashed character who was awake, and let the medics try again (T25)."""
     if not girl.out:
         girl.out, girl.tried = True, []

@@ -40,7 +40,7 @@ _rehearsing: set[int] = set()
 
 @contextmanager
 def _turn(guild: int) -> Iterator[None]:
-    """Hold one of the few places for a rehearsal. A server gets one, so that it cannot keep the others out."""
+    """Hold one of the few places for a rehearsal. Each server may hold one, so that it cannot keep the others out."""
     if guild in _rehearsing or len(_rehearsing) >= AT_ONCE:
         raise Refused("I am rehearsing another fight just now. Ask again in a few seconds.")
     _rehearsing.add(guild)
@@ -78,7 +78,7 @@ async def in_a_worker(script: rehearser.Script) -> Tally:
 
 
 class Asked(NamedTuple):
-    """How it would begin, as that was typed."""
+    """The options of /fight fair that say how the fight would begin, as they were typed."""
 
     started_by: str | None = None
     jump: bool = False
@@ -96,7 +96,7 @@ def ask(ctx: CommandContext, asked: Asked) -> Reply:
 
 
 async def ask_of_encounter(ctx: CommandContext, typed: str, asked: Asked) -> Reply:
-    """It is set up in a copy of the scene, with every player's character who could join."""
+    """Rehearse a saved encounter in a copy of the scene, with every player's character who could join."""
     name = encounters.named(ctx, typed)
     scene, ids = chances.trial(await encounters.as_they_stand(ctx)), count()
     scene.fight, scene.new_id = ctx.game.fight_type(name=name), lambda: str(next(ids))

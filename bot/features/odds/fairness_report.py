@@ -12,7 +12,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 def interval(count: int, played: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share, in per cent. It holds up at none and at all."""
+    """Wilson's 95% interval for a share, in per cent. It stays sound at 0% and at 100%."""
     share, pull = count / played, _Z**2 / played
     centre = (share + pull / 2) / (1 + pull)
     reach = _Z * sqrt(share * (1 - share) / played + pull / (4 * played)) / (1 + pull)

@@ -8,15 +8,17 @@ from bot.referee import naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.odds_types import Matter
-from rules.odds_types import Question
+from rules.odds_types import Matter, Question
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet
 
 
 def _whose(ctx: CommandContext, as_: str | None, other: Sheet | None) -> Sheet:
-    """A GM with no character of her own means a foe of the target, or whoever the fight waits for."""
+    """The character whose odds are asked for.
+
+    For a GM with no character in the fight, it is a foe of the target, or whoever the fight waits for.
+    """
     scene = ctx.scene
     if as_ is None and scene.has_live_fight:
         fight = scene.live

@@ -3,12 +3,11 @@
 from fractions import Fraction
 
 from bot.voice.markup import bold, plain, small
-from rules.odds_types import Chart
-from rules.odds_types import Odds
+from rules.odds_types import Chart, Odds
 
 
 def percent(chance: Fraction, *, certain: bool = True) -> str:
-    """To one decimal. Only what is known to be impossible or sure shows as 0.0 or 100.0."""
+    """A chance in per cent, to one decimal. Only the impossible shows as 0.0, and only the certain as 100.0."""
     tenths = int(chance * 1000 + Fraction(1, 2))
     if tenths in (0, 1000) and not (certain and chance in (0, 1)):
         return ">99.9" if tenths else "<0.1"

@@ -26,13 +26,13 @@ class Script(Struct):
     lore: dict[str, Any]
     start: Start
     times: int
-    # It stops at whichever comes first: this much work, or this long on a machine too busy to give it that.
+    # The rehearsal stops at whichever limit comes first: CPU time, or time on the clock.
     cpu_seconds: float
     seconds: float
 
 
 class PracticeDice:
-    """Nothing to do with a fight's own dice."""
+    """Seeded dice for rehearsals, separate from any fight's own dice."""
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed)

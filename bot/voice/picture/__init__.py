@@ -14,7 +14,10 @@ _drawing = Lock()
 
 
 def draw(board: Board, portraits: Mapping[str, bytes] | None = None) -> bytes:
-    """A PNG, with `portraits` by name. Safe in any thread; Pillow and the fonts are loaded by the first call."""
+    """Draw the board as a PNG, with `portraits` by name.
+
+    It is safe in any thread. The first call loads Pillow and the fonts.
+    """
     with _drawing:
         from bot.voice.picture.register import lay_out
 
@@ -23,7 +26,7 @@ def draw(board: Board, portraits: Mapping[str, bytes] | None = None) -> bytes:
 
 @lru_cache(maxsize=256)
 def monogram(name: str) -> bytes:
-    """A PNG, for a character with no portrait."""
+    """Draw initials as a PNG, for a character with no portrait."""
     with _drawing:
         from bot.voice.picture import portraits
 
@@ -31,7 +34,7 @@ def monogram(name: str) -> bytes:
 
 
 def small_copy(upload: bytes) -> bytes:
-    """The PNG that is kept of an uploaded portrait. What is not a picture, or is too large, is refused."""
+    """Shrink an uploaded portrait to the PNG that is stored. A file that is no picture, or too large, is refused."""
     with _drawing:
         from bot.voice.picture import portraits
 

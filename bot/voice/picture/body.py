@@ -10,7 +10,7 @@ from bot.voice.picture.shapes import FINE
 from bot.voice.picture.words import DAMAGE
 
 CHART_WIDTH, CHART_HEIGHT = 70, 92
-# She faces the reader, so her right is on the left.
+# The figure faces the reader, so its right is on the left.
 _PARTS: dict[str, Box] = {
     "head": (23, 0, 47, 24),
     "torso": (19, 25, 51, 57),

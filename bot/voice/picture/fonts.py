@@ -25,7 +25,7 @@ FOLDERS = [
 SHAPING = bool(features.check("raqm"))
 
 _BUNDLED = Path(str(files("font_source_sans_pro"))) / "files" / "SourceSansPro-Regular.ttf"
-# Other cuts add no letters, and Last Resort has only boxes.
+# A family's other styles add no letters, and the Last Resort font has only boxes.
 _PASSED_OVER = re.compile("bold|italic|oblique|light|thin|black|medium|condensed|lastresort")
 _EAST_ASIAN = {"cjk", "hiragana", "katakana", "hangul", "bopomofo", "ideographic", "fullwidth", "halfwidth"}
 # Colour emoji are bitmaps, which open only at a size that they were drawn for.
@@ -101,7 +101,7 @@ def _usable(path: Path) -> Face | None:
 def _read(path: Path) -> Face:
     with path.open("rb") as file:
         font = TTFont(file, fontNumber=0, lazy=True)
-        # Numbers for names: reading the real names of a CJK font's glyphs takes a long time.
+        # Glyphs are named by number, because reading a CJK font's real glyph names is slow.
         font.setGlyphOrder(range(font["maxp"].numGlyphs))
         points = sorted(point for point, glyph in font.getBestCmap().items() if glyph)
         bitmaps = "CBDT" in font or "sbix" in font

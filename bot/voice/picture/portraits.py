@@ -1,4 +1,4 @@
-"""A character's small square picture: her own, or else a monogram."""
+"""A character's small square picture: an uploaded portrait, or else a monogram."""
 
 import warnings
 from io import BytesIO
@@ -71,7 +71,7 @@ def monogram(name: str) -> bytes:
 
 
 def disc(png: bytes, size: int) -> Image.Image:
-    """For the register."""
+    """The portrait resized and cut to a circle, for the register."""
     image = Image.open(BytesIO(png)).convert("RGBA").resize((size, size), Image.Resampling.LANCZOS)
     image.putalpha(shape("disc", size, size))
     return image

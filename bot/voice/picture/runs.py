@@ -85,7 +85,7 @@ def _reversed_from(level: int, found: list[Run]) -> list[Run]:
 
 
 def _levels(letters: list[str]) -> list[int]:
-    """Enough of the bidirectional algorithm for a name."""
+    """The direction of each cluster, by as much of Unicode's bidirectional algorithm as a name needs."""
     kinds = [unicodedata.bidirectional(letter[0]) for letter in letters]
     strong = [{"L": False, "R": True, "AL": True}.get(kind) for kind in kinds]
     base = before = next((rtl for rtl in strong if rtl is not None), False)

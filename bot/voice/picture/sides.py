@@ -1,4 +1,4 @@
-"""Each side's badge: a letter, a shape and a colour, so that no one of them has to be enough."""
+"""Each side's badge. Sides differ in letter, shape and colour, so that nobody has to rely on one of these."""
 
 from string import ascii_uppercase
 from typing import NamedTuple

@@ -1,1 +1,1 @@
-"""What the Headmistress remembers, and what she notices because of it."""
+"""What the bot remembers of fights, and the stories that it finds in them for the Headmistress's lines."""

@@ -1,4 +1,4 @@
-"""What she notices in an attack, in any game. Stories are listed with the best first."""
+"""Finds the stories in an attack, in any game. They are listed with the best first."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from bot.voice.story.watch import Story, Watch
 from rules.state import Combatant
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-# Spending this much WP on one roll is worth a word.
+# Spending this much WP on one roll is worth a remark.
 _LAVISH = 2
 _LONG_FIGHT = 7
 
@@ -155,12 +155,12 @@ def _in_a_miss(watch: Watch, blow: Blow, attacker: Combatant, target: Combatant)
 
 
 def is_news(story: Story) -> bool:
-    """Whether a miss with this story leaves the line that misses share."""
+    """Whether a miss with this story gets a line of its own, apart from the other misses."""
     return story.deck in ("wasted", "drought")
 
 
 def in_a_round(watch: Watch) -> list[Story]:
-    """What she notices in a round that has just closed."""
+    """The stories in a round that has just closed."""
     memory, stories = watch.memory, []
     quiet = memory.round - memory.harm_round
     if quiet >= 2 and memory.attacks:

@@ -1,6 +1,7 @@
-"""Her memory of a fight and of a campaign. Both are stored as JSON: add fields with defaults.
+"""The bot's memory of a fight and of a campaign.
 
-Characters are known by id, so that a new name changes nothing. Nothing here comes from an event's `secret`.
+Both are stored as JSON: add fields with defaults. Combatants are known by id, so that a new name changes nothing.
+Nothing here comes from an event's `secret`.
 """
 
 from rules.state import Data
@@ -16,32 +17,32 @@ class Part(Data, kw_only=True):
     attacks: int = 0
     hits: int = 0
     felled: int = 0
-    # The latest foe whom she felled, and in which round.
+    # The latest foe whom this combatant felled, and in which round.
     victim: str | None = None
     victim_round: int = 0
-    # Her latest hits running, or if negative her misses, and the round in which they began.
+    # The number of hits in a row, or if negative of misses, and the round in which they began.
     run: int = 0
     run_round: int = 0
     wasted_willpower: int = 0
-    # Hits taken from anyone, and attacks that have failed against her since the latest.
+    # Hits taken from anyone, and the attacks survived since the latest hit.
     taken: int = 0
     survived: int = 0
     survived_round: int = 0
-    # The latest foe to hit her, and the round in which a foe's blow left her badly hurt.
+    # The latest foe to hit this combatant, and the round in which a foe's blow left it badly hurt.
     hit_by: str | None = None
     hit_round: int = 0
     hurt_round: int = 0
     felled_by: str | None = None
     fell_round: int = 0
-    # She was brought round after that fall.
+    # Brought round after that fall.
     raised: bool = False
-    # The latest friend whom she hit, which may be herself.
+    # The latest friend whom this combatant hit, which may be itself.
     blunder: str | None = None
     cures: int = 0
     stunts: int = 0
-    # The latest foe whom a stunt of hers put out of the fight.
+    # The latest foe whom this combatant's stunt put out of the fight.
     outwitted: str | None = None
-    # She has been down, from any harm.
+    # Has been down at some time, from any harm.
     floored: bool = False
     routed: bool = False
     fled: bool = False
@@ -49,9 +50,9 @@ class Part(Data, kw_only=True):
 
 
 class FightMemory(Data, kw_only=True):
-    """Undo and rewind take it back with the fight."""
+    """What has happened so far in one fight. Undo and rewind take it back with the fight."""
 
-    # False for a fight that began before she kept notes, of which she tells no stories.
+    # False for a fight that began before the bot kept this memory. No stories are told of such a fight.
     whole: bool = False
     parts: dict[str, Part] = {}
     round: int = 0
@@ -70,19 +71,19 @@ class FightMemory(Data, kw_only=True):
 
 
 class PastFight(Data, kw_only=True):
-    """A finished fight. An NPC lasts for one fight only, so foes are known by name."""
+    """A finished fight. Foes are known by name, because an NPC that is not kept has a new id in each fight."""
 
     id: str
     # None if the players neither won nor lost.
     won: bool | None = None
     foes: list[str] = []
-    # By the id of a player's character: the foe who felled her, and the last whom she felled.
+    # By the id of a player's character: the foe who felled that character, and the last foe that it felled.
     felled_by: dict[str, str] = {}
     victims: dict[str, str] = {}
 
 
 class CampaignMemory(Data, kw_only=True):
-    """What she carries from one fight to the next."""
+    """What the bot remembers from one fight to the next."""
 
     # The latest few, the oldest first.
     fights: list[PastFight] = []

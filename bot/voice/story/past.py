@@ -1,4 +1,4 @@
-"""What she remembers of a campaign's earlier fights."""
+"""Keeps a campaign's earlier fights, and finds the stories that recall them."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def at_the_start(watch: Watch) -> Iterator[Story]:
 
 
 def old_scores(watch: Watch, attacker: Combatant, target: Combatant) -> Iterator[Story]:
-    """For a hit: one of the two felled the other in an earlier fight."""
+    """The stories for a hit, where one of the two felled the other in an earlier fight."""
     if any(one.felled_by.get(attacker.id) == target.name for one in watch.past):
         yield Story("old_score", recalls=0)
     if any(

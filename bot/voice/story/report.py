@@ -74,7 +74,7 @@ def _verdict(event: Ended, voice: Narrator) -> str:
 
 
 def _remark(pupil: Combatant, voice: Narrator) -> str:
-    """On the most notable thing that she did."""
+    """A line on the most notable thing that the character did."""
     watch, part = voice.watch, voice.watch.part_of(pupil)
     marks = (
         ("blunder", part.blunder not in (None, pupil.id), 0),

@@ -16,24 +16,27 @@ Role = Literal["pupil", "ally", "enemy"]
 
 @dataclass
 class Story:
-    """Something that she has noticed. Its lines are in the deck of the same name."""
+    """A pattern in the fight that is worth a remark. Its lines are in the deck of the same name."""
 
     deck: str
     # What its lines may name, besides those in the event.
     names: dict[str, str] = field(default_factory=dict)
     # The round of the earlier event that it recalls, which is 0 for an earlier fight.
     recalls: int | None = None
-    # How often one fight can bear it.
+    # How many times it may be told in one fight.
     times: int = 1
 
 
 class Watch:
-    """Events are told after their command has run, when the fight has moved on, so the memory keeps each moment."""
+    """Tracks how each combatant stands at the moment of each event.
+
+    Events are narrated after their command has run, when the fight itself has already moved on.
+    """
 
     def __init__(
         self, scene: Scene, memory: FightMemory, past: list[PastFight], before_actions: Callable[[], Fight[Combatant]]
     ) -> None:
-        """`before_actions` gives the fight as the command's own change left it, before anybody's turn."""
+        """Start watching. `before_actions` gives the fight as the command changed it, before anybody's turn."""
         self.scene, self.memory, self.past, self._before_actions = scene, memory, past, before_actions
         self.combatants = scene.fight.combatants if scene.fight else []
         self.present = [c for c in self.combatants if not c.removed]
@@ -77,7 +80,7 @@ class Watch:
         return facts
 
     def part(self, name: str) -> Part:
-        """Nothing is kept of someone outside the fight."""
+        """What the named combatant has done and suffered, or a blank record for someone outside the fight."""
         found = self.find(name)
         return self.part_of(found) if found else Part()
 
@@ -111,7 +114,7 @@ class Watch:
                 self._look_at(combatant)
 
     def look_again(self, name: str | None = None) -> None:
-        """After a change by hand to one combatant, or to any."""
+        """Read one combatant's condition again, or everyone's, after it was changed by hand."""
         for combatant in self._earlier.values():
             if name in (None, combatant.name):
                 self._look_at(combatant)
@@ -135,7 +138,7 @@ class Watch:
             case events.StuntJudged(worked=True):
                 self._follow_stunt(event)
             case events.Ended():
-                # The spoils of victory may already have put somebody back on her feet.
+                # The reward for winning may already have got a fallen character up again.
                 fallen = [part for part in memory.parts.values() if part.down]
                 self.catch_up()
                 for part in fallen:
@@ -173,7 +176,7 @@ class Watch:
             self.memory.harm_round = self.memory.round
 
     def healed(self, medic: str, patient: str, hurt: int, *, roused: bool) -> list[Story]:
-        """Note a cure, which leaves her no worse than `hurt` as far as anyone knows."""
+        """Note a cure, which leaves the patient no worse than `hurt` as far as anyone knows, and return its stories."""
         if not self.memory.round:
             return []
         part = self.part(patient)
@@ -188,7 +191,7 @@ class Watch:
         return [Story("rescue", {"foe": self.name_of(part.felled_by)}, part.fell_round, times=2)]
 
     def running(self, name: str) -> list[Story]:
-        """Why someone who starts to run might be doing so."""
+        """The stories that could explain why a combatant starts to flee."""
         part, stories = self.part(name), []
         if part.victim:
             stories.append(Story("hit_and_run", {"victim": self.name_of(part.victim)}, part.victim_round))

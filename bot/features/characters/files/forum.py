@@ -37,7 +37,7 @@ class _Sheet:
     values: list[tuple[str, str]] = field(default_factory=list)
     # The place in `values` of each thing that has been given.
     given: dict[Identity, int] = field(default_factory=dict)
-    # The labels for a name or a player that it has had. The second of any starts the next sheet.
+    # The labels for a name or a player that were seen. A repeat of one starts the next sheet.
     openers: set[str] = field(default_factory=set)
     things: Counter[str] = field(default_factory=Counter)
 
@@ -51,7 +51,7 @@ def _split(text: str, headings: Headings) -> tuple[str, str]:
 
 def _lines(text: str, headings: Headings) -> Iterator[Line]:
     for number, typed in enumerate(text.splitlines()[: MOST_ROWS + 1], 1):
-        # With the mark, a list that is cut short is refused and not misread.
+        # The ellipsis makes sure that a list that is cut short is refused, not misread.
         typed = f"{typed[:_LONGEST_LINE]}…" if len(typed) > _LONGEST_LINE else typed
         line = _BULLET.sub("", visible(_MARKUP.sub("", typed))).rstrip("= ")
         if is_blank(line):
@@ -91,7 +91,7 @@ def _slot(line: Line, section: Slot | None, headings: Headings) -> Slot | None:
     in_own_list = section and line.bulleted and section.column.key != "skills"
     if section and is_number and (slot is None or in_own_list):
         return None if key_of(line.label) == "age" else Slot(section.column, name=line.label)
-    # "Bio" is as likely to head her life story as her Biology.
+    # "Bio" is as likely to head a life story as the Biology skill.
     if slot and slot.kind == "number" and not slot.column.words and re.match(r"\D\S* \S+ \S+", line.value):
         return None
     return slot

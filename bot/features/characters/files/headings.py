@@ -51,7 +51,7 @@ class Slot:
     part: Column | None = None
     number: int = 1
     name: str = ""
-    # The heading only suggests it.
+    # The heading only suggests this slot, so the import must be confirmed.
     guessed: bool = False
 
     @property
@@ -80,7 +80,7 @@ def keys_of(column: Column) -> list[str]:
 
 
 def _words(heading: str) -> str:
-    """In small letters, without punctuation or any hint in brackets."""
+    """The heading in lower case, without punctuation or any hint in brackets."""
     return " ".join(re.findall(r"\w+", re.sub(r"[(\[].*", "", heading[:200]).lower().replace("&", " and ")))
 
 
@@ -127,7 +127,7 @@ class Headings:
         return None
 
     def _in_grid(self, outer: Slot | None, row: str, *, square: bool) -> Slot | None:
-        """A form names each row of a grid in brackets after the question, as in "Skills [Marksman]"."""
+        """The slot for one row of a form's grid, which is named in brackets, as in "Skills [Marksman]"."""
         inner = self._exact(row)
         if outer and outer.column.kind == "group":
             return replace(inner, number=outer.number) if inner and inner.part else None
@@ -138,7 +138,7 @@ class Headings:
         return inner if square and outer is None and inner and inner.column is not NAME else None
 
     def _asked(self, heading: str) -> Slot | None:
-        """What a question asks for, if that is all that it says."""
+        """The slot that a form's question asks for, or None if the question says more than that."""
         if not _QUESTION.match(heading):
             return None
         words = _words(heading)
@@ -197,7 +197,7 @@ class Headings:
         return slots
 
     def doubts(self, headings: Sequence[str], slots: Sequence[Slot | None]) -> list[str]:
-        """What may be wrong in taking these headings, all with something under them, for these slots."""
+        """A sentence for each heading that may have been misread or wrongly left out. All have values under them."""
         pairs, found = list(zip(headings, slots, strict=True)), []
         name = next((heading for heading, slot in pairs if slot and slot.column is NAME), "")
         taken = {slot.identity for slot in slots if slot}

@@ -15,7 +15,7 @@ from rules.refusal import Refused
 
 FORMAT = "headmistress-character"
 VERSION = 1
-# In the player's place, it marks an NPC.
+# In the Player column, this marks an NPC.
 NPC = "NPC"
 
 
@@ -23,7 +23,7 @@ NPC = "NPC"
 class Entry:
     """One character in a file."""
 
-    # Where she is in it, such as "Row 4".
+    # Where the character is in the file, such as "Row 4".
     place: str
     name: str
     player: str | None
@@ -82,7 +82,7 @@ class Records(Headings):
         fields: Fields = {}
         groups: dict[str, dict[int, Fields]] = {}
         found = [(slot, heading.strip(), v) for slot, heading, v in zip(slots, headings, values, strict=True) if slot]
-        # A file of another game or version says so before its values puzzle anyone.
+        # Checked first, so that a file of another game or version is not refused for its values.
         self.check_metadata({s.column.key: cells.read(s.column, v, h) for s, h, v in found if s.column in METADATA})
         for slot, heading, value in sorted(found, key=lambda one: bool(one[0].name)):
             column = slot.column
@@ -99,7 +99,7 @@ class Records(Headings):
             elif column not in METADATA:
                 fields[column.key] = cells.read(column, value, heading)
         for key, things in groups.items():
-            # A spreadsheet's unticked boxes fill the columns of things that she does not have.
+            # A spreadsheet's unticked boxes fill the columns of things that the character does not have.
             fields[key] = [things[n] for n in sorted(things) if any(v not in (False, "-") for v in things[n].values())]
         if not (name := fields.pop("name", None)):
             raise Refused("There is no name. Give one.")

@@ -58,5 +58,5 @@ def write(sheets: Sequence[Sheet], game: RuleSet[Any, Any]) -> bytes:
     out = io.StringIO()
     rows = ([cells.escape_formula(cells.write(value)) for value in row] for row in zip(*table.values(), strict=True))
     csv.writer(out).writerows([list(table), *rows])
-    # Without the mark, Excel does not take it for UTF-8.
+    # Without a byte order mark, Excel does not read the file as UTF-8.
     return out.getvalue().encode("utf-8-sig")

@@ -19,7 +19,7 @@ MOST_ROWS = limits.CAST * 25
 UNCLOSED = "\0"
 _RULE = re.compile(r"[-=_:*–— ]*")
 _DESCRIPTION = re.compile(r"^[a-z]|,| and | but |\.$")
-# Its number in the file, and its cells.
+# A row's number in the file, and its cells.
 Row = tuple[int, list[str]]
 
 
@@ -28,13 +28,13 @@ class Table:
     # Where the headings are, such as "Row 1".
     place: str
     header: list[str]
-    # Where each character is, and her values.
+    # Each character's place in the file, and values.
     rows: list[tuple[str, list[str]]]
 
 
 @dataclass
 class Arrangement:
-    """One way of taking a file, turned into tables."""
+    """One possible layout of a file, with the tables that it gives."""
 
     # In words, such as "a character to a column".
     shape: str
@@ -50,7 +50,7 @@ def is_blank(text: str) -> bool:
 
 
 def known(headings: Headings, header: list[str]) -> int:
-    """How many different things these headings give. With no name among them, 0."""
+    """How many different fields these headings give, or 0 if none of them is the name."""
     slots = [slot for cell in header[:WIDEST] if cell and (slot := headings.find(cell))]
     return len({slot.identity for slot in slots}) if any(slot.column is NAME for slot in slots) else 0
 
@@ -79,7 +79,7 @@ def _header(table: Table, records: Records) -> list[str]:
         raise Refused(f"There are over {WIDEST} columns. Take out those that are not part of a sheet.")
     header = table.header[:WIDEST]
     for index, heading in enumerate(header):
-        # A column called Hero may say whether she is one, or what she is called.
+        # A column called Hero may hold yes or no, or the character's name.
         if (slot := records.find(heading)) and slot.kind == "flag" and records.find(f"{heading} name"):
             values = [row[index] for _, row in table.rows if index < len(row) and row[index]]
             if values and not any(map(cells.is_flag, values)):
@@ -119,7 +119,7 @@ def _read_table(
                 raise Refused("There is a name and nothing else. Fill in a skill, or take the row out.")
             used.update(filled)
             reading.entries.append(entry := records.entry(place, slots, header, values[: len(header)]))
-            # Beside Name, a column called Character may only say what she is like.
+            # Beside Name, a column called Character may only describe a personality.
             described = key_of(header[named]) == "character" and len(names) > 1 and _DESCRIPTION.search(entry.name)
             if not exported and (described or _is_no_name(entry.name, records)):
                 reading.doubts.append(f"{quoted(entry.name)} does not look like a name.")
@@ -128,7 +128,7 @@ def _read_table(
 
 
 def _is_no_name(name: str, headings: Headings) -> bool:
-    """Whether it is a number, a heading, or a heading with its value."""
+    """Whether the text is a number, a heading, or a heading with its value."""
     label = re.sub(r"\s*(?:[:=,;|].*|[\s\d./-]*)$", "", name)
     slot = headings.find(label)
     return not label or ":" in name or bool(slot and (slot.column is not NAME or key_of(name) == "name"))

@@ -13,14 +13,14 @@ from bot.features.characters.files.tables import MOST_ROWS, WIDEST, Row, is_blan
 from rules.refusal import Refused
 
 LARGEST_UNPACKED = 5_000_000
-# Counting the empty ones that must be passed to reach the others.
+# This includes the empty cells that must be passed to reach the others.
 _MOST_CELLS = 2_000_000
 _MOST_SHEETS = 50
 _ADVICE = "Save the sheet with the characters as CSV, and attach that."
 _TOO_LARGE = f"That workbook is far larger than a cast needs. {_ADVICE}"
 _UNREADABLE = f"I cannot read that as an .xlsx or .ods workbook. {_ADVICE}"
 
-# It warns of each feature that it would drop on saving, which nothing here does.
+# openpyxl warns of each feature that it would drop on saving, and nothing here saves.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
@@ -114,7 +114,7 @@ def _ods_cell(cell: Any) -> str:
 
 
 def _ods_text(node: Any) -> str:
-    """The library's own `extractText` would make as many spaces as the file asks for."""
+    """The text of a node. The library's own `extractText` would make as many spaces as the file asks for."""
     if node.tagName in ("text:s", "text:tab", "text:line-break"):
         return "\n" if node.tagName == "text:line-break" else " "
     return "".join(map(_ods_text, node.childNodes)) if node.childNodes else str(node)
