@@ -9,7 +9,7 @@ endif
 
 RUN := $(UV) run --frozen
 PLAY := $(RUN) --no-dev --extra play
-RECIPES := demo play run quick test coverage lint bench soak picture setup
+RECIPES := demo play run quick test coverage lint bench soak docs picture setup
 
 .PHONY: help $(RECIPES)
 
@@ -51,6 +51,9 @@ bench: ## Measure speed and memory beside their baselines
 
 soak: ## Kill the real process again and again in busy fights
 	$(RUN) python -m tests.process.soak $(ARGS)
+
+docs: ## Write docs/reference/ from the code
+	$(RUN) python -m tools.reference
 
 picture: ## Take the README's pictures, with Chromium or Chrome
 	$(RUN) --group picture python examples/picture.py
