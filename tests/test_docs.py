@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere."""
+"""The generated reference is current, and the manual's links lead somewhere."""
 
 import re
 from pathlib import Path
@@ -6,6 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
+
+from tools import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -62,3 +64,8 @@ def test_a_missing_file_or_heading_counts_as_broken(tmp_path):
 def test_the_readme_links_to_every_page():
     linked = {ROOT / urlsplit(link).path for link in links_in(ROOT / "README.md")}
     assert [page for page in PAGES if page not in linked and page.name != "README.md"] == []
+
+
+def test_the_committed_reference_is_what_the_code_gives():
+    committed = {page.name: page.read_text(encoding="utf-8") for page in reference.FOLDER.glob("*.md")}
+    assert committed == reference.pages(), "docs/reference/ is out of date: run `make docs`"

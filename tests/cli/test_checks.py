@@ -3,9 +3,8 @@ import time
 import tomllib
 
 import pytest
-from typer.main import get_command
 
-from bot.cli import app, checkup
+from bot.cli import checkup
 from bot.cli.health import OVERDUE
 from bot.offline.table import Table
 from bot.referee.timing.timer import HEARTBEAT
@@ -146,12 +145,11 @@ async def test_a_server_that_is_down_is_reported_without_its_password(headmistre
     assert result.exit_code == 1 and "cannot be reached" in result.output and "ginger" not in result.output
 
 
-def test_the_example_settings_and_the_manual_name_every_setting_and_command():
-    example, manual = (ROOT / ".env.example").read_text(), (ROOT / "docs/hosts/hosting.md").read_text()
+def test_the_example_settings_name_every_setting():
+    example = (ROOT / ".env.example").read_text()
     for name in Settings.model_fields:
         variable = "DISCORD_TOKEN" if name == "token" else f"HEADMISTRESS_{name.upper()}"
-        assert variable in example and variable in manual
-    assert [name for name in get_command(app).commands if f"headmistress {name}" not in manual] == []
+        assert variable in example
 
 
 async def test_the_doctor_names_a_fight_that_cannot_be_read(headmistress, file):

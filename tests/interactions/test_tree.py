@@ -30,10 +30,5 @@ async def test_the_tree_is_the_promised_one(table):
     assert sorted(spelled(table) - promised) == [], "add these to commands.txt"
 
 
-async def test_every_command_is_in_the_manual(table):
-    manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/**/*.md"))
-    assert [command.qualified_name for command in leaves(table) if f"/{command.qualified_name}" not in manual] == []
-
-
 async def test_the_bot_asks_for_only_the_guilds_intent(table):
     assert [name for name, wanted in table.bot.intents if wanted] == ["guilds"]

@@ -223,10 +223,3 @@ def test_any_sheet_comes_back_the_same_and_no_cell_is_a_formula(key, data):
     for separator in ",;":
         rows = csv.reader(io.StringIO(written.decode("utf-8-sig")), delimiter=separator)
         assert not [cell for row in rows for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_the_manual_names_every_column(game):
-    manual = (ROOT / "docs/formats/character-files.md").read_text(encoding="utf-8")
-    columns = [inner for column in GAMES[game].layout.columns for inner in (column, *column.parts)]
-    assert [column.key for column in columns if f"`{column.key}`" not in manual] == []

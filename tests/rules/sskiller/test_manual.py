@@ -14,9 +14,8 @@ def test_the_page_has_every_rule_in_order():
     assert re.findall(r"^### (K\d+) ", PAGE, re.MULTILINE) == RULES
 
 
-def test_the_page_gives_each_house_rule_with_its_default():
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| `(\w+)` \|", PAGE, re.MULTILINE))
-    assert listed == {name: str(rule.default).lower() for name, rule in GAMES["sskiller"].house_rules.items()}
+def test_the_page_names_each_house_rule_beside_the_rule_that_it_changes():
+    assert [name for name in GAMES["sskiller"].house_rules if f"(`{name}`)" not in PAGE] == []
 
 
 def test_the_page_gives_the_lowest_roll_for_each_result_on_each_row():

@@ -13,6 +13,5 @@ def test_the_page_has_every_rule_in_order():
     assert re.findall(r"^### (T\d+) ", PAGE, re.MULTILINE) == RULES
 
 
-def test_the_page_gives_each_house_rule_with_its_default():
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| `(\w+)` \|", PAGE, re.MULTILINE))
-    assert listed == {name: str(rule.default).lower() for name, rule in GAMES["trinians"].house_rules.items()}
+def test_the_page_names_each_house_rule_beside_the_rule_that_it_changes():
+    assert [name for name in GAMES["trinians"].house_rules if f"(`{name}`)" not in PAGE] == []
