@@ -37,7 +37,8 @@ def sheets_in(data, game="trinians", name="cast.csv"):
 
 
 SAVED = {
-    **{code: PLAIN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{code: PLAIN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
+    "big-endian UTF-16": f"\ufeff{PLAIN}".encode("utf-16-be"),
     **{f"separated by {separator!r}": PLAIN.replace(",", separator) for separator in (";", "\t", "|", ", ")},
     **{f"lines end in {end!r}": PLAIN.replace("\n", end) for end in ("\r\n", "\r", "\n\n,,,,,\n \n")},
     "a title": "The Lower Fifth; or, Name, Rank and Number\nSpring term,,,,,\n\n" + PLAIN,
@@ -92,10 +93,13 @@ SHORT_FILES = ["Name\n{}", "Name,CDT\n{},1\n", "Name;CDT\r\n{};1\r\n", '{{"name"
 def test_a_short_file_is_decoded_rightly_and_unicode_overrules_the_option(option, name):
     for text in (shape.format(name) for shape in SHORT_FILES):
         assert decoding.decode(text.encode(decoding.LEGACY[option]), option) == (text, False)
-        for form in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"):
+        for form in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
             assert decoding.decode(text.encode(form)) == decoding.decode(text.encode(form), option) == (text, False)
         if option == "western":
             assert decoding.decode(text.encode("cp1252")) == (text, True)
+        for form in ("utf-16-le", "utf-16-be", "utf-32-le"):
+            with pytest.raises(Refused, match="Save it as CSV UTF-8"):
+                decoding.decode(text.encode(form), option)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +107,8 @@ def test_a_short_file_is_decoded_rightly_and_unicode_overrules_the_option(option
     [
         ("", "empty"),
         (b"PK\x03\x04...", "workbook"),
+        (b"\xd0\xcf\x11\xe0...", "old kind of workbook"),
+        *((PLAIN.encode(code), "no byte order mark") for code in ("utf-16-le", "utf-16-be")),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (b"Name,CDT\nAda\x81,1\n", "name its language"),
         ("Ada,3\n", "no row of headings"),

@@ -128,6 +128,7 @@ async def test_a_file_that_cannot_be_read_has_a_plain_error_and_its_own_status(e
     text, html = await export(ended), await export(ended, format="html")
     for content, why in [
         ("", "empty"),
+        (text.encode("utf-16-le"), "no byte order mark"),
         (b"\x89PNG\xff\x00", "neither JSON nor HTML"),
         (await export(ended, format="bbcode"), "neither JSON nor HTML"),
         (text[:2000], "broken at line"),

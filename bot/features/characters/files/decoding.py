@@ -19,9 +19,6 @@ LEGACY = {
     "chinese-traditional": "cp950",
     "korean": "cp949",
 }
-_UNICODE = ("utf_8", "utf_16", "utf_32")
-_UNICODE_WITHOUT_BOM = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save it as CSV UTF-8, and attach that."
 GUESSED = (
     "The file is not Unicode, so I read it as Western European. If a name looks wrong, have a GM undo this, "
@@ -30,19 +27,19 @@ GUESSED = (
 
 
 def to_text(data: bytes, *code_pages: str) -> tuple[str, str] | None:
-    """The text and its encoding, which is a form of Unicode or else one of the code pages. None if none fits."""
+    """Decode as UTF-8, as UTF-16 or UTF-32 if a byte order mark says so, or else by the first code page that fits.
+
+    Returns the text and its encoding, or None if nothing fits.
+    """
     # Imported here, so that a bot that is never sent a file does not hold it in memory.
     from charset_normalizer import from_bytes
 
-    # The library prefers the reading that looks most like prose, which a short table of names does not: left to itself
-    # it takes a row with one Russian name in UTF-8 for UTF-16. So the wide forms are offered only for a file
-    # with zero bytes. Of any other it samples one letter, so that the first encoding that fits every byte wins.
-    wide = b"\0" in data
+    # A table of names is too unlike prose for the library to judge. With a sample of one letter, the first fit wins.
     match = from_bytes(
         data,
-        cp_isolation=[*_UNICODE, *code_pages, *(_UNICODE_WITHOUT_BOM if wide else ())],
+        cp_isolation=["utf_8", "utf_16", "utf_32", *code_pages],
         steps=1,
-        chunk_size=512 if wide else 1,
+        chunk_size=1,
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
@@ -51,13 +48,12 @@ def to_text(data: bytes, *code_pages: str) -> tuple[str, str] | None:
 
 def decode(data: bytes, legacy: str | None = None) -> tuple[str, bool]:
     """The text, and whether its encoding was a guess. `legacy` is a key of LEGACY, for a file that is not Unicode."""
-    if data.startswith(_OLD_OFFICE):
-        raise Refused("That is an old kind of workbook, or one with a password. Save it as a plain .xlsx or as CSV.")
     if (decoded := to_text(data, LEGACY[legacy or "western"])) is None:
         raise Refused(f"I cannot read that file as text. {_ADVICE} Or name its language in encoding.")
     text, encoding = decoded
     if "\0" in text:
-        raise Refused(f"Line {text[: text.index(chr(0))].count(chr(10)) + 1} is not text. {_ADVICE}")
+        line = text[: text.index("\0")].count("\n") + 1
+        raise Refused(f"Line {line} is not text, or is UTF-16 with no byte order mark. {_ADVICE}")
     if not text.strip():
         raise Refused("That file is empty. /character export gives one to start from.")
     return text, legacy is None and encoding == LEGACY["western"]

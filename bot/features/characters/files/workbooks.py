@@ -16,6 +16,7 @@ LARGEST_UNPACKED = 5_000_000
 # This includes the empty cells that must be passed to reach the others.
 _MOST_CELLS = 2_000_000
 _MOST_SHEETS = 50
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save the sheet with the characters as CSV, and attach that."
 _TOO_LARGE = f"That workbook is far larger than a cast needs. {_ADVICE}"
 _UNREADABLE = f"I cannot read that as an .xlsx or .ods workbook. {_ADVICE}"
@@ -25,11 +26,13 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 
 def looks_like(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
+    return data.startswith((_ZIP, _OLD_OFFICE))
 
 
 def sheets(data: bytes) -> dict[str, list[Row]]:
     """The rows that are not blank, for each sheet that has any."""
+    if data.startswith(_OLD_OFFICE):
+        raise Refused("That is an old kind of workbook, or one with a password. Save it as a plain .xlsx or as CSV.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:

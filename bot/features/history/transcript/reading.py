@@ -45,9 +45,10 @@ class Page(HTMLParser):
 
 
 def read(data: bytes, event_types: EventTypes) -> tuple[Transcript, Page | None]:
+    """Parse an exported fight. The `Page` is given only if the file is HTML."""
     # An old editor may have saved it in any code page. Latin-1 fits them all: at worst it spoils a name, never a roll.
-    if (decoded := to_text(data, "cp1252", "latin_1")) is None:
-        raise Unreadable(f"It is neither JSON nor HTML. {_AGAIN}")
+    if (decoded := to_text(data, "cp1252", "latin_1")) is None or "\0" in decoded[0]:
+        raise Unreadable(f"It is neither JSON nor HTML, or is UTF-16 with no byte order mark. {_AGAIN}")
     text = decoded[0].strip().removesuffix("\x1a")
     if text.startswith("```"):
         # Copied out of a chat message.
