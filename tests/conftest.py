@@ -1,13 +1,18 @@
 """What every test shares: a database, a table, no network, and repeatable property tests."""
 
+import gc
 import ipaddress
 import os
 import socket
 import sys
-import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Without cached bytecode, every worker and child process spends seconds compiling the same libraries.
+# The fixtures import what they need, so that it comes after this.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "quick",
@@ -52,6 +57,12 @@ def keep_to_loopback(event, arguments):
 sys.addaudithook(keep_to_loopback)
 
 
+def pytest_collection_finish():
+    # The modules and tests stay to the end, so the garbage collector need not keep searching them.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(autouse=True)
 def blocked():
     """Fails the test even if the code under it swallowed the hook's error."""
@@ -61,29 +72,37 @@ def blocked():
     assert not hosts, f"The test tried to reach {hosts}."
 
 
+@pytest.fixture(autouse=True)
+def blank_pictures(request, monkeypatch):
+    """Boards are drawn only in the tests that are marked `pictures`."""
+    from tests.support.pictures import BlankPage
+
+    if not request.node.get_closest_marker("pictures"):
+        monkeypatch.setattr("bot.voice.picture.register.lay_out", BlankPage)
+
+
+@pytest.fixture(scope="session")
+def migrated_url(tmp_path_factory):
+    """A database with its tables and no games, to be copied."""
+    from tests.support import databases
+
+    with databases.new_database(tmp_path_factory.mktemp("migrated")) as url:
+        databases.migrate(url)
+        yield url
+
+
 @pytest.fixture
-async def database_url(tmp_path):
-    """A new SQLite file, or a new database on the server that HEADMISTRESS_TEST_POSTGRES names."""
-    server = os.environ.get("HEADMISTRESS_TEST_POSTGRES")
-    if not server:
-        yield f"sqlite+aiosqlite:///{tmp_path / 'headmistress.db'}"
-        return
+def database_url(request, tmp_path):
+    """A new database. It is empty, unless the test has a `table`, which would only have to migrate it."""
+    from tests.support import databases
 
-    from sqlalchemy import NullPool, make_url
-    from sqlalchemy.ext.asyncio import create_async_engine
-
-    name = f"test_{uuid.uuid4().hex}"
-    engine = create_async_engine(server, isolation_level="AUTOCOMMIT", poolclass=NullPool)
-    async with engine.connect() as connection:
-        await connection.exec_driver_sql(f"CREATE DATABASE {name}")
-    yield make_url(server).set(database=name).render_as_string(hide_password=False)
-    async with engine.connect() as connection:
-        await connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    template = request.getfixturevalue("migrated_url") if "table" in request.fixturenames else None
+    with databases.new_database(tmp_path, template) as url:
+        yield url
 
 
 @pytest.fixture
 async def table(database_url):
-    # Imported here so that the rules' tests need not load the bot.
     from bot.offline.table import Table
 
     async with Table(database_url, seed=1) as table:

@@ -4,6 +4,8 @@ import pytest
 
 from bot.offline.table import Table
 
+pytestmark = pytest.mark.pictures
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

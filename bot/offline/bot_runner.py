@@ -20,6 +20,8 @@ T = TypeVar("T")
 SHORT_PAUSE = 5.0
 # Real seconds that the bot may work without coming to rest.
 SETTLE_TIMEOUT = 120.0
+# Real seconds between checks on a busy bot. A task that ends is noticed at once, and each check costs CPU.
+POLL = 0.005
 
 
 class BotRunner(Env):
@@ -101,7 +103,7 @@ class BotRunner(Env):
     async def _settle_internal(self, **options: Any) -> None:
         # simcord's defaults sleep 50 ms a step and give a whole month of waiting one time limit.
         if not self._held:
-            await super()._settle_internal(idle=0.001, dispatch=options.get("dispatch"))
+            await super()._settle_internal(idle=POLL, dispatch=options.get("dispatch"))
 
     def _schedule_timer(
         self,

@@ -22,7 +22,7 @@ from rules import limits
 from rules.sskiller import damage, sheets
 from rules.view import Board, Row
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.pictures]
 
 PARTS = ("head", "torso", "left_arm", "right_arm", "left_leg", "right_leg")
 LEVELS = ("none", "W", "I", "K", "D")

@@ -125,6 +125,7 @@ async def test_girls_can_fight_girls(table):
     assert (step.fight["phase"], step.characters["Enid"]["down"]) == ("over", True)
 
 
+@pytest.mark.pictures
 async def test_one_pinned_board_is_kept_current_and_unpinned_at_the_end(table):
     await table.play(fight() + 'gm: /gm set character:"Thug 1" wound:battered\n' + BOTH_HOLD)
     [board] = table.pins()

@@ -128,6 +128,7 @@ async def test_the_message_commands_refuse_any_other_post(table):
         assert "not a post made with" in (await table.step(f'gm: (Withdraw these words) "{words}"')).private
 
 
+@pytest.mark.pictures
 async def test_a_portrait_is_kept_small_and_shown_beside_her_words_on_the_register_and_on_the_page(table):
     await table.play(fight())
     plain_board = table.pins()[0].files["register.png"]
