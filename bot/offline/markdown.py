@@ -5,14 +5,21 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import groupby
 
-from markdown_it import MarkdownIt
 from rich.text import Text
 
-# Without text_join an escaped character stays a token of its own, so that \<@1> is no mention.
-_INLINE = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "escape", "link"]).disable("text_join")
-_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "link": "underline"}
+from bot.voice.spans import spans
+
+_STYLES = {"**": "bold", "*": "italic", "__": "underline", "~~": "strike"}
 _PREFIX = re.compile(r"(> |-# |#{1,3} )?(.*)", re.DOTALL)
-_TAG = re.compile(r"<(?:(@[!&]?|#)(\d{1,20})|t:(\d{1,11})(?::([a-zA-Z]))?|(/[\w -]+):\d+)>")
+# These are set aside while `spans` reads the emphasis round them. A terminal cannot hide a spoiler, so its bars stay.
+_PIECE = re.compile(
+    r"\\(?P<escaped>[^\w\s]|_)|\|\||(?P<ticks>``?)(?P<code>[^`].*?)(?P=ticks)"
+    r"|<(?P<sign>@[!&]?|#)(?P<id>\d{1,20})>|<t:(?P<time>\d{1,11})(?::(?P<style>[a-zA-Z]))?>"
+    r"|<(?P<command>/[\w -]+):\d+>|\[(?P<label>[^\[\]]+)\]\(<?https?://[^\s()]+\)",
+    re.DOTALL,
+)
+# Marks where a piece was. `printable` has removed any that the text held.
+_GAP = "\0"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _TIMES = {"t": "%H:%M", "T": "%H:%M:%S", "d": "%d/%m/%Y", "D": "{day} %B %Y", "F": "%A {day} %B, %H:%M"}
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -23,7 +30,7 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def span(seconds: float) -> str:
+def duration(seconds: float) -> str:
     """A length of time in full, such as "1 day 2 hours"."""
     parts, left = [], round(seconds)
     for unit, size in _UNITS:
@@ -34,6 +41,7 @@ def span(seconds: float) -> str:
 
 
 def moment(at: float, style: str = "F", now: float = 0) -> str:
+    """A time in UTC, in one of Discord's timestamp styles. Style "R" is relative to `now`."""
     if style == "R":
         gap = abs(at - now)
         unit, size = next(((unit, size) for unit, size in _UNITS if gap >= 1.5 * size), _UNITS[-1])
@@ -44,6 +52,7 @@ def moment(at: float, style: str = "F", now: float = 0) -> str:
 
 
 def render(markdown: str, names: Mapping[int, str], now: float) -> Text:
+    """Style a message for the terminal. `names` are those of people and channels, by id."""
     rendered: list[Text] = []
     for index, part in enumerate(re.split(r"(?<!\\)```(?:\w*\n)?(.*?)```", printable(markdown), flags=re.DOTALL)):
         if index % 2:
@@ -70,30 +79,31 @@ def _paragraphs(markdown: str, names: Mapping[int, str], now: float) -> list[Tex
 
 
 def _inline(markdown: str, names: Mapping[int, str], now: float) -> Text:
+    pieces = (_piece(found, names, now) for found in _PIECE.finditer(markdown))
     text = Text()
-    styles: list[str] = []
-    for token in _INLINE.parseInline(markdown)[0].children or []:
-        if token.nesting > 0:
-            styles.append("underline" if token.markup == "__" else _STYLES[token.type.removesuffix("_open")])
-        elif token.nesting < 0:
-            styles.pop()
-        elif token.type == "code_inline":
-            text.append(token.content, " ".join([*styles, "cyan"]))
-        else:
-            done = 0
-            for tag in _TAG.finditer(token.content):
-                text.append(token.content[done : tag.start()], " ".join(styles))
-                text.append(_tag(tag, names, now), " ".join([*styles, "bright_blue"]))
-                done = tag.end()
-            text.append(token.content[done:], " ".join(styles))
+    for words, marks, _ in spans(_PIECE.sub(_GAP, markdown)):
+        style = " ".join(_STYLES[mark] for mark in marks)
+        for index, between in enumerate(words.split(_GAP)):
+            if index:
+                shown, own_style = next(pieces)
+                text.append(shown, f"{style} {own_style}".strip())
+            text.append(between, style)
     return text
 
 
-def _tag(tag: re.Match[str], names: Mapping[int, str], now: float) -> str:
-    sign, number, at, style, command = tag.groups()
-    if sign:
-        return sign[0] + printable(names.get(int(number), "unknown"))
-    return command or moment(int(at), style or "f", now)
+def _piece(found: re.Match[str], names: Mapping[int, str], now: float) -> tuple[str, str]:
+    """The words and the style of one match of `_PIECE`."""
+    if found["code"]:
+        return found["code"], "cyan"
+    if found["id"]:
+        return found["sign"][0] + printable(names.get(int(found["id"]), "unknown")), "bright_blue"
+    if found["time"]:
+        return moment(int(found["time"]), found["style"] or "f", now), "bright_blue"
+    if found["command"]:
+        return found["command"], "bright_blue"
+    if found["label"]:
+        return _inline(found["label"], names, now).plain, "underline"
+    return found["escaped"] or found[0], ""
 
 
 def _counted(count: int, unit: str) -> str:

@@ -1,4 +1,4 @@
-"""Prints a script's steps as the table would have seen them."""
+"""Prints a script's steps in a terminal, as the players would have seen them."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from bot.offline import lines
-from bot.offline.markdown import moment, printable, render, span
+from bot.offline.markdown import duration, moment, printable, render
 from bot.offline.steps import Message, Step
 
 WIDEST = 100
@@ -44,9 +44,9 @@ class Printer:
             case lines.Dice():
                 pass
             case lines.Wait(seconds):
-                self._rule(f"{span(seconds)} later")
+                self._rule(f"{duration(seconds)} later")
             case lines.Restart(down):
-                self._rule(f"The bot is off for {span(down)}" if down else "The bot restarts")
+                self._rule(f"The bot is off for {duration(down)}" if down else "The bot restarts")
             case lines.Go(kind, name):
                 self._rule(PLACES.get(kind, "In direct messages").format(name))
             case _:

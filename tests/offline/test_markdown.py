@@ -1,6 +1,6 @@
 import pytest
 
-from bot.offline.markdown import render, span
+from bot.offline.markdown import duration, render
 
 NEW_YEAR = 1767225600
 
@@ -18,6 +18,9 @@ def shown(markdown):
         (f"<t:{NEW_YEAR - 180}:R>", "3 minutes ago"),
         ("## Round 2\n> *One\n> two*\n\n-# 2d6", "Round 2\n▎ One\n▎ two\n\n2d6"),
         ("```\n**as typed**\n```", "**as typed**"),
+        ("**`a*b*` for <@7>** or </npc add:12>", "a*b* for @alice or /npc add"),
+        ("[the *log*](https://example.org/a_b_) ||hidden||", "the log ||hidden||"),
+        ("2 * 3, snake_case, \\`this\\` \0", "2 * 3, snake_case, `this` \N{REPLACEMENT CHARACTER}"),
         ("\x1b[2J", "\N{REPLACEMENT CHARACTER}[2J"),
     ],
 )
@@ -34,5 +37,9 @@ def test_emphasis_becomes_a_style(markdown, style):
     assert (text.plain, [each.style for each in text.spans]) == ("x", [style])
 
 
+def test_emphasis_carries_across_a_mention():
+    assert [each.style for each in shown("**to <@7> now**").spans] == ["bold", "bold bright_blue", "bold"]
+
+
 def test_a_span_of_time_is_told_in_full():
-    assert span(25 * 3600 + 120) == "1 day 1 hour 2 minutes"
+    assert duration(25 * 3600 + 120) == "1 day 1 hour 2 minutes"
