@@ -26,7 +26,7 @@ from bot.referee.dice import RandomSource
 from bot.referee.referee import own_request
 from bot.referee.request import Outcome
 from bot.settings import Settings
-from bot.store.database import last_heartbeat
+from bot.store.database import last_heartbeat, read_url
 
 T = TypeVar("T")
 
@@ -75,7 +75,8 @@ class Table(FaultInjection):
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:
             db = self._db or Path(stack.enter_context(tempfile.TemporaryDirectory())) / "table.db"
-            self.database_url = db if isinstance(db, str) else str(URL.create("sqlite+aiosqlite", database=str(db)))
+            url = read_url(db) if isinstance(db, str) else URL.create("sqlite+aiosqlite", database=str(db))
+            self.database_url = url.render_as_string(hide_password=False)
             logging.getLogger().addHandler(self._log)
             stack.callback(logging.getLogger().removeHandler, self._log)
             kept = memory.memory_path(self.database_url) if self._db else None

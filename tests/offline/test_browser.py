@@ -4,16 +4,11 @@ import aiohttp
 from simcord.preview import _markdown
 
 from bot.offline.browser import open_page
+from tests.support.openings import DUEL
 
 
 async def test_the_page_shows_a_reminder_that_nobody_clicked_for(table):
-    await table.play("""
-        gm: /fight start
-        alice: /character create name:Morag
-        alice: /fight join
-        gm: /npc add name:Thug tactic:passive
-        gm: /fight begin order:Morag,Thug
-    """)
+    await table.play(DUEL)
     async with open_page(table) as page:
         address, key = urldefrag(page.url)
         async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": key}) as browser:

@@ -5,16 +5,9 @@ import pytest
 from bot.offline.script import play_script
 from bot.offline.steps import UnexpectedRefusal
 from bot.offline.table import Table
+from tests.support.openings import DUEL
 
 pytestmark = pytest.mark.slow
-
-OPENING = """\
-gm: /fight start
-alice: /character create name:Morag
-alice: /fight join
-gm: /npc add name:Thug tactic:passive
-gm: /fight begin order:Morag,Thug
-"""
 
 
 @pytest.fixture
@@ -30,9 +23,7 @@ def run(tmp_path, capsys):
 
 
 def test_each_step_but_dice_and_comments_gives_a_json_line(run):
-    status, steps, _ = run(
-        OPENING + "# She swings\n! dice 5 | 1 | 1\nalice: /attack target:Thug\n? says Morag\n! restart"
-    )
+    status, steps, _ = run(DUEL + "# She swings\n! dice 5 | 1 | 1\nalice: /attack target:Thug\n? says Morag\n! restart")
     assert status == 0
     assert [step["line"] for step in steps] == [1, 2, 3, 4, 5, 8, 10]
     begun, attack, restart = steps[-3:]
@@ -79,19 +70,19 @@ def test_the_http_log_holds_every_request_even_when_the_script_stops(run, tmp_pa
 
 
 def test_the_http_log_never_overwrites_the_script(run, tmp_path):
-    assert run(OPENING, http_log=tmp_path / "fight.play")[0] == 2
-    assert (tmp_path / "fight.play").read_text() == OPENING
+    assert run(DUEL, http_log=tmp_path / "fight.play")[0] == 2
+    assert (tmp_path / "fight.play").read_text() == DUEL
 
 
 def test_the_same_seed_plays_the_same_fight(run):
-    script = OPENING + "alice: /attack target:Thug\n"
+    script = DUEL + "alice: /attack target:Thug\n"
     first, second = run(script), run(script)
     assert first[1][-1]["dice"]
     assert first == second
 
 
 def test_the_printed_fight_shows_names_and_times_and_no_markup(run):
-    status, out, _ = run("# The bell rings\n" + OPENING + "! wait 13h\n! restart", as_json=False)
+    status, out, _ = run("# The bell rings\n" + DUEL + "! wait 13h\n! restart", as_json=False)
     assert status == 0
     for words in (
         "The bell rings",
@@ -107,7 +98,7 @@ def test_the_printed_fight_shows_names_and_times_and_no_markup(run):
 
 async def test_a_second_run_finds_the_thread_its_buttons_and_its_pins(tmp_path):
     async with Table(tmp_path / "school.db", seed=1) as table:
-        before = await table.play("! thread Gym\n! wait 2d\n" + OPENING)
+        before = await table.play("! thread Gym\n! wait 2d\n" + DUEL)
         messages, pins, then = table.messages("alice"), table.pins(), table.now
     async with Table(tmp_path / "school.db", seed=1) as table:
         assert (await table.step("! thread Gym")).fight == before.fight
@@ -118,9 +109,18 @@ async def test_a_second_run_finds_the_thread_its_buttons_and_its_pins(tmp_path):
         assert (await table.step("alice: /attack target:Thug")).fight["round"] == 2
 
 
+async def test_a_table_takes_its_file_as_a_string(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with Table("school.db", seed=1) as table:
+        await table.play(DUEL)
+    async with Table(tmp_path / "school.db", seed=1) as table:
+        assert "Morag" in table.pins()[0].text
+        assert not (await table.press("alice", "Attack")).refused
+
+
 async def test_a_database_carries_on_without_the_file_of_messages(tmp_path):
     async with Table(tmp_path / "school.db", seed=1) as table:
-        await table.play(OPENING)
+        await table.play(DUEL)
     (tmp_path / "school.db.discord.json").write_text("{")
     async with Table(tmp_path / "school.db", seed=1) as table:
         # A miss, so that the fight cannot end in round 1.
@@ -128,7 +128,7 @@ async def test_a_database_carries_on_without_the_file_of_messages(tmp_path):
 
 
 async def test_days_pass_and_their_deadlines_fire(table):
-    await table.play(OPENING)
+    await table.play(DUEL)
     then = table.now
     step = await table.step("! wait 5d")
     assert (table.now - then).days == 5
@@ -137,13 +137,13 @@ async def test_days_pass_and_their_deadlines_fire(table):
 
 
 async def test_scripted_faces_last_for_one_step_only(table):
-    await table.play(OPENING + "! dice 6 6 6 6 6 6 6 6\n! wait 1h")
+    await table.play(DUEL + "! dice 6 6 6 6 6 6 6 6\n! wait 1h")
     assert set((await table.step("alice: /attack target:Thug")).dice) - {6}
 
 
 @pytest.mark.parametrize("move", ["! thread Gym", "! channel hall", "! post Sports Day", "! server Roedale"])
 async def test_each_place_has_its_own_fight(table, move):
-    await table.play(OPENING)
+    await table.play(DUEL)
     assert (await table.step(move)).fight is None
     step = await table.play("gm: /fight start")
     assert step.fight["phase"] == "setup"

@@ -13,16 +13,9 @@ import pytest
 from bot.offline import memory
 from bot.offline.browser import TICK, open_page
 from bot.offline.table import Table
+from tests.support.openings import DUEL
 
 pytestmark = pytest.mark.slow
-
-OPENING = """\
-gm: /fight start
-alice: /character create name:Morag
-alice: /fight join
-gm: /npc add name:Thug tactic:passive
-gm: /fight begin order:Morag,Thug
-"""
 
 
 async def launch(*arguments):
@@ -37,7 +30,7 @@ async def launch(*arguments):
 async def test_the_file_of_a_running_table_holds_what_a_clean_exit_would(tmp_path):
     file, copy = tmp_path / "school.db.discord.json", tmp_path / "copy.json"
     async with Table(tmp_path / "school.db", seed=1) as table:
-        await table.play(OPENING + "alice: [Attack]\ngm: /fight end\n! thread Gym\ngm: /fight start")
+        await table.play(DUEL + "alice: [Attack]\ngm: /fight end\n! thread Gym\ngm: /fight start")
         shutil.copy(file, copy)
     with copy.open("ab") as cut_short:
         cut_short.write(b'{"now":17')
@@ -51,7 +44,7 @@ async def test_the_file_of_a_running_table_holds_what_a_clean_exit_would(tmp_pat
 async def test_an_idle_tick_writes_nothing_and_a_post_is_only_added(tmp_path):
     file = tmp_path / "school.db.discord.json"
     async with Table(tmp_path / "school.db", seed=1) as table:
-        await table.play(OPENING)
+        await table.play(DUEL)
         async with open_page(table) as page:
             before = file.read_bytes()
             await page.tick(0.25)
@@ -65,10 +58,10 @@ async def test_an_idle_tick_writes_nothing_and_a_post_is_only_added(tmp_path):
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGKILL"])
 async def test_a_script_that_is_killed_leaves_its_buttons_and_pins(tmp_path, name):
     script = tmp_path / "fight.play"
-    script.write_text(OPENING + "alice: /fight status\n" * 2000)
+    script.write_text(DUEL + "alice: /fight status\n" * 2000)
     process = await launch("--script", script, "--json", "--db", tmp_path / "school.db")
     try:
-        for _ in OPENING.splitlines():
+        for _ in DUEL.splitlines():
             await process.stdout.readline()
     finally:
         process.send_signal(getattr(signal, name))

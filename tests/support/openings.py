@@ -2,6 +2,14 @@
 
 import re
 
+DUEL = """\
+gm: /fight start
+alice: /character create name:Morag
+alice: /fight join
+gm: /npc add name:Thug tactic:passive
+gm: /fight begin order:Morag,Thug
+"""
+
 
 def lobby(start="", thug="tactic:passive"):
     return f"""
