@@ -1,4 +1,8 @@
-"""How the ready-made characters fare against one ready-made enemy each. The dice are seeded."""
+"""How often the ready-made characters win, and in how many rounds.
+
+In each game, parties of one to four fight as many of one ready-made enemy. Each figure is over about 2,000 seeded
+fights, shared equally among the parties and the enemies, and played by the rules alone.
+"""
 
 from collections import Counter
 from itertools import count, product

@@ -1,4 +1,8 @@
-"""The bare transaction: read a 3 KB row, update it, insert four rows, commit."""
+"""The bare transaction that commands are compared with: read a 3 KB row, update it, insert four rows, commit.
+
+It runs through SQLAlchemy and aiosqlite as they come, or in raw `sqlite3`. Its settings are read from the bot's own
+connection (WAL, `synchronous=FULL`), so it is exactly as durable.
+"""
 
 import asyncio
 import sqlite3

@@ -1,4 +1,12 @@
-"""Many commands at the same instant, each in a different fight."""
+"""How soon commands are answered when many arrive at once.
+
+The real process is sent 500 orders in the same instant, each in a different fight, seven times over. A first answer
+may be a defer; "confirmed" means the receipt that follows the commit. The slowest answer and the percentiles are over
+all 3,500, and the other figures are those of the median burst.
+
+The baseline is 500 bare transactions begun at once, just before each burst. It makes no requests, whereas the bot makes
+two for most commands.
+"""
 
 import asyncio
 import time

@@ -1,4 +1,11 @@
-"""Whether a command slows down as fights grow many, or long."""
+"""Whether a command slows down as fights grow many, or long.
+
+Live fights are copies of 20 real ones, stopped at random moments, with their logs. The same 2,000 orders go
+alternately to a database of 1,000 fights and one of 10,000.
+
+For length, six fights are timed over rounds 190 to 210, taking turns with six over rounds 10 to 30 in another database.
+Between rounds the GM heals the wounded, which is not timed. Both figures are means.
+"""
 
 import random
 import time

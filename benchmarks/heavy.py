@@ -1,4 +1,22 @@
-"""The heaviest commands at the stated limits: the longest that each holds the event loop, and its peak memory."""
+"""The heaviest commands at the stated limits: how long each holds up everyone else, and its peak memory.
+
+The largest fight has 100 combatants, one of them a player's, who all attack in every round and almost never get a hit
+through. It is played for 300 rounds, which is as far as a rewind reaches. "A round" is the median time that the referee
+took for one. The fight is then rewound to round 1, and that is undone; its log is opened; it is exported in each
+format, and with its campaign; `/odds` is asked with the largest pools; and its player is forgotten.
+
+The largest server has 1,000 campaigns with a live fight each, and one GM who is the author of every command. That GM
+asks `/waiting`, and is then forgotten.
+
+- The longest hold is the longest that a task which wakes every millisecond is kept waiting, so it includes what a
+  thread does while it keeps Python's lock.
+- Peak memory is what `tracemalloc` sees the command allocate, in a second run. Commands are given to the referee, so
+  sending the answer is left out.
+- While a member is forgotten, another task asks for the write lock every 20 ms. Its longest wait includes the rewriting
+  of the file.
+- Stored bytes are the events, passages, replies and undo data of one round, in which half of the cast are players who
+  each give an order.
+"""
 
 import asyncio
 import time
@@ -11,7 +29,7 @@ from statistics import median
 from sqlalchemy import func, select, update
 
 from benchmarks import crowd
-from benchmarks.figures import Figure, Target
+from benchmarks.figures import Figure, Target, at_most
 from benchmarks.party import ENEMIES, GIRLS, Party, Place, add_enemies, attack_on, referee_on
 from bot.features.campaigns import export as campaign_export
 from bot.features.fights import commands as fights
@@ -20,6 +38,7 @@ from bot.features.gm.looking_back import REACH
 from bot.features.history import export, log
 from bot.features.odds import commands as odds
 from bot.features.pacing import waiting
+from bot.features.privacy import forgetting
 from bot.games.trinians import commands as trinians
 from bot.referee.referee import Referee, Work
 from bot.store import tables
@@ -27,6 +46,8 @@ from rules import limits
 
 Job = Callable[[], Awaitable[object]]
 ROUNDS_ALLOWED = 3
+# In milliseconds. Discord wants an answer in three seconds, and the dispatcher defers after one.
+LONGEST_WAIT = 1000
 _TICK = 0.001
 _FOE = "Prefect 1"
 
@@ -107,6 +128,35 @@ async def _weigh(name: str, job: Job, round_: float) -> list[Figure]:
     return [hold, Figure("… peak memory", await peak_megabytes(job), "MB")]
 
 
+async def _forget(name: str, referee: Referee, guild: int, member: int) -> list[Figure]:
+    waits: list[float] = []
+
+    async def keep_writing() -> None:
+        while True:
+            asked = time.perf_counter()
+            async with referee.database.writing():
+                waits.append(time.perf_counter() - asked)
+            await asyncio.sleep(0.02)
+
+    async def forget() -> None:
+        if not await forgetting.forget(referee, [guild], member):
+            raise RuntimeError("The benchmark's member was not found.")
+        # So that a wait for the last transaction is counted too.
+        await asyncio.sleep(0.05)
+
+    writer, started = asyncio.create_task(keep_writing()), time.perf_counter()
+    hold = await longest_hold(forget)
+    took = time.perf_counter() - started
+    writer.cancel()
+    await asyncio.wait([writer])
+    wait = max(waits) * 1000
+    return [
+        Figure(f"Forgetting {name}: time", took, "s"),
+        Figure("… longest hold of the event loop", hold * 1000, "ms"),
+        Figure("… longest wait of another writer", wait, "ms", target=at_most(LONGEST_WAIT, wait, "ms")),
+    ]
+
+
 async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[float, list[Figure]]:
     async with referee_on(path) as referee:
         brawl = Brawl(referee, 0)
@@ -139,10 +189,12 @@ async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[flo
             await brawl.do(boss, partial(gm.ruling, game_options={"dice": 20}))
         await brawl.do(boss, partial(gm.ruling, rolls="attack", game_options={"dice": 20}))
         chances = partial(read, brawl.players[0], partial(odds.ask_odds, target=_FOE, game_options={}))
-        return round_, figures + await _weigh("`/odds` with the largest pools", chances, round_)
+        figures += await _weigh("`/odds` with the largest pools", chances, round_)
+        player = f"the player in {rounds} rounds of {cast}"
+        return round_, figures + await _forget(player, referee, brawl.place.guild, brawl.players[0])
 
 
-async def _waiting(folder: Path, count: int, round_: float) -> list[Figure]:
+async def _on_the_largest_server(folder: Path, count: int, round_: float) -> list[Figure]:
     path, place = folder / "server.db", Place(0)
     await crowd.fill(path, crowd.any_moments(await crowd.rehearse(folder, min(count, 5)), count))
     async with referee_on(path) as referee:
@@ -151,8 +203,11 @@ async def _waiting(folder: Path, count: int, round_: float) -> list[Figure]:
                 await connection.execute(update(table).values(guild_id=place.guild))
             staff = f'{{"gms":[{place.gm}]}}'
             await connection.execute(update(tables.campaigns).values(staff=staff))
+            await connection.execute(update(tables.records).values(user_id=place.gm))
         job = partial(_read, referee, place, place.gm, waiting.waiting)
-        return await _weigh(f"`/waiting` for the GM of {count:,} fights", job, round_)
+        figures = await _weigh(f"`/waiting` for the GM of {count:,} fights", job, round_)
+        author = f"the author of every command in {count:,} fights"
+        return figures + await _forget(author, referee, place.guild, place.gm)
 
 
 async def measure(
@@ -162,4 +217,4 @@ async def measure(
     linear = Target("≤ 1.25 ×", large <= 1.25 * small)
     stored = Figure(f"Stored a combatant a round, cast of {cast}", large, "bytes", small, f"cast of {few}", linear)
     round_, figures = await _in_the_largest_fight(folder / "largest.db", cast, rounds)
-    return [stored, *figures, *await _waiting(folder, fights, round_)]
+    return [stored, *figures, *await _on_the_largest_server(folder, fights, round_)]

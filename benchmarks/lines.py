@@ -1,4 +1,9 @@
-"""Which of the Headmistress's lines are used, and how often she calls back. Rules and narrator alone, seeded.
+"""Which of the Headmistress's lines are used, and how often they call back to earlier events.
+
+50 seeded campaigns of six fights are played in each game, with two to four ready-made characters against as many
+ready-made enemies, by the rules and the narrator alone. A callback is a story that recalls an event of an earlier round
+or fight; the school report does not count. The shares of fights are of those that last three rounds or more. The
+players only attack, heal, hold and flee, so the lines for stunts, hazards and rituals go unused.
 
 `python -m benchmarks.lines` lists the lines never used and those used most. With a game's key, it prints a campaign.
 """

@@ -11,7 +11,7 @@ GREATEST_SHIFT = 8 * HOUR
 
 
 class Looks:
-    """One person's looks from `start` on: a Poisson process that runs only while she is awake."""
+    """One person's looks from `start` on: a Poisson process that runs only in waking hours."""
 
     def __init__(self, seed: str, start: float) -> None:
         self._chance = random.Random(seed)

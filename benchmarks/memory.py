@@ -1,4 +1,8 @@
-"""The real process's peak memory, with many live fights and with few."""
+"""The real process's peak resident memory, pictures included, with many live fights and with few.
+
+The 10,000 fights are in 2,000 servers of five channels each, and 2,000 of them get an order, 20 at a time. discord.py
+keeps every server's channels and roles, so larger servers cost more. The fights themselves stay in the database.
+"""
 
 from pathlib import Path
 

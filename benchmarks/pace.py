@@ -1,4 +1,21 @@
-"""Calendar hours a round and a fight, and commands a round, through the real referee on a virtual clock."""
+"""Calendar hours a round and a fight, and commands a round.
+
+200 fights in each style are played through the real referee on a virtual clock, reminders and deadlines included.
+
+- The four players and the GM each look in at random (a Poisson process), four times a day on average, within 16
+  waking hours. Each one's day is shifted by a random 0 to 8 hours. All four styles get the same looks.
+- A player who looks in knows only the board and the prompts, and answers whatever is asked. Pings hurry nobody.
+  The player leaves once a round ends, so one look never serves two rounds.
+- At book pace a player declares, carries out and defends, each when asked. At brisk pace the player gives `/attack`.
+  With standing orders the player gives `/orders keep-attacking` when asked, and anyone who looks in presses Carry on.
+  "Fighting on" adds `until:hurt`.
+- The limit is the time from a round's opening until every player who is still standing has looked once. It is under
+  the 12 hours of four players because some fall as a fight goes on.
+
+Hours and commands are averaged over a fight's rounds, and the figure is that of the median fight. A fight's hours run
+from its first round's opening to its end, so set-up is left out. A missed deadline costs no command, so a brisk round
+can take fewer than one a player.
+"""
 
 import random
 from dataclasses import dataclass
@@ -26,7 +43,7 @@ MIDNIGHT = 1_767_225_600
 class Style:
     name: str
     pace: Pace
-    # How long her standing attack lasts, if she gives one.
+    # How long a player's standing attack lasts, in a style that gives one.
     until: Literal["down", "hurt"] | None = None
 
 
@@ -94,7 +111,7 @@ class Game:
             await party.do(None, deadlines.fall_due)
             return
         clock.now = moment
-        # She leaves when a round ends, so that one look never serves two rounds. The limit assumes the same.
+        # A player leaves when a round ends, so that one look never serves two rounds. The limit assumes the same.
         while self._round_goes_on and (work := self._wanted_of(user)):
             await party.do(user, work)
             self.tally.by_gm += user == party.place.gm

@@ -1,4 +1,9 @@
-"""What /fight fair costs everybody else: the real process, answering commands with and without rehearsals going on."""
+"""How long `/fight fair` takes, and what it costs everybody else.
+
+The real process runs against the stand-in for Discord. A rehearsal of 4 against 4 is timed. Then `/roll` is timed every
+0.1 s, first with nothing else going on and then during two rehearsals of 50 against 50 on other servers. Each part is
+done three times. Rehearsals run at low priority, so the machine must be otherwise idle.
+"""
 
 import asyncio
 import re

@@ -1,4 +1,13 @@
-"""Commands a second, beside the bare transaction."""
+"""Commands a second, beside a bare transaction.
+
+The bot's side is every order of 200 brisk fights, one at a time: rules, narration, undo record, outbox and commit.
+The bare transaction (see `baseline.py`) is run through SQLAlchemy and in raw `sqlite3`. All three take turns in blocks
+of 20.
+
+For the figure with replies, posts and pictures, 40 fights are played at once through the real process, each order as
+soon as the last is confirmed. The time runs until the last board is edited. The stand-in for Discord runs on the same
+machine.
+"""
 
 import asyncio
 import time

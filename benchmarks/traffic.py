@@ -1,4 +1,15 @@
-"""Rate-limited requests to Discord, over whole brisk fights in which answers come hours apart."""
+"""Requests to Discord that count towards its rate limit, for each command.
+
+16 brisk fights are played by slash command at the offline table. Players answer at the looks of `pace.py`, hours apart,
+so reminders go out and no edit is saved by haste. Every request counts but the answers to interactions, which Discord's
+limit leaves out. A reminder also asks the gateway whether the late players are still members; that has a limit of its
+own, and a figure of its own. Set-up is the 11 commands from `/fight start` to `/fight begin`.
+
+The second style has the same looks, but the players answer in order of play, so that every order is declared at once.
+
+Discord allows a bot 50 requests a second, or 4,320,000 a day. The last figure divides that by the requests a day for
+one live fight. It is a ceiling, for brisk fights spread evenly round the clock.
+"""
 
 import random
 from collections import Counter

@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks import __main__ as runner
-from benchmarks import baseline, burst, crowd, forgetting, growth, heavy, memory, pace, party, throughput, traffic
+from benchmarks import baseline, burst, crowd, growth, heavy, memory, pace, party, throughput, traffic
 from benchmarks.figures import Figure, at_most, percentile
 from benchmarks.looks import Looks
 from benchmarks.party import referee_on
@@ -126,11 +126,6 @@ async def test_a_round_stores_no_more_for_each_combatant_of_a_larger_cast(tmp_pa
     stored, *others = await heavy.measure(tmp_path, cast=24, rounds=3, fights=2, few=6)
     assert stored.target.met
     assert all(figure.value > 0 for figure in others)
-
-
-@pytest.mark.slow
-async def test_the_forgetting_benchmark_runs(tmp_path):
-    assert all(figure.value > 0 for figure in await forgetting.measure(tmp_path, cast=6, rounds=2, fights=2))
 
 
 async def test_a_hold_of_the_event_loop_is_seen():
