@@ -81,9 +81,28 @@ def blank_pictures(request, monkeypatch):
         monkeypatch.setattr("bot.voice.picture.register.lay_out", BlankPage)
 
 
+@pytest.fixture(autouse=True)
+def unsynced_commits(request, monkeypatch):
+    """A commit in this process waits for the disk only in the tests that are marked `durable`."""
+    from bot.store import engines
+
+    if not request.node.get_closest_marker("durable"):
+        monkeypatch.setattr(engines, "_DURABLE", (*engines._DURABLE, "synchronous=OFF"))
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """A SQLite file with its tables and no games, to be copied."""
+    from tests.support import databases
+
+    file = tmp_path_factory.mktemp("migrated") / "headmistress.db"
+    databases.migrate(str(file))
+    return file
+
+
 @pytest.fixture(scope="session")
 def migrated_url(tmp_path_factory):
-    """A database with its tables and no games, to be copied."""
+    """The same, on PostgreSQL if the tests are run there."""
     from tests.support import databases
 
     with databases.new_database(tmp_path_factory.mktemp("migrated")) as url:

@@ -22,6 +22,7 @@ async def refusal(url):
     return str(raised.value)
 
 
+@pytest.mark.durable
 async def test_a_new_file_is_made_with_its_folders_and_commits_durably(tmp_path):
     async with await Database(str(tmp_path / "a" / "100% b?.db")).open() as database, database.writing() as connection:
         settings = [

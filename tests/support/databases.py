@@ -25,20 +25,18 @@ def migrate(url):
     _run(open_and_close())
 
 
-def sqlite_database(folder, template=None):
-    """The URL of a file in the folder, which is a copy of the database at `template` or does not exist yet."""
-    file = folder / "headmistress.db"
-    if template:
-        shutil.copyfile(make_url(template).database, file)
-    return f"sqlite+aiosqlite:///{file}"
-
-
 @contextmanager
 def new_database(folder, template=None):
-    """The URL of a SQLite file, or of a database on the server that HEADMISTRESS_TEST_POSTGRES names."""
+    """The URL of a SQLite file, or of a database on the server that HEADMISTRESS_TEST_POSTGRES names.
+
+    It is a copy of the database whose URL is `template`, or else empty.
+    """
     server = os.environ.get("HEADMISTRESS_TEST_POSTGRES")
     if not server:
-        yield sqlite_database(folder, template)
+        file = folder / "headmistress.db"
+        if template:
+            shutil.copyfile(make_url(template).database, file)
+        yield f"sqlite+aiosqlite:///{file}"
         return
 
     async def execute(statement):
