@@ -3,11 +3,11 @@
 import asyncio
 import json
 import random
+import shutil
 import tempfile
-from pathlib import Path
 
 import pytest
-from hypothesis import given, note, settings
+from hypothesis import given, note
 from hypothesis import strategies as st
 
 from bot.referee import patches
@@ -21,24 +21,6 @@ from tests.support.monkey import Monkey
 pytestmark = pytest.mark.slow
 
 STEPS = 45
-every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-several = settings(max_examples=max(1, settings().max_examples // 7))
-
-
-def play(game, seed, step):
-    async def run(folder):
-        database = await Database(str(Path(folder) / "game.db")).open()
-        monkey = Monkey(database, random.Random(seed))
-        try:
-            await monkey.set_up(game)
-            for _ in range(STEPS):
-                await step(monkey)
-        finally:
-            note(monkey.story[-12:])
-            await database.close()
-
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(run(folder))
 
 
 def the_game(dump):
@@ -72,61 +54,65 @@ def check_valid(game, dump, posts):
         assert all(len(custom_id) <= 85 for custom_id in ids)
 
 
-@every_game
-@several
-@given(seed=st.integers(0, 10**6))
-def test_the_state_stays_valid_and_a_refusal_changes_nothing(game, seed):
-    async def step(monkey):
-        before = await monkey.dump()
-        reply = await monkey.anything()
+def check_patches(game, dump, states):
+    """The stored patches lead back to the fight as it was before every step. `states` has that, by record."""
+    for row in (row for row in dump["fights"] if row.latest_in):
+        pieces = patches.applied(patches.of_state(row.state), FightRecord.of(row, game).drift)
+        for record in (record for record in reversed(dump["records"]) if record.undo and record.id in states):
+            steps = Undo.unpacked(record.undo)
+            pieces = steps.state_before(pieces)
+            assert not steps.changes_fight or pieces == patches.of_state(states[record.id])
+            pieces = patches.applied(pieces, steps.drift)
+
+
+def can_be_undone(before, after):
+    # Opening a fight is the floor for undo, erasing a campaign is final, and undo itself cannot be undone.
+    new = after["records"][len(before["records"]) :]
+    if len(after["fights"]) != len(before["fights"]) or any('Undone"' in record.events for record in new):
+        return False
+    return the_game(after) != the_game(before)
+
+
+async def play(game, monkey):
+    states = {}
+
+    async def checked(before, command):
+        reply = await command
         after = await monkey.dump()
         check_valid(game, after, monkey.posts)
         if reply.refused:
             assert (after, monkey.posts) == (before, [])
+        else:
+            for record in after["records"][len(before["records"]) :]:
+                states[record.id] = next((row.state for row in before["fights"] if row.latest_in), None)
+            check_patches(game, after, states)
+        return reply, after
 
-    play(game, seed, step)
-
-
-@every_game
-@several
-@given(seed=st.integers(0, 10**6))
-def test_any_command_followed_by_undo_gives_back_the_game_as_it_was(game, seed):
-    async def step(monkey):
-        before = await monkey.dump()
-        await monkey.anything()
-        after = await monkey.dump()
-        # Opening a fight is the floor for undo, erasing a campaign is final, and undo itself cannot be undone.
-        new = after["records"][len(before["records"]) :]
-        if len(after["fights"]) != len(before["fights"]) or any('Undone"' in record.events for record in new):
-            return
-        if the_game(after) != the_game(before) and monkey.random.random() < 0.5:
+    await monkey.set_up(game)
+    before = await monkey.dump()
+    for _ in range(STEPS):
+        _, after = await checked(before, monkey.anything())
+        # The other half stand, so that the fight moves on.
+        if can_be_undone(before, after) and monkey.random.random() < 0.5:
             gm = json.loads(after["campaigns"][0].staff)["gms"][0]
-            assert not (await monkey.command(gm, "gm undo")).refused
-            undone = await monkey.dump()
-            assert the_game(undone) == the_game(before)
-            check_valid(game, undone, monkey.posts)
-
-    play(game, seed, step)
+            reply, after = await checked(after, monkey.command(gm, "gm undo"))
+            assert not reply.refused
+            assert the_game(after) == the_game(before)
+        before = after
 
 
-@every_game
-@several
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 @given(seed=st.integers(0, 10**6))
-def test_the_stored_patches_lead_back_to_the_fight_as_it_was_before_every_step(game, seed):
-    states = {}
+def test_the_state_stays_valid_a_refusal_changes_nothing_and_undo_gives_back_the_game(migrated_file, game, seed):
+    """The three share their games, since playing one costs far more than checking it."""
 
-    async def step(monkey):
-        before = await monkey.dump()
-        await monkey.anything()
-        after = await monkey.dump()
-        for record in after["records"][len(before["records"]) :]:
-            states[record.id] = next((row.state for row in before["fights"] if row.latest_in), None)
-        for row in (row for row in after["fights"] if row.latest_in):
-            pieces = patches.applied(patches.of_state(row.state), FightRecord.of(row, game).drift)
-            for record in (record for record in reversed(after["records"]) if record.undo and record.id in states):
-                steps = Undo.unpacked(record.undo)
-                pieces = steps.state_before(pieces)
-                assert not steps.changes_fight or pieces == patches.of_state(states[record.id])
-                pieces = patches.applied(pieces, steps.drift)
+    async def run(file):
+        async with await Database(str(file)).open() as database:
+            monkey = Monkey(database, random.Random(seed))
+            try:
+                await play(game, monkey)
+            finally:
+                note(monkey.story[-12:])
 
-    play(game, seed, step)
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(run(shutil.copy(migrated_file, folder)))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
-from sqlalchemy import select
+from sqlalchemy import NullPool, create_engine, select
 
 from bot.app import APP
 from bot.features.characters import characters
@@ -42,6 +42,7 @@ COMMANDS = {
 # Fights are mostly made of these.
 OFTEN = ["attack"] * 12 + ["declare-intent", "heal", "defend", "gm set", "gm skip", "gm resume", "gm rewind"] * 2
 OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template use"]
+ROWS = {name: select(table) for name, table in tables.metadata.tables.items()}
 
 
 class Monkey:
@@ -52,6 +53,8 @@ class Monkey:
         self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
         self.referee = Referee(database, APP.catalogue, lambda: self.now, RandomSource(random.randrange(10**6)))
         self.taps, self.posts, self.story, self.last_post = [], [], [], 0
+        # Reading through aiosqlite's thread would cost more than the commands do.
+        self._reader = create_engine(database.url.set(drivername="sqlite"), poolclass=NullPool)
 
     async def set_up(self, game):
         await self.command(GM, "campaign create", name="Term", ruleset=game.key)
@@ -128,8 +131,6 @@ class Monkey:
         return self.random.choice(WORDS.get(parameter.name, NAMES))
 
     async def dump(self):
-        async with self.database.reading() as connection:
-            return {
-                name: sorted((await connection.execute(select(table))).all(), key=lambda row: row[0])
-                for name, table in tables.metadata.tables.items()
-            }
+        """Every row of every table, by the table's name."""
+        with self._reader.connect() as connection:
+            return {name: sorted(connection.execute(query), key=lambda row: row[0]) for name, query in ROWS.items()}
