@@ -15,6 +15,8 @@ class Cast:
     hurt: str
     skill: str
     ready: str
+    # The side that an NPC is on by default.
+    foes: str
 
     @property
     def opening(self):
@@ -34,6 +36,7 @@ GAMES = [
         "wound:battered",
         "team-sports",
         "Bailiff",
+        "Enemies",
     ),
     Cast(
         "sskiller",
@@ -43,6 +46,7 @@ GAMES = [
         "damage:W",
         "Climbing",
         "Goblin",
+        "Monsters",
     ),
 ]
 in_both_games = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)

@@ -27,10 +27,10 @@ async def test_she_carries_her_wounds_into_a_thread_and_is_in_one_fight_at_a_tim
     assert "in another fight" in (await table.step("gm: /fight join as:Grubb")).private
     assert "in another fight" in (await table.step("gm: /npc drop name:Grubb")).private
     ending = await table.play("! channel general\ngm: /fight end")
-    assert "sick list" not in ending.public.lower()
+    assert f"- **{GRUBB}**" not in ending.public, "the sick list is for the players' characters"
     step = await table.play("! restart\n! thread Gym\ngm: /fight join as:Grubb")
     assert state(step) == hurt != unhurt and step.fight["order"] == [GRUBB]
-    assert "tactic: passive" in step.private and "Side: Girls" not in step.private
+    assert f"Side: {game.foes} · tactic: passive" in step.private
 
 
 @in_both_games
