@@ -128,7 +128,7 @@ async def _weigh(name: str, job: Job, round_: float) -> list[Figure]:
     return [hold, Figure("… peak memory", await peak_megabytes(job), "MB")]
 
 
-async def _forget(name: str, referee: Referee, guild: int, member: int) -> list[Figure]:
+async def time_forgetting(name: str, referee: Referee, guild: int, member: int) -> list[Figure]:
     waits: list[float] = []
 
     async def keep_writing() -> None:
@@ -191,7 +191,7 @@ async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[flo
         chances = partial(read, brawl.players[0], partial(odds.ask_odds, target=_FOE, game_options={}))
         figures += await _weigh("`/odds` with the largest pools", chances, round_)
         player = f"the player in {rounds} rounds of {cast}"
-        return round_, figures + await _forget(player, referee, brawl.place.guild, brawl.players[0])
+        return round_, figures + await time_forgetting(player, referee, brawl.place.guild, brawl.players[0])
 
 
 async def _on_the_largest_server(folder: Path, count: int, round_: float) -> list[Figure]:
@@ -207,7 +207,7 @@ async def _on_the_largest_server(folder: Path, count: int, round_: float) -> lis
         job = partial(_read, referee, place, place.gm, waiting.waiting)
         figures = await _weigh(f"`/waiting` for the GM of {count:,} fights", job, round_)
         author = f"the author of every command in {count:,} fights"
-        return figures + await _forget(author, referee, place.guild, place.gm)
+        return figures + await time_forgetting(author, referee, place.guild, place.gm)
 
 
 async def measure(

@@ -1,11 +1,12 @@
-"""Each benchmark runs, at a tiny size. Nothing here judges a timing."""
+"""The benchmarks, at a tiny size, do the work that they claim and report it rightly. No real timing is judged."""
 
 import sqlite3
 import sys
 import time
-from contextlib import closing
-from itertools import pairwise
+from contextlib import asynccontextmanager, closing
+from itertools import cycle, pairwise
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 from typer.testing import CliRunner
@@ -14,7 +15,7 @@ from benchmarks import __main__ as runner
 from benchmarks import baseline, burst, crowd, growth, heavy, memory, pace, party, throughput, traffic
 from benchmarks.figures import Figure, at_most, percentile
 from benchmarks.looks import Looks
-from benchmarks.party import referee_on
+from benchmarks.party import Place, referee_on
 from bot.delivery import sending
 from bot.durations import DAY, HOUR
 from bot.referee.referee import Referee
@@ -58,6 +59,7 @@ async def test_copies_of_a_fight_are_played_to_their_end_by_its_orders(tmp_path)
             await copies[0].give(referee, copies[0].to_come[0])
 
 
+@pytest.mark.durable
 @pytest.mark.parametrize("kind", [baseline.bare, baseline.raw])
 async def test_the_baselines_do_the_same_work_as_durably_as_the_bot(tmp_path, kind):
     async with referee_on(tmp_path / "bot.db") as referee:
@@ -79,8 +81,9 @@ def slow_referee(monkeypatch, seconds):
         return await write(referee, request, work)
 
     monkeypatch.setattr(Referee, "write", timed)
-    for module in (growth, party):
-        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    for module in (growth, party, throughput):
+        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: now[0], monotonic=time.monotonic))
+    return now
 
 
 @pytest.mark.parametrize(("slow", "met"), [("", [True, True]), ("many.db", [False, True]), ("late.db", [True, False])])
@@ -93,7 +96,7 @@ async def test_the_growth_guard_catches_a_command_that_slows_down(tmp_path, monk
 
 async def test_the_request_guard_catches_a_bot_that_posts_too_often(tmp_path, monkeypatch):
     (tmp_path / "noisy").mkdir()
-    usual, send = (await traffic.measure(tmp_path, fights=1))[0], sending.send
+    usual, send = await traffic.measure(tmp_path, fights=1), sending.send
 
     async def noisy(channel, *rest):
         for _ in range(6):
@@ -101,7 +104,14 @@ async def test_the_request_guard_catches_a_bot_that_posts_too_often(tmp_path, mo
         return await send(channel, *rest)
 
     monkeypatch.setattr(sending, "send", noisy)
-    assert (usual.target.met, (await traffic.measure(tmp_path / "noisy", fights=1))[0].target.met) == (True, False)
+    worse = await traffic.measure(tmp_path / "noisy", fights=1)
+    assert (usual[0].target.met, worse[0].target.met) == (True, False)
+    usual, worse = ({figure.name: figure.value for figure in figures} for figures in (usual, worse))
+    assert worse["… of which posts"] == pytest.approx(7 * usual["… of which posts"])
+    kinds = [value for name, value in usual.items() if name.startswith("… of which")]
+    assert sum(kinds) == pytest.approx(usual["Requests a command, fighting alone"])
+    a_day = usual["Commands a day, for one live fight"] * usual["Requests a command, whole brisk fight"]
+    assert usual["Live fights at 50 requests a second"] == pytest.approx(4_320_000 / a_day, abs=500)
 
 
 async def test_a_burst_is_answered_then_confirmed_then_delivered(tmp_path):
@@ -110,8 +120,16 @@ async def test_a_burst_is_answered_then_confirmed_then_delivered(tmp_path):
     assert figures["last confirmed"] <= figures["last post and picture delivered"]
 
 
-async def test_the_throughput_run_stores_every_order(tmp_path):
-    await throughput.measure(tmp_path, fights=1, delivered=1, models=1)
+async def test_the_throughput_run_stores_every_order_and_counts_them_by_the_second(tmp_path, monkeypatch):
+    now = slow_referee(monkeypatch, lambda _: 0.01)
+    for kind, seconds in ((baseline.Bare, 0.004), (baseline.Raw, 0.001)):
+
+        async def transact(*_, seconds=seconds):
+            now[0] += seconds
+
+        monkeypatch.setattr(kind, "transact", transact)
+    ours, against_raw, *_ = await throughput.measure(tmp_path, fights=1, delivered=1, models=1)
+    assert (ours.value, ours.baseline, against_raw.baseline) == pytest.approx((100, 250, 1000))
     assert [ask(tmp_path / name, "SELECT sum(live) FROM fights") for name in ("bot.db", "served.db")] == [(0,), (0,)]
 
 
@@ -123,9 +141,56 @@ async def test_the_memory_figure_is_of_a_process_that_has_drawn_a_picture(tmp_pa
 
 
 async def test_a_round_stores_no_more_for_each_combatant_of_a_larger_cast(tmp_path):
-    stored, *others = await heavy.measure(tmp_path, cast=24, rounds=3, fights=2, few=6)
-    assert stored.target.met
-    assert all(figure.value > 0 for figure in others)
+    small, large = [await heavy.stored_in_a_round(tmp_path / f"{cast}.db", cast) for cast in (6, 24)]
+    assert large / 24 <= 1.25 * small / 6
+    size = "length(events) + length(told) + length(reply) + length(undo)"
+    twelve_orders = f"SELECT sum(size) FROM (SELECT {size} AS size FROM records ORDER BY id DESC LIMIT 12)"
+    assert ask(tmp_path / "24.db", twelve_orders) == (large,)
+
+
+async def test_each_heavy_command_is_run_and_judged_against_three_rounds(tmp_path, monkeypatch):
+    slow_referee(monkeypatch, lambda _: 0.002)
+    holds = cycle([0.005, 0.007])
+
+    async def longest_hold(job):
+        await job()
+        return next(holds)
+
+    monkeypatch.setattr(heavy, "longest_hold", longest_hold)
+    stored, rewind, *others = await heavy.measure(tmp_path, cast=8, rounds=3, fights=2, few=4)
+    sizes = [await heavy.stored_in_a_round(tmp_path / f"again-{cast}.db", cast) / cast for cast in (8, 4)]
+    assert [stored.value, stored.baseline] == pytest.approx(sizes, rel=0.05) and stored.target.met
+    assert (rewind.value, rewind.baseline) == pytest.approx((2, 2))
+    judged = [(one.value, round(one.baseline), one.target.met) for one in others if one.name.endswith("longest hold")]
+    # The eighth hold is that of forgetting, which has no target.
+    assert judged == [*[(5, 2, True), (7, 2, False)] * 3, (5, 2, True), (5, 2, True)]
+    assert ask(tmp_path / "server.db", "SELECT sum(live), count(DISTINCT guild_id) FROM fights") == (2, 1)
+    for name, member in (("largest.db", Place(0).players[0]), ("server.db", Place(0).gm)):
+        assert ask(tmp_path / name, f"SELECT count(*) > 0, total(user_id = {member}) FROM records") == (1, 0)
+
+
+@pytest.mark.parametrize(("seconds", "met"), [(0.5, True), (1.5, False)])
+async def test_the_forgetting_guard_catches_a_writer_that_is_kept_waiting(monkeypatch, seconds, met):
+    now = [0.0]
+
+    @asynccontextmanager
+    async def writing():
+        now[0] = seconds
+        yield
+
+    monkeypatch.setattr(heavy, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    monkeypatch.setattr(heavy.forgetting, "forget", AsyncMock(return_value=True))
+    referee = SimpleNamespace(database=SimpleNamespace(writing=writing))
+    took, hold, wait = await heavy.time_forgetting("Morag", referee, 1, 2)
+    assert (took.value, hold.value, wait.value, wait.target.met) == (seconds, 1000 * seconds, 1000 * seconds, met)
+
+
+async def test_peak_memory_is_the_most_that_was_held_at_once():
+    async def hoard():
+        for megabytes in (5, 20, 10):
+            bytes(megabytes * 10**6)
+
+    assert await heavy.peak_megabytes(hoard) == pytest.approx(20, abs=1)
 
 
 async def test_a_hold_of_the_event_loop_is_seen():
