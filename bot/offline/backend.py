@@ -25,7 +25,7 @@ LONGEST_COMMAND = 8000
 LARGEST_FILE = 10 * 1024 * 1024
 
 _MESSAGES = re.compile(r"/channels/(\d+)/messages(/pins)?(/\d+)?")
-_plain_dispatch = router.dispatch
+_simcord_dispatch = router.dispatch
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Change:
 
 @dataclass(frozen=True)
 class LostAnswer:
+    """The next request that matches is carried out, but answered with `error`."""
+
     method: str
     path: str
     error: BackendError
@@ -58,6 +60,7 @@ class Discord(Backend):
         self._pinning = False
 
     def snowflake(self) -> int:
+        """A new id, or `next_id` if a caller has just chosen one."""
         chosen, self.next_id = self.next_id, None
         return chosen or super().snowflake() + self.id_offset
 
@@ -71,7 +74,7 @@ class Discord(Backend):
     def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
         message = super().commit_message(message, broadcast=broadcast)
         if self.is_post(message):
-            self._note(message, edited=False, notifies=True)
+            self._record_change(message, edited=False, notifies=True)
         return message
 
     def edit_message(self, channel_id: int, message_id: int, fields: dict[str, Any]) -> Message:
@@ -79,7 +82,7 @@ class Discord(Backend):
         edited = self.is_post(self.get_message(channel_id, message_id))
         message = super().edit_message(channel_id, message_id, fields)
         if self.is_post(message):
-            self._note(message, edited=edited, notifies=False)
+            self._record_change(message, edited=edited, notifies=False)
         return message
 
     def delete_message(self, channel_id: int, message_id: int) -> None:
@@ -90,11 +93,11 @@ class Discord(Backend):
                 interaction.source_message_id = None
 
     def is_post(self, message: Message) -> bool:
-        """Whether the bot wrote this: not a person, a notice such as "pinned a message", or "thinking…"."""
+        """Whether the bot wrote this message. Notices such as "pinned a message" and "thinking…" do not count."""
         thinking = message.flags & 1 << 7
         return message.author_id == self.bot_user.id and message.type in (0, 19, 20, 23) and not thinking
 
-    def _note(self, message: Message, *, edited: bool, notifies: bool) -> None:
+    def _record_change(self, message: Message, *, edited: bool, notifies: bool) -> None:
         self.changes.append(Change(copy.copy(message), edited, notifies, self.clock.now().timestamp()))
 
     def require_permissions(self, guild_id: int | None, user_id: int, channel_id: int | None, *names: str) -> None:
@@ -131,7 +134,7 @@ class Discord(Backend):
             if nonce in self._nonces and self.clock.elapsed - self._nonces[nonce][0] < NONCE_LIFE:
                 return self._nonces[nonce][1]
             self._pinning = pinning
-            answer = _plain_dispatch(self, method, path, **request)
+            answer = _simcord_dispatch(self, method, path, **request)
         finally:
             self._pinning = False
             if len(self.http_requests) == logged:
@@ -181,6 +184,7 @@ def _check_sizes(method: str, path: str, body: Any, files: list[Any]) -> None:
 
 
 def _characters(node: Payload) -> int:
+    """The characters of a command's definition that count towards Discord's limit."""
     own = sum(len(str(node.get(key, ""))) for key in ("name", "description", "value"))
     return own + sum(_characters(child) for key in ("options", "choices") for child in node.get(key) or [])
 
@@ -188,7 +192,7 @@ def _characters(node: Payload) -> int:
 def _dispatch(backend: Backend, method: str, path: str, **request: Any) -> Any:
     if isinstance(backend, Discord):
         return backend.answer(method, path, request)
-    return _plain_dispatch(backend, method, path, **request)
+    return _simcord_dispatch(backend, method, path, **request)
 
 
 # Both of simcord's transports look this function up on every request, and it offers no other hook.

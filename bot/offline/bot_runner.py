@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 # A pause of up to this many seconds, such as a quick retry, belongs to the step that began it.
 SHORT_PAUSE = 5.0
-# Real seconds that the bot may work without coming to rest.
+# Real seconds that the bot may work without becoming idle.
 SETTLE_TIMEOUT = 120.0
 # Real seconds between checks on a busy bot. A task that ends is noticed at once, and each check costs CPU.
 POLL = 0.005
@@ -42,7 +42,7 @@ class BotRunner(Env):
         try:
             await (_attach_bot(self, bot) if self._started else self.start())
         except BaseException:
-            # The database's threads would keep the process alive. The first error is the one to tell.
+            # The database's threads would keep the process alive. A failure to close must not hide the first error.
             with contextlib.suppress(Exception):
                 await bot.close()
             raise
@@ -69,7 +69,7 @@ class BotRunner(Env):
         return task.result()
 
     async def rest(self) -> None:
-        """Run the bot until it has finished what it is doing, short pauses included."""
+        """Run the bot until it is idle, moving the clock through any short pauses."""
         await self._settle_internal()
         horizon = self._virtual_time + SHORT_PAUSE
         while True:
@@ -84,6 +84,7 @@ class BotRunner(Env):
             await self._advance_to(due, math.inf)
 
     async def wait(self, seconds: float) -> None:
+        """Move the clock on, firing each of the bot's timers at its own time."""
         await self._advance_to(self._virtual_time + seconds, math.inf)
 
     @contextlib.contextmanager
@@ -96,6 +97,7 @@ class BotRunner(Env):
             self._held = False
 
     def take_errors(self) -> list[BaseException]:
+        """The exceptions that escaped the bot's tasks since the last call."""
         errors, self._errors = self._errors, []
         self._error_ids.clear()
         return errors
@@ -128,4 +130,4 @@ class BotRunner(Env):
         return None
 
     def _capture_errors(self) -> None:
-        """Leave the bot's error handlers alone: what they cannot deal with reaches the log, which is watched."""
+        """Keep simcord from replacing the bot's error handlers. The table finds their errors in the log."""

@@ -25,14 +25,14 @@ from bot.offline.table import Table
 SEATS = ("gm", "alice", "bob", "cat", "admin")
 TOPIC = "Type /fight start, pick it, and send it with the arrow. Change seats with “Viewing as”."
 TICK = 0.25
-# simcord's page is a workbench for a bot's developer. A player needs only the channel and her seat.
+# simcord's page is a workbench for a bot's developer. A player needs only the channel and the choice of seat.
 PLAIN_STYLE = """
 #messages-sidebar, #messages-toggle, #refresh, #capture-open, #inspector-toggle, #drawer-scrim,
 #view-action-output, #back-activity, .brand-mark { display: none !important; }
 .preview-brand { margin-right: 16px; }
 .embed-card .markdown-paragraph + .markdown-paragraph { margin-top: 12px; }
 """
-# It stays on the reply to a command, where a player wants the post that follows.
+# Scrolls to the newest message. simcord's page stays on a command's reply, but a player wants the post that follows.
 FOLLOW_NEWEST = """
 {
   const list = document.getElementById("channel-message-list");
@@ -42,7 +42,7 @@ FOLLOW_NEWEST = """
     const last = list.lastElementChild?.dataset.messageId;
     if (last === newest || !document.getElementById("history-newer").hidden) return;
     newest = last;
-    // Again once pictures have taken their room.
+    // Again once pictures have loaded.
     for (const delay of [50, 400]) setTimeout(() => { timeline.scrollTop = timeline.scrollHeight; }, delay);
   }).observe(list, { childList: true });
 }
@@ -71,12 +71,12 @@ def serve(*, db: Path | None, seed: int | None, port: int | None, open_browser: 
 
 
 def _is_not_a_lost_connection(record: logging.LogRecord) -> bool:
-    """A tab that closes in mid-request, or is cut off as the table stops, is no fault."""
+    """Filter out the error that is logged when a tab closes in mid-request, or is cut off as the table stops."""
     return not (record.exc_info and isinstance(record.exc_info[1], ConnectionError))
 
 
 def _stop_on_signals() -> asyncio.Event:
-    """A signal only asks the table to stop. Raising or cancelling would break off whichever click was being served."""
+    """An event that a stop signal sets. Raising or cancelling instead would break off the click being served."""
     stop = asyncio.Event()
     if sys.platform != "win32":
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -97,6 +97,7 @@ async def _serve(db: Path | None, seed: int | None, port: int | None, open_brows
 
 @contextlib.asynccontextmanager
 async def open_page(table: Table, port: int | None = None) -> AsyncIterator["Page"]:
+    """Serve the table's current channel as a web page on loopback."""
     channel = table.world.channel(table.place)
     table.runner.backend.edit_channel(channel.id, {"topic": TOPIC})
     viewers = [table.world.member(name, table.place.server) for name in SEATS]
@@ -118,11 +119,11 @@ class Page:
         self.table = table
         self.preview = preview
         # simcord raises if a click and a tick of the clock overlap.
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._stopped = False
-        self._plain_action = preview._action
+        self._simcord_action = preview._action
         preview._action = self._action  # type: ignore[method-assign]
-        self._plain_static = preview._server._static
+        self._simcord_static = preview._server._static
         preview._server._static = self._static  # type: ignore[method-assign]
 
     @property
@@ -131,10 +132,11 @@ class Page:
 
     async def stop_taking_clicks(self) -> None:
         """Let the click that is being served finish, and turn later ones away."""
-        async with self._turn:
+        async with self._lock:
             self._stopped = True
 
     async def keep_time(self, stop: asyncio.Event) -> None:
+        """Move the table's clock with the real one, until `stop` is set or the page is closed."""
         last = time.time()
         while not (stop.is_set() or self.preview._closed):
             await asyncio.sleep(TICK)
@@ -144,24 +146,24 @@ class Page:
 
     async def tick(self, seconds: float) -> None:
         """Let time pass, and show what the bot posted in it."""
-        async with self._turn:
+        async with self._lock:
             await self.table.runner.wait(seconds)
-            if self._take_news() and not self.preview._closed:
+            if self._take_changes() and not self.preview._closed:
                 await self.preview.refresh()
 
     async def _action(self, *args: Any, **kwargs: Any) -> Any:
-        async with self._turn:
+        async with self._lock:
             if self._stopped:
                 raise SetupError("the table is closing")
-            result = await self._plain_action(*args, **kwargs)
+            result = await self._simcord_action(*args, **kwargs)
             # The clicking page has just been redrawn, and drawing it again would void its next click.
-            # simcord keeps one page of its own, so only a third is another tab that needs the news.
+            # simcord keeps one page of its own, so only a third is another tab that needs redrawing.
             if len(self.preview._pages) <= 2:
-                self._take_news()
+                self._take_changes()
             return result
 
     async def _static(self, request: Any) -> Any:
-        response = await self._plain_static(request)
+        response = await self._simcord_static(request)
         if request.path == "/preview.css":
             response.text += PLAIN_STYLE
         elif request.path == "/app.js":
@@ -171,7 +173,8 @@ class Page:
                 response.text = response.text.replace(theirs, ours)
         return response
 
-    def _take_news(self) -> bool:
+    def _take_changes(self) -> bool:
+        """Print any faults, and return whether a message was sent or edited since the last call."""
         for fault in self.table.take_faults():
             print(fault, file=sys.stderr)
         self.table.runner.backend.http_requests.clear()

@@ -1,7 +1,5 @@
 """The `Table` methods that make things go wrong on Discord's side."""
 
-from abc import ABC, abstractmethod
-
 import discord
 from simcord import BackendError
 
@@ -11,7 +9,7 @@ from bot.offline.steps import Message
 from bot.offline.world import Place, World
 
 
-class FaultInjection(ABC):
+class FaultInjection:
     """A base class of `Table`. What the bot does about a fault shows in the next step."""
 
     runner: BotRunner
@@ -19,12 +17,12 @@ class FaultInjection(ABC):
     place: Place
 
     @property
-    @abstractmethod
-    def guild_id(self) -> int: ...
+    def guild_id(self) -> int:
+        return self.world.server(self.place.server).id
 
     @property
-    @abstractmethod
-    def channel_id(self) -> int: ...
+    def channel_id(self) -> int:
+        return self.world.channel(self.place).id
 
     def remove_member(self, who: str) -> None:
         self.world.remove_member(who, self.place.server)

@@ -9,7 +9,7 @@ from rules.board import awaited_in
 
 
 async def glance(ctx: CommandContext) -> dict[str, Any]:
-    """The state as the script runner prints it."""
+    """The latest fight and the characters, as the GM sees them: the `fight` and `characters` of a `Step`."""
     if not ctx.has_campaign:
         return {"fight": None, "characters": {}}
     scene, fight = ctx.scene, ctx.scene.fight

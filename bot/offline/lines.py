@@ -71,7 +71,7 @@ class OnMessage:
 
 @dataclass(frozen=True)
 class Write:
-    """An ordinary message. A proxy bot's is posted under the name in `who`."""
+    """An ordinary message. With `by_proxy`, a webhook posts it under the name in `who`."""
 
     who: str
     text: str
@@ -104,7 +104,7 @@ def read_line(text: str) -> Line | None:
     if text.startswith("#"):
         return Comment(text.lstrip("#").strip())
     if text.startswith("!"):
-        return _direction(text[1:].strip())
+        return _directive(text[1:].strip())
     who, _, act = (part.strip() for part in text.partition(":"))
     if who and not who.startswith("/"):
         if command := _COMMAND.match(act):
@@ -145,7 +145,8 @@ def _unquoted(word: str, *, paragraphs: bool) -> str:
     return re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[0]), word[1:-1])
 
 
-def _direction(text: str) -> Line:
+def _directive(text: str) -> Line:
+    """Read what follows the `!` of a line such as `! wait 2h`."""
     word, rest = [*text.split(maxsplit=1), "", ""][:2]
     if word == "dice":
         faces = rest.replace("|", " ").split()

@@ -1,4 +1,4 @@
-"""What Discord would remember between two runs on one database: its people, channels, messages and time.
+"""Saves the offline Discord's people, channels, messages and time beside the database, for the next run.
 
 The file's first line holds everything. While a table runs, each change adds a line, so a kill loses nothing earlier.
 """
@@ -32,6 +32,7 @@ class Memory(msgspec.Struct, omit_defaults=True):
 
 
 def memory_path(database_url: str) -> Path | None:
+    """The file that goes with a SQLite database. Other databases have none."""
     url = make_url(database_url)
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         return None
@@ -39,11 +40,11 @@ def memory_path(database_url: str) -> Path | None:
 
 
 def load(path: Path) -> Memory | None:
-    """None if the file is missing or damaged: the game is in the database, and goes on in an empty channel."""
+    """Merge the file's lines into one. None if it is missing or damaged; the game then goes on in empty channels."""
     latest = None
     messages: dict[int, models.Message] = {}
     files: dict[str, bytes] = {}
-    # A kill may have cut the last line short, and the lines before it still stand.
+    # A kill may have cut the last line short, but the lines before it are still good.
     with contextlib.suppress(OSError, msgspec.DecodeError), path.open("rb") as file:
         for line in file:
             latest = msgspec.json.decode(line, type=Memory)
@@ -56,7 +57,7 @@ def load(path: Path) -> Memory | None:
     return msgspec.structs.replace(latest, messages=list(messages.values()), files=files, deleted=[])
 
 
-def _line(world: World, messages: list[models.Message], deleted: Iterable[int] = ()) -> bytes:
+def _encode_line(world: World, messages: list[models.Message], deleted: Iterable[int] = ()) -> bytes:
     backend = world.backend
     memory = Memory(
         now=backend.clock.now().timestamp(),
@@ -71,33 +72,33 @@ def _line(world: World, messages: list[models.Message], deleted: Iterable[int] =
 
 
 def save(path: Path, world: World) -> None:
-    """Write everything afresh, as one line."""
+    """Replace the file with one line that holds everything."""
     messages = [message for channel in world.backend.messages.values() for message in channel.values()]
     draft = path.with_suffix(".tmp")
-    draft.write_bytes(_line(world, messages))
+    draft.write_bytes(_encode_line(world, messages))
     draft.replace(path)
 
 
 class Recorder:
-    """Adds to the file as things happen. A public message is there before the bot learns that it was sent."""
+    """Appends each change to the file. A public message is saved before the bot learns that it was sent."""
 
     def __init__(self, path: Path, world: World) -> None:
         self.path, self.world = path, world
         save(path, world)
         self._pinned = {m.id for channel in world.backend.messages.values() for m in channel.values() if m.pinned}
-        world.backend.subscribers.append(self._hear)
+        world.backend.subscribers.append(self._on_event)
 
-    def note_private(self, changes: Iterable[Change]) -> None:
-        """Record the private replies among these, of which the gateway says nothing."""
+    def save_private(self, changes: Iterable[Change]) -> None:
+        """Save the private replies among these changes. They cause no gateway event, so `_on_event` misses them."""
         if private := [change.message for change in changes if change.message.is_ephemeral]:
             held = self.world.backend.messages
             self._add(private, [each.id for each in private if each.id not in held.get(each.channel_id, {})])
 
     def close(self) -> None:
-        self.world.backend.subscribers.remove(self._hear)
+        self.world.backend.subscribers.remove(self._on_event)
         save(self.path, self.world)
 
-    def _hear(self, event: str, payload: Mapping[str, Any]) -> None:
+    def _on_event(self, event: str, payload: Mapping[str, Any]) -> None:
         held = self.world.backend.messages
         if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE"):
             self._add([held[int(payload["channel_id"])][int(payload["id"])]])
@@ -111,13 +112,14 @@ class Recorder:
     def _add(self, messages: list[models.Message], deleted: Iterable[int] = ()) -> None:
         try:
             with self.path.open("ab") as file:
-                file.write(_line(self.world, messages, deleted))
+                file.write(_encode_line(self.world, messages, deleted))
         except OSError as error:
-            # The bot must not take a full disk for a fault of Discord's.
+            # Raising would make the bot think that Discord had refused its request.
             log.error("Cannot write %s: %s.", self.path, error.strerror)
 
 
 def restore(memory: Memory, world: World) -> None:
+    """Put the saved people, channels and messages into a new world."""
     backend = world.backend
     for name in memory.people:
         world.person(name)

@@ -1,4 +1,7 @@
-"""Where simcord's page draws a message differently from Discord. It has no hooks, so its version is pinned."""
+"""Makes simcord's page draw quotes, lists, embeds and portraits as Discord does.
+
+The page has no options or hooks for these, so this replaces private names, and simcord's version is pinned.
+"""
 
 import re
 from typing import Any
@@ -6,19 +9,19 @@ from typing import Any
 from simcord.backend.models import Message
 from simcord.preview import _markdown, _messages, _snapshot
 
-_plain_quotes = _markdown._discord_multiline_quotes
-_plain_message = _messages._message_projection
+_simcord_quotes = _markdown._discord_multiline_quotes
+_simcord_message = _messages._message_projection
 
 
 def _end_blocks(text: str) -> str:
-    """On Discord a quote or a list ends with its line; simcord lets it swallow the lines that follow."""
-    text = re.sub(r"^(> .*\n)(?=[^>\n])", r"\1\n", _plain_quotes(text), flags=re.MULTILINE)
+    """Put a blank line after each quote and list. Discord ends them there, but simcord would run them on."""
+    text = re.sub(r"^(> .*\n)(?=[^>\n])", r"\1\n", _simcord_quotes(text), flags=re.MULTILINE)
     return re.sub(r"^((?:-|\d+\.) .*\n)(?!(?:-|\d+\.) |[ \n])", r"\1\n", text, flags=re.MULTILINE)
 
 
 def _with_portraits(preview: Any, page: Any, message: Message, **options: Any) -> dict[str, Any]:
-    """An attachment that is an embed's icon or thumbnail is shown there, and not again beneath."""
-    drawn = _plain_message(preview, page, message, **options)
+    """Show an attachment that is an embed's icon beside the author's name, and not beneath the message."""
+    drawn = _simcord_message(preview, page, message, **options)
     files = {f"attachment://{file['filename']}": file for file in drawn["attachments"]}
     used = set()
     for embed, shown in zip(message.embeds, drawn["embeds"], strict=True):

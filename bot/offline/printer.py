@@ -51,7 +51,7 @@ class Printer:
                 self._rule(PLACES.get(kind, "In direct messages").format(name))
             case _:
                 colour = self._colours.setdefault(line.who, COLOURS[len(self._colours) % len(COLOURS)])
-                self._hanging(Text(f"{printable(line.who)} ›", f"bold {colour}"), _act(line))
+                self._labelled(Text(f"{printable(line.who)} ›", f"bold {colour}"), _act(line))
 
     def show(self, step: Step, names: Mapping[int, str]) -> None:
         for message in step.messages:
@@ -73,15 +73,15 @@ class Printer:
     def _edit(self, message: Message, names: Mapping[int, str]) -> None:
         new = [line for line in message.text.splitlines() if line and line not in self._lines.get(message.id, ())]
         if new:
-            self._hanging(
+            self._labelled(
                 Text("  her post now says:", "magenta italic"), render("\n".join(new), names, message.sent_at)
             )
 
     def _private(self, message: Message, names: Mapping[int, str], *, refused: bool) -> None:
         label = Text(f"  only {printable(message.reader or '')} sees:", "red" if refused else "dim italic")
-        self._hanging(label, Padding(_body(message, names), 0, style="dim"))
+        self._labelled(label, Padding(_body(message, names), 0, style="dim"))
 
-    def _hanging(self, label: Text, body: RenderableType) -> None:
+    def _labelled(self, label: Text, body: RenderableType) -> None:
         grid = Grid.grid(padding=(0, 1))
         grid.add_column(no_wrap=True)
         grid.add_column(overflow="fold")

@@ -1,4 +1,4 @@
-"""The offline table: the real bot, its real database, and people who type at it."""
+"""The offline table: the real bot, its real database, and simulated people who use it."""
 
 import contextlib
 import logging
@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 
 class ErrorLog(logging.Handler):
+    """Collects the errors that are logged, so that they can fail a step."""
+
     def __init__(self) -> None:
         super().__init__(logging.ERROR)
         self.entries: list[str] = []
@@ -79,11 +81,11 @@ class Table(FaultInjection):
             self.database_url = url.render_as_string(hide_password=False)
             logging.getLogger().addHandler(self._log)
             stack.callback(logging.getLogger().removeHandler, self._log)
-            kept = memory.memory_path(self.database_url) if self._db else None
-            await self._prepare_runner(kept)
+            memory_file = memory.memory_path(self.database_url) if self._db else None
+            await self._prepare_runner(memory_file)
             stack.push_async_callback(self.runner.shutdown)
-            if kept:
-                self._recorder = memory.Recorder(kept, self.world)
+            if memory_file:
+                self._recorder = memory.Recorder(memory_file, self.world)
                 stack.callback(self._recorder.close)
             await self.runner.open(self.bot)
             stack.push_async_callback(self.runner.close)
@@ -95,13 +97,13 @@ class Table(FaultInjection):
         if error_type is None and (faults := self.take_faults()):
             raise BotFault(faults, Step())
 
-    async def _prepare_runner(self, kept: Path | None) -> None:
+    async def _prepare_runner(self, memory_file: Path | None) -> None:
         heartbeat = await last_heartbeat(self.database_url)
-        remembered = memory.load(kept) if kept and heartbeat is not None else None
+        saved = memory.load(memory_file) if memory_file and heartbeat is not None else None
         start = self._start
         if heartbeat is not None:
             # Just after the last run, so that new messages sort after its own.
-            resumed = datetime.fromtimestamp(max(heartbeat, remembered.now if remembered else 0) + 0.002, UTC)
+            resumed = datetime.fromtimestamp(max(heartbeat, saved.now if saved else 0) + 0.002, UTC)
             start = max(start or resumed, resumed)
         self.bot = self._new_bot(always_sync=True)
         self.runner = BotRunner(self.bot, start)
@@ -109,8 +111,8 @@ class Table(FaultInjection):
         if heartbeat is not None:
             # A run that was killed may have used ids later than its last heartbeat.
             self.runner.backend.id_offset = secrets.randbelow(1 << 21)
-        if remembered:
-            memory.restore(remembered, self.world)
+        if saved:
+            memory.restore(saved, self.world)
         self.world.channel(self.place)
 
     def _new_bot(self, *, always_sync: bool = False) -> Headmistress:
@@ -126,6 +128,7 @@ class Table(FaultInjection):
         return await self.take(lines.read_line(line))
 
     async def take(self, line: lines.Line | None) -> Step:
+        """Play a line that has already been parsed."""
         match line:
             case None | lines.Comment():
                 return Step()
@@ -203,6 +206,7 @@ class Table(FaultInjection):
         return await self._finish()
 
     async def restart(self, down: float = 0) -> Step:
+        """Stop the bot, let `down` seconds pass, and start a new one on the same database."""
         await self.runner.close()
         self.runner.backend.advance_clock(down)
         self.runner.backend.archive_idle_threads()
@@ -219,14 +223,6 @@ class Table(FaultInjection):
     @property
     def now(self) -> datetime:
         return self.runner.now()
-
-    @property
-    def guild_id(self) -> int:
-        return self.world.server(self.place.server).id
-
-    @property
-    def channel_id(self) -> int:
-        return self.world.channel(self.place).id
 
     @property
     def requests(self) -> list[HttpLogEntry]:
@@ -258,7 +254,7 @@ class Table(FaultInjection):
         """The messages sent or edited since this was last asked."""
         changes, self.runner.backend.changes = self.runner.backend.changes, []
         if self._recorder:
-            self._recorder.note_private(changes)
+            self._recorder.save_private(changes)
         return changes
 
     def _go(self, kind: str, name: str) -> None:
@@ -303,6 +299,7 @@ class Table(FaultInjection):
         return await (self._finish(result) if result else self._finish())
 
     async def _finish(self, *results: InteractionResult, refusal: Message | None = None) -> Step:
+        """Let the bot finish its work, and gather all that happened into a step. Any fault raises `BotFault`."""
         await self.runner.rest()
         self.random_source.script(None)
         backend = self.runner.backend

@@ -71,7 +71,9 @@ class UserActions:
                     raise AppRefusal(self.who, f"[{label}] is greyed out, or only a link.")
                 data = {"custom_id": button["custom_id"], "component_type": button["type"], "id": button.get("id")}
                 return await actors._component_interaction(self.actor, message, data)
-        raise ScriptError(f"{self.who} can see no button [{label}].{_offer([label_of(each) for _, each in buttons])}")
+        raise ScriptError(
+            f"{self.who} can see no button [{label}].{_alternatives([label_of(each) for _, each in buttons])}"
+        )
 
     async def choose(self, labels: Sequence[str], on: Message | None) -> InteractionResult:
         menus = [(message, part) for message, part in self._controls(on) if part["type"] in SELECT_TYPES]
@@ -93,7 +95,7 @@ class UserActions:
             data = {"custom_id": menu["custom_id"], "component_type": menu["type"], "id": menu.get("id")}
             return await actors._component_interaction(self.actor, message, data | {"values": values})
         options = [option["label"] for _, menu in menus for option in menu.get("options") or []]
-        raise ScriptError(f"{self.who} can see no menu with <{' | '.join(labels)}>.{_offer(options)}")
+        raise ScriptError(f"{self.who} can see no menu with <{' | '.join(labels)}>.{_alternatives(options)}")
 
     async def write(self, text: str) -> None:
         try:
@@ -123,7 +125,7 @@ class UserActions:
                 (field for label, field in fields if label.casefold() == name.casefold()), None
             )
             if field is None:
-                raise ScriptError(f"The form has no field `{name}`.{_offer([label for label, _ in fields])}")
+                raise ScriptError(f"The form has no field `{name}`.{_alternatives([label for label, _ in fields])}")
             values[field["custom_id"]] = self._entered(field, value)
         try:
             return await _submit_modal(self.actor, shown, values)
@@ -143,15 +145,18 @@ class UserActions:
                 yield from ((message, part) for part in walk_components(message.components))
 
     def _values(self, command: str, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Check that the command and its options exist, and convert each typed value to its option's type."""
         roots = {root["name"]: root for root in self.backend.commands.get(None, {}).values()}
         root = roots.get(command.partition(" ")[0])
         leaves = {" ".join(path): leaf for path, leaf in command_leaves(root)} if root else {}
         if root is None or command not in leaves:
-            raise ScriptError(f"There is no command /{command}.{_offer(['/' + name for name in leaves or roots])}")
+            raise ScriptError(
+                f"There is no command /{command}.{_alternatives(['/' + name for name in leaves or roots])}"
+            )
         declared = {option["name"]: option for option in leaves[command].get("options") or []}
         for name in options:
             if name not in declared:
-                raise ScriptError(f"/{command} has no option `{name}`.{_offer(list(declared))}")
+                raise ScriptError(f"/{command} has no option `{name}`.{_alternatives(list(declared))}")
         if not command_access(self.backend, root, user_id=self.actor.id, channel_id=self.channel.id).allowed:
             raise AppRefusal(self.who, f"Discord does not offer /{command} to {self.who} here.")
         return {name: self._value(command, declared[name], value) for name, value in options.items()}
@@ -228,5 +233,6 @@ def _prefilled(field: Payload) -> Any:
     return defaults if field["type"] in _LISTS else next(iter(defaults), field.get("value"))
 
 
-def _offer(names: list[str]) -> str:
+def _alternatives(names: list[str]) -> str:
+    """The end of an error message, which lists what could have been named instead."""
     return f" There are: {', '.join(list(dict.fromkeys(names))[:30])}." if names else ""

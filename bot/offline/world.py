@@ -1,4 +1,4 @@
-"""The servers, channels and people of the offline Discord. Each appears when first named."""
+"""The servers, channels and people of the offline Discord. Each is created when first named."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -72,7 +72,7 @@ class World:
         return guild.roles[guild.members[self.backend.bot_user.id].role_ids[0]]
 
     def role(self, name: str, server: str) -> RoleHandle:
-        """Everyone is in Members, and `admin` in Admins too. Any other name makes a role that nobody has."""
+        """The role of this name. Everyone is in Members and `admin` is in Admins; other names make an empty role."""
         guild, role_id = self.server(server), stable_id("role", server, name)
         roles = self.backend.get_guild(guild.id).roles
         role = roles.setdefault(role_id, models.Role(id=role_id, name=name, permissions=0, position=1))
@@ -136,7 +136,7 @@ class World:
         return self.forum(here.server) if name == FORUM else self.channel(Place(here.server, name))
 
     async def post_by_proxy(self, place: Place, name: str, text: str) -> None:
-        """As a proxy bot does: through a webhook, under a character's name."""
+        """Post through a webhook under a character's name, as a proxy bot does."""
         await self.server(place.server).create_webhook(self.channel(place)).send(text, username=name)
 
     def names(self) -> dict[int, str]:
@@ -168,6 +168,7 @@ class World:
         )
 
     def _reader(self, message: models.Message) -> str | None:
+        """The one person who can see a private reply or a direct message. None for a public message."""
         if message.is_ephemeral:
             return next(name for name, person in self.people.items() if message.visible_to(person.id))
         return next((name for name, person in self.people.items() if person.dm_channel.id == message.channel_id), None)
@@ -178,14 +179,14 @@ class World:
             return []
         if reader := self._reader(message):
             return [reader]
-        server = next((name for name, guild in self._servers.items() if self._holds(guild, message)), None)
+        server = next((name for name, guild in self._servers.items() if self._is_in_server(guild, message)), None)
         return [
             name
             for name, person in self.people.items()
             if (name, server) in self.members and (message.mention_everyone or person.id in message.ping_user_ids)
         ]
 
-    def _holds(self, guild: GuildHandle, message: models.Message) -> bool:
+    def _is_in_server(self, guild: GuildHandle, message: models.Message) -> bool:
         channel = self.backend.channels.get(message.channel_id)
         return channel is not None and channel.guild_id == guild.id
 
