@@ -31,7 +31,7 @@ play: ## Open the offline table in a browser
 run: ## Run the bot on Discord, with the settings in .env
 	$(RUN) --no-dev --extra postgres headmistress run
 
-quick: ## Run the tests that are not marked slow
+quick: ## Run the tests that are not marked slow, with fights in both games
 	$(RUN) pytest -n auto -m "not slow" $(ARGS)
 
 test: ## Run all the tests, which need no server or network

@@ -9,8 +9,6 @@ from bot.referee.timing import deadlines
 from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
 from tests.support.openings import faces
 
-pytestmark = pytest.mark.slow
-
 
 async def test_a_repeated_interaction_changes_nothing_and_posts_nothing(fight):
     await fight.step("alice: /roll skill:team-sports text:once")

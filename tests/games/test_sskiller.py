@@ -6,7 +6,7 @@ import pytest
 from tests.support.exports import export
 from tests.support.openings import faces
 
-pytestmark = [pytest.mark.slow, pytest.mark.pictures]
+pytestmark = pytest.mark.pictures
 
 ROOT = Path(__file__).parents[2]
 COMPANY = """

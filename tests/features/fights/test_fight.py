@@ -7,8 +7,6 @@ from bot.voice.markup import MESSAGE, length
 from tests.support.exports import export
 from tests.support.openings import BOTH_HOLD, HOLD, fight, lobby
 
-pytestmark = pytest.mark.slow
-
 WHOLE_FIGHT = """
     gm: /fight start name:Quad
     alice: [Join]

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
 
-pytestmark = pytest.mark.slow
-
 ROUND = 'bob: /attack target:"Thug 2" text:Ping\n! dice 6 1 1 1 | 1 | 1 | 6 6 | 1 | 6\nalice: /attack target:"Thug 1"\n'
 
 
