@@ -14,11 +14,20 @@ from typing import Any
 from sqlalchemy import Table, insert, select
 
 from benchmarks.party import Party, Place, attack_on, command, referee_on
+from bot.delivery.pictures import register_digest
+from bot.features.channel import board
+from bot.features.channel.state import FightPosts
+from bot.referee.documents import decode
+from bot.referee.fight_record import FightRecord
 from bot.referee.referee import Referee
-from bot.store.tables import campaigns, channels, characters, fights, records
+from bot.store.rows import FightRow
+from bot.store.tables import campaigns, channels, characters, deadlines, fights, records, sent
+from bot.voice.messages import Post
+from rules.board import board_of
+from rules.games import DEFAULT, GAMES
 
 Rows = list[dict[str, Any]]
-_TABLES = (campaigns, channels, characters, fights)
+_TABLES = (campaigns, channels, characters, fights, deadlines)
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class Copy:
 async def _rows(party: Party) -> list[Rows]:
     async with party.referee.database.reading() as connection:
         campaign = await connection.scalar(select(channels.c.campaign_id).where(channels.c.id == party.place.channel))
-        queries = [select(t).where(t.c.get("campaign_id", t.c.id) == campaign) for t in (*_TABLES, records)]
+        queries = [select(t).where(t.c.get("campaign_id", campaigns.c.id) == campaign) for t in (*_TABLES, records)]
         return [[dict(row) for row in (await connection.execute(query)).mappings()] for query in queries]
 
 
@@ -65,8 +74,8 @@ async def _rehearse(party: Party, chance: random.Random) -> list[Moment]:
         await party.do(player, attack_on(target))
     moments = []
     for number, (*rows, log) in enumerate(before):
-        rows[-1][0] |= {"board_id": place.board, "board_pinned": True, "board_shown": rows[-1][0]["board_wanted"]}
-        ids = [row["id"] for table in rows for row in table if isinstance(row["id"], str)]
+        ids = [row["id"] for table in rows for row in table if isinstance(row.get("id"), str)]
+        ids += [shown.mark for shown in decode(rows[_TABLES.index(fights)][0]["office"], FightPosts).shown.values()]
         moments.append(Moment(place, json.dumps(rows), ids, log, orders[number:]))
     return moments
 
@@ -89,14 +98,23 @@ def any_moments(played: list[list[Moment]], count: int) -> list[Moment]:
 def _copied(moment: Moment, place: Place) -> dict[Table, Rows]:
     was, text = moment.place, moment.rows
     pairs: list[tuple[object, object]] = [(old, secrets.token_hex(6)) for old in moment.ids]
-    pairs += [(was.guild, place.guild), (was.channel, place.channel), (was.board, place.board), (was.gm, place.gm)]
+    pairs += [(was.guild, place.guild), (was.channel, place.channel), (was.gm, place.gm)]
     for old, new in (*pairs, *zip(was.players, place.players, strict=True)):
         text = text.replace(str(old), str(new))
     rows = dict(zip(_TABLES, json.loads(text), strict=True))
     fight = rows[fights][0]
     # The log is ballast, for the tables to be their true size. Nothing here reads it.
     own = {"id": None, "campaign_id": fight["campaign_id"], "fight_id": fight["id"], "channel_id": place.channel}
-    return rows | {records: [row | own | {"key": place.call(None).key} for row in moment.log]}
+    log = [row | own | {"key": place.call(None).key} for row in moment.log]
+    return rows | {records: log, sent: [_board_as_sent(fight, place)]}
+
+
+def _board_as_sent(fight: dict[str, Any], place: Place) -> dict[str, Any]:
+    game = GAMES[DEFAULT]
+    record = FightRecord.of(FightRow._make(map(fight.get, FightRow._fields)), game)
+    picture = register_digest(Post(picture=board.register(board_of(game, record.fight), record)))
+    where = {"campaign_id": fight["campaign_id"], "channel_id": place.channel, "message_id": place.board}
+    return where | {"mark": record.notes[FightPosts].shown[board.KEY].mark, "picture": picture, "pinned": True}
 
 
 async def fill(path: Path, moments: Sequence[Moment]) -> list[Copy]:
@@ -107,7 +125,7 @@ async def fill(path: Path, moments: Sequence[Moment]) -> list[Copy]:
         for start in range(0, len(numbers), 500):
             batch = [_copied(moments[number], Place(number)) for number in numbers[start : start + 500]]
             async with referee.database.writing() as connection:
-                for table in (*_TABLES, records):
+                for table in (*_TABLES, records, sent):
                     await connection.execute(insert(table), [row for rows in batch for row in rows[table]])
     return [Copy(Place(number), moment.to_come) for number, moment in enumerate(moments)]
 

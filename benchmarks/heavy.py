@@ -31,16 +31,16 @@ from sqlalchemy import func, select, update
 from benchmarks import crowd
 from benchmarks.figures import Figure, Target, at_most
 from benchmarks.party import ENEMIES, GIRLS, Party, Place, add_enemies, attack_on, referee_on
-from bot.features.campaigns import export as campaign_export
 from bot.features.fights import commands as fights
 from bot.features.gm import commands as gm
 from bot.features.gm.looking_back import REACH
-from bot.features.history import export, log
+from bot.features.history import campaign_export, export, log
 from bot.features.odds import commands as odds
 from bot.features.pacing import waiting
 from bot.features.privacy import forgetting
 from bot.games.trinians import commands as trinians
-from bot.referee.referee import Referee, Work
+from bot.referee.plugins import Work
+from bot.referee.referee import Referee
 from bot.store import tables
 from rules import limits
 

@@ -30,10 +30,11 @@ from benchmarks.party import Party, attack_on, referee_on
 from bot.durations import DAY, HOUR
 from bot.features.gm import gm
 from bot.features.orders import playing
+from bot.features.pacing import deadlines
 from bot.features.pacing.commands import standing_orders
-from bot.referee.referee import Referee, Work
+from bot.referee.plugins import Work
+from bot.referee.referee import Referee
 from bot.referee.request import Outcome
-from bot.referee.timing import deadlines
 from rules.state import Pace
 
 MIDNIGHT = 1_767_225_600
@@ -108,7 +109,7 @@ class Game:
         moment, user = min((looks.after(clock.now), user) for user, looks in self.looks.items())
         if clock.due is not None and clock.due <= moment:
             clock.now = max(clock.now, clock.due)
-            await party.do(None, deadlines.fall_due)
+            await party.do(None, lambda ctx: deadlines.fall_due(ctx, ctx.latest.id))
             return
         clock.now = moment
         # A player leaves when a round ends, so that one look never serves two rounds. The limit assumes the same.

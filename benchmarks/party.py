@@ -17,7 +17,8 @@ from bot.features.orders import commands as orders
 from bot.games.trinians import commands as trinians
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
-from bot.referee.referee import Referee, Work
+from bot.referee.plugins import Work
+from bot.referee.referee import Referee
 from bot.referee.request import Request
 from bot.store.database import Database
 from bot.voice.messages import Reply
@@ -79,7 +80,7 @@ class Sight:
 
     @classmethod
     def of(cls, ctx: CommandContext) -> "Sight":
-        return cls(board_of(ctx.game, ctx.latest.fight), ctx.latest.wanted(ctx.people))
+        return cls(board_of(ctx.game, ctx.latest.fight), ctx.latest.wanted(ctx.gms))
 
     @property
     def is_over(self) -> bool:
@@ -103,7 +104,7 @@ class Sight:
 async def referee_on(path: Path, clock: Callable[[], float] = time.time) -> AsyncIterator[Referee]:
     database = await Database(str(path)).open()
     try:
-        yield Referee(database, APP.catalogue, clock, RandomSource(1))
+        yield Referee(database, APP.catalogue, APP.hooks, clock, RandomSource(1))
     finally:
         await database.close()
 

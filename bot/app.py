@@ -1,7 +1,11 @@
-"""The one place that lists the features and games. Discord is given their commands in this order."""
+"""The one place that lists the features and games."""
 
 from bot.event_types import events_in
+from bot.features.absence.feature import FEATURE as ABSENCE
+from bot.features.approval.feature import FEATURE as APPROVAL
+from bot.features.bars.feature import FEATURE as BARS
 from bot.features.campaigns.feature import FEATURE as CAMPAIGNS
+from bot.features.channel.feature import FEATURE as CHANNEL
 from bot.features.characters.feature import FEATURE as CHARACTERS
 from bot.features.encounters.feature import FEATURE as ENCOUNTERS
 from bot.features.fights.feature import FEATURE as FIGHTS
@@ -12,25 +16,40 @@ from bot.features.npcs.feature import FEATURE as NPCS
 from bot.features.odds.feature import FEATURE as ODDS
 from bot.features.orders.feature import FEATURE as ORDERS
 from bot.features.pacing.feature import FEATURE as PACING
+from bot.features.portraits.feature import FEATURE as PORTRAITS
 from bot.features.privacy.feature import FEATURE as PRIVACY
 from bot.features.rolls.feature import FEATURE as ROLLS
+from bot.features.secrecy.feature import FEATURE as SECRECY
 from bot.features.servers.feature import FEATURE as SERVERS
 from bot.features.speech.feature import FEATURE as SPEECH
 from bot.games.sskiller.game import GAME as SSKILLER
 from bot.games.trinians.game import GAME as TRINIANS
 from bot.interactions.feature import Feature, wire
+from bot.referee.documents import Campaign, CampaignPast, FightBookkeeping, Staff
 from bot.voice import narration, table_events
 from rules import events
 
-SHARED_EVENTS = Feature(events=[*events_in(events), *events_in(table_events)], narrations=narration.narrations)
+SHARED = Feature(
+    events=[*events_in(events), *events_in(table_events)],
+    narrations=narration.narrations,
+    state=[Campaign, Staff, CampaignPast, FightBookkeeping],
+)
 FEATURES = [
-    SHARED_EVENTS,
+    SHARED,
+    # These have plug-ins, which are called in this order.
+    ABSENCE,
+    SECRECY,
+    BARS,
+    PORTRAITS,
+    ORDERS,
+    CHANNEL,
+    APPROVAL,
+    # The order of the rest does not matter.
     CAMPAIGNS,
     CHARACTERS,
     FIGHTS,
     NPCS,
     ENCOUNTERS,
-    ORDERS,
     PACING,
     GM,
     ROLLS,

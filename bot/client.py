@@ -14,7 +14,6 @@ from bot.delivery import access
 from bot.delivery.command_links import CommandLinks
 from bot.delivery.outbox_sender import OutboxSender
 from bot.delivery.removed_servers import RemovedServers
-from bot.features.rolls import calling
 from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.presses import on_press
 from bot.interactions.tree import Tree
@@ -56,10 +55,12 @@ class Headmistress(discord.AutoShardedClient):
         self.tree = Tree(self, [*APP.commands, *APP.message_commands])
         self.settings = settings
         self.database = Database(settings.database_url)
-        self.referee = Referee(self.database, APP.catalogue, lambda: discord.utils.utcnow().timestamp(), random_source)
+        self.referee = Referee(
+            self.database, APP.catalogue, APP.hooks, lambda: discord.utils.utcnow().timestamp(), random_source
+        )
         self.referee.observers += [observer] if observer else []
         self.removed = RemovedServers(self, self.referee, settings.erase_after_days, self._resume_server)
-        self.timer = Timer(self.referee, self._resume_posts, self.removed, calling.fall_due)
+        self.timer = Timer(self.referee, self.removed)
         runnable = (one.qualified_name for one in self.tree.walk_commands() if isinstance(one, app_commands.Command))
         self.links = CommandLinks(runnable)
         self.outbox_sender = OutboxSender(self, self.referee, self.links, self.removed)
@@ -91,14 +92,14 @@ class Headmistress(discord.AutoShardedClient):
             await self._sync()
 
     async def _recall_command_ids(self) -> None:
-        """The process with shard 0 stores them, so another may have to wait for it."""
+        """Read the commands' ids. The process with shard 0 stores them, so another may have to wait for it."""
         async with self.database.reading() as connection:
             self.links.ids = json.loads(await metadata.get(connection, f"commands {self.application_id} ids") or "{}")
         if not self.links.ids and self.shard_ids and 0 not in self.shard_ids:
             self._chores.later("command ids", RETRY_SYNC, self._recall_command_ids)
 
     async def _sync(self) -> None:
-        """Discord rations changes to commands, so they are sent only when they differ."""
+        """Send the commands to Discord if they have changed. It rations such changes."""
         key, fingerprint = f"commands {self.application_id}", self.tree.fingerprint
         async with self.database.reading() as connection:
             if await metadata.get(connection, key) == fingerprint and self.links.ids and not self._always_sync:
@@ -178,7 +179,7 @@ class Headmistress(discord.AutoShardedClient):
             await on_press(interaction, APP.routes)
 
     async def close(self) -> None:
-        """discord.py calls this too, so it may be under way already."""
+        """Stop every part, or wait for that if discord.py has begun it already."""
         self._stopping = self._stopping or asyncio.create_task(self._stop())
         await asyncio.shield(self._stopping)
 

@@ -1,11 +1,13 @@
 """Facts that any game can produce. They are stored by class name, so a released one keeps its name and fields.
 
 Events name characters as they were called at the time. Whatever players may not see goes in `secret` alone.
+A member's prose goes in `text`, or in `secret` as "words", and its event has an `author`.
 """
 
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.options import Value
 from rules.state import Effect, Judgement, Source, Span
@@ -13,6 +15,18 @@ from rules.state import Effect, Judgement, Source, Span
 
 class Event(Struct, kw_only=True, omit_defaults=True, tag=True, tag_field="event"):
     secret: dict[str, Value] = {}
+    # The id of each character whom it names, by name. The referee fills this in before the event is stored.
+    ids: dict[str, str] = {}
+
+    @property
+    def prose(self) -> str:
+        """The words that a member wrote, if it holds any."""
+        return str(getattr(self, "text", "") or self.secret.get("words", "")) if hasattr(self, "author") else ""
+
+    def without_prose(self) -> "Event":
+        """What is left of it once its author has asked to be forgotten."""
+        blanks = {field: "" for field in ("text", "link", "by") if hasattr(self, field)}
+        return replace(self, **blanks, secret=self.secret | {"words": ""} if "words" in self.secret else self.secret)
 
     def takes_back(self, earlier: "Sequence[Event]") -> range:
         """The places, among the fight's earlier events, of those that this one replaces."""
@@ -69,7 +83,6 @@ class Spoke(Event):
     link: str = ""
     # The action that it was written for never happened.
     overtaken: bool = False
-    # Who wrote the words of an order. Any others are by whoever gave the command.
     author: int | None = None
 
 

@@ -8,6 +8,7 @@ from bot.app import APP, FEATURES, GAMES
 from bot.interactions.feature import Feature, wire
 from bot.interactions.routes import Routes
 from bot.interactions.slash import Commands
+from bot.referee.documents import CampaignNotes, State
 from bot.voice.narrator import Narrations
 from rules.events import Event, Joined
 
@@ -61,3 +62,19 @@ def test_a_games_options_must_be_new_to_a_command_that_takes_them(path, fault):
     (commands := Commands()).options_of(path, subdue="Again")(lambda subdue=None: {})
     with pytest.raises(ValueError, match=fault):
         wire([*FEATURES, Feature(commands=[commands])], GAMES)
+
+
+def test_two_features_cannot_keep_one_field_or_one_kind_of_deadline():
+    class Mine(CampaignNotes):
+        presence: int = 0
+
+    with pytest.raises(ValueError, match=r"CampaignNotes\.presence is declared twice"):
+        wire([*FEATURES, Feature(state=[Mine])], GAMES)
+    with pytest.raises(ValueError, match="deadline fight is declared twice"):
+        wire([*FEATURES, Feature(deadlines={"fight": handler})], GAMES)
+
+
+def test_every_kind_of_state_is_declared_by_a_feature():
+    kinds = (kind for base in State.__subclasses__() for kind in base.__subclasses__())
+    declared = {kind for feature in FEATURES for kind in feature.state}
+    assert {kind for kind in kinds if kind.__module__.startswith("bot.")} == declared

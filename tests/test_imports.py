@@ -16,7 +16,7 @@ def circles_in(package):
     return sorted(circles)
 
 
-@pytest.mark.parametrize("package", ["rules"])
+@pytest.mark.parametrize("package", ["rules", "bot"])
 def test_no_module_is_in_an_import_circle(package):
     circles = circles_in(package)
     assert not circles, "\n".join(["These modules import one another:", *circles])

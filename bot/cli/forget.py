@@ -86,7 +86,7 @@ async def _forget_member(url: str, member: int, server: int | None) -> str:
             if await members.is_a_place(connection, member):
                 raise StoreError(f"{member} is the id of a server or a channel, not of a member.")
             servers = [server] if server else await members.servers(connection)
-        found = await forgetting.forget(Referee(database, APP.catalogue, time.time), servers, member)
+        found = await forgetting.forget(Referee(database, APP.catalogue, APP.hooks, time.time), servers, member)
     if not found:
         return f"Nothing is kept of member {member}{' on that server' if server else ''}."
     waiting = "If the bot is running, restart her to send the posts of any fight that was waiting for that member."

@@ -58,9 +58,11 @@ def missing_for_history(permissions: discord.Permissions, *, in_voice: bool) -> 
     return [name for name, held in needed.items() if not held]
 
 
-def permissions_in(client: discord.Client, guild_id: int, home: int, channel: int) -> discord.Permissions | None:
-    """As the cache has them, if it does. An archived thread is not in the cache, so its `home` is asked."""
+def permissions_in(client: discord.Client, guild_id: int, channel: int, home: int = 0) -> discord.Permissions | None:
+    """The bot's permissions in a channel or thread, if the cache knows. An archived thread needs its `home` given."""
     guild = client.get_guild(guild_id)
+    thread = guild.get_thread(channel) if guild else None
+    home = home or (thread.parent_id if thread else channel)
     parent = guild.get_channel(home) if guild else None
     if not (guild and guild.me and parent):
         return None

@@ -4,18 +4,17 @@ import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 import discord
 
 from bot.delivery import access
 from bot.delivery.sending import only
-from bot.referee import absence
-from bot.referee.documents import Campaign, CampaignPeople, decode, encode
+from bot.referee.documents import Campaign, Staff, decode, encode
+from bot.referee.fight_record import fight_name
+from bot.referee.plugins import ChannelLost, MemberLeft
 from bot.referee.referee import Referee, own_request
-from bot.referee.timing import deadlines
-from bot.referee.unreadable import fight_name
-from bot.store.queries import deliveries, games
+from bot.store.queries import games, outbox
 from bot.store.rows import PostRow
 from bot.voice.markup import bold, mention
 from bot.voice.messages import Post
@@ -37,22 +36,40 @@ class Stuck:
     advice: str
 
 
+class _Place(NamedTuple):
+    home: int
+    gms: list[int]
+    # All of the campaign's.
+    channels: list[int]
+    about: str
+
+
 class BlockedChannels:
     def __init__(self, client: discord.Client, referee: Referee) -> None:
         self._client, self._referee = client, referee
         self.stuck: dict[int, Stuck] = {}
 
-    async def _place(self, row: PostRow) -> tuple[int, list[int], list[int]] | None:
-        """The channel that a post's thread is in, and its campaign's GMs and channels."""
+    async def _place(self, row: PostRow) -> _Place | None:
+        """Where a post belongs. None if its campaign has been erased."""
         async with self._referee.database.reading() as connection:
-            found = await games.whereabouts(connection, row.campaign_id, row.channel_id)
+            found = await games.campaign_at(connection, row.campaign_id, row.channel_id)
             channels = await games.channels_of(connection, row.campaign_id)
         if found is None:
             return None
-        staff, home = found
-        thread = self._client.get_channel(row.channel_id)
-        home = home or (thread.parent_id if isinstance(thread, discord.Thread) else row.channel_id)
-        return home, decode(staff, CampaignPeople).gms, channels
+        (campaign, fight), thread = found, self._client.get_channel(row.channel_id)
+        if fight:
+            home = fight.home_id
+        elif isinstance(thread, discord.Thread):
+            home = thread.parent_id
+        else:
+            # Nothing says where a deleted thread was, and any of the campaign's channels leads to the campaign.
+            home = row.channel_id if row.channel_id in channels else channels[0]
+        server = self._client.get_guild(row.guild_id)
+        # A DM belongs to no server, and a deleted channel's link shows no name, so this says which game is meant.
+        about = f"the fight {bold(name)}, in " if fight and fight.live and (name := fight_name(fight.state)) else ""
+        about += f"the campaign {bold(decode(campaign.body, Campaign).name)}"
+        about += f", on {bold(server.name)}" if server and server.name else ""
+        return _Place(home, decode(campaign.staff, Staff).gms, channels, about)
 
     async def _seen_in(self, guild_id: int, users: list[int]) -> set[int]:
         """Those whom the gateway lists as members. It may miss somebody."""
@@ -62,23 +79,23 @@ class BlockedChannels:
                     return {one.id for one in await guild.query_members(user_ids=users[:100], limit=100, cache=False)}
         return set()
 
-    async def mark_departed(self, row: PostRow, post: Post) -> None:
-        """Mark away those pinged who have left the server. With only the guilds intent, no event says so."""
+    async def look_for_leavers(self, row: PostRow, post: Post) -> None:
+        """Announce any of those pinged who have left the server. With only the guilds intent, no event says so."""
         present = await self._seen_in(row.guild_id, post.pings)
         for user in (user for user in post.pings if user not in present):
             try:
                 await self._client.http.get_member(row.guild_id, user)
             except access.FAULTS as error:
                 if access.code_of(error) == access.UNKNOWN_MEMBER and (place := await self._place(row)):
-                    request = own_request(row.guild_id, row.channel_id, place[0])
-                    await self._referee.write(request, partial(absence.has_left, player=user))
+                    request = own_request(row.guild_id, row.channel_id, place.home)
+                    await self._referee.announce(request, MemberLeft(user))
 
     async def report(self, row: PostRow, code: int) -> None:
         """Tell the GMs once what to mend. `row` is the post that Discord refused."""
         if (place := await self._place(row)) is None:
             return
-        channel, (home, gms, channels) = row.channel_id, place
-        allowed = access.permissions_in(self._client, row.guild_id, home, channel)
+        channel, (home, gms, channels, about) = row.channel_id, place
+        allowed = access.permissions_in(self._client, row.guild_id, channel, home)
         lacking = access.missing(allowed, in_thread=home != channel) if allowed else []
         remedy = access.remedy(code, lacking, in_thread=home != channel)
         advice = f"I cannot post in <#{channel}>. {remedy} Nothing is lost."
@@ -87,23 +104,14 @@ class BlockedChannels:
         if post.reported == remedy:
             return
         if code in access.GONE:
-            await self._referee.write(own_request(row.guild_id, channel, home, "the pause"), deadlines.lose_channel)
+            await self._referee.announce(own_request(row.guild_id, channel, home, "the pause"), ChannelLost())
         elsewhere = [other for other in dict.fromkeys([home, *channels]) if other != channel]
-        notice = f"{await self._heading(row)}\n{advice}"
+        notice = f"About {about}:\n{advice}"
         for gm in gms:
             await self._tell(gm, notice, elsewhere[:3])
         post.reported = remedy
         async with self._referee.database.writing() as connection:
-            await deliveries.amend_post(connection, row.id, encode(post))
-
-    async def _heading(self, row: PostRow) -> str:
-        """Which game is meant. A DM belongs to no server, and a deleted channel's link shows no name."""
-        async with self._referee.database.reading() as connection:
-            campaign, state = await deliveries.campaign_and_fight(connection, row.campaign_id, row.channel_id)
-        server = self._client.get_guild(row.guild_id)
-        fight = f"the fight {bold(name)}, in " if state and (name := fight_name(state)) else ""
-        where = f", on {bold(server.name)}" if server and server.name else ""
-        return f"About {fight}the campaign {bold(decode(campaign, Campaign).name)}{where}:"
+            await outbox.amend(connection, row.id, encode(post))
 
     async def _tell(self, gm: int, advice: str, elsewhere: list[int]) -> None:
         with suppress(*access.FAULTS):

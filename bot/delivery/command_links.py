@@ -17,7 +17,7 @@ class CommandLinks:
         self.ids: dict[str, int] = {}
 
     def linked(self, text: str, room: int) -> str:
-        """The text is left as it is if the links would not fit."""
+        """Turn the commands in a text into links, unless they would not fit in `room`."""
         changed = _NAMED.sub(self._link, text)
         return changed if length(changed) <= room else text
 

@@ -1,23 +1,22 @@
 """Each channel's posts, once and in order. A stuck channel holds up no other."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Container
+from dataclasses import dataclass, field
 from functools import partial
 
 import discord
 
 from bot import logs
-from bot.delivery import access, sending
+from bot.delivery import access, pictures, sending
 from bot.delivery.blocked_channels import BlockedChannels
-from bot.delivery.boards import Boards
 from bot.delivery.command_links import CommandLinks
-from bot.delivery.faces import faces_for
+from bot.delivery.render_queue import Picture, RenderQueue
 from bot.referee.documents import decode
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome
-from bot.store.queries import games, outbox
-from bot.store.rows import PostRow
+from bot.store.queries import outbox
+from bot.store.rows import PostRow, Sent
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 from bot.voice.messages import Post
@@ -27,24 +26,40 @@ SLOWEST_RETRY = 900
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Batch:
+    """The posts at the head of one channel's queue, and how far they have got."""
+
+    posts: list[tuple[PostRow, Post]]
+    # The messages that they are about, by mark.
+    messages: dict[str, Sent]
+    portraits: dict[str, bytes] = field(default_factory=dict)
+    # What has yet to be stored: the ids of posts that are done with, and the posts that changed a row of `sent`.
+    finished: list[int] = field(default_factory=list)
+    changed: list[PostRow] = field(default_factory=list)
+
+    def has_picture(self, row: PostRow, post: Post) -> bool:
+        """Whether the message that a post edits has the post's register attached already."""
+        message = self.messages.get(row.mark)
+        return bool(post.picture and message and message.picture == pictures.register_digest(post))
+
+
 class OutboxSender:
     def __init__(self, client: discord.Client, referee: Referee, links: CommandLinks, removed: Container[int]) -> None:
         """Nothing is sent to the servers in `removed`."""
         self.links, self._removed = links, removed
         self._client, self._referee, self._tasks = client, referee, Tasks()
-        self.boards = Boards(client, referee, self._tasks, self.wake, links, removed)
+        self.render_queue = RenderQueue()
         self.blocked = BlockedChannels(client, referee)
         # Whether each channel being drained may have more to come.
         self._draining: dict[int, bool] = {}
         # Channels whose next post may have been sent already, and is looked for in the history first.
         self._doubtful: set[int] = set()
-        # The message of each post that is sent but not yet struck off, which on a full disk may be a long time.
-        self._sent: dict[int, int | None] = {}
+        # The message of each post that is sent but still in the outbox, which on a full disk may be a long time.
+        self._sent: dict[int, Sent | None] = {}
         self._failures: dict[int, int] = {}
         # Channels that Discord has told us to leave alone for a while. Too many 429s get a host banned.
         self._rationed: set[int] = set()
-        # The fights whose boards to edit once their channel's posts are out.
-        self._stale: defaultdict[int, set[str]] = defaultdict(set)
         referee.observers.append(self._notice)
 
     async def recall(self, shards: Shards) -> None:
@@ -53,15 +68,12 @@ class OutboxSender:
             self._doubtful.update(await outbox.channels_waiting(connection, shards))
 
     async def resume(self, shards: Shards) -> None:
-        """Start on the posts and board edits that are waiting."""
+        """Start on the posts that are waiting."""
         async with self._referee.database.reading() as connection:
             waiting = await outbox.channels_waiting(connection, shards)
-            stale = await games.stale_boards(connection, shards)
         if waiting:
             log.info("Channels with posts still to deliver: %d", len(waiting))
-        for fight, channel in stale.items():
-            self._stale[channel].add(fight)
-        for channel in {*waiting, *stale.values()}:
+        for channel in waiting:
             self.wake(channel)
 
     async def stop(self, grace: float) -> None:
@@ -79,10 +91,8 @@ class OutboxSender:
 
     def _notice(self, outcome: Outcome) -> None:
         channel = outcome.request.channel
-        if outcome.board:
-            self._stale[channel].add(outcome.board)
         maybe_mended = channel in self.blocked.stuck and outcome.request.user and not outcome.refused
-        for woken in {*outcome.posted_in, *([channel] if outcome.board or maybe_mended else [])}:
+        for woken in {*outcome.posted_in, *([channel] if maybe_mended else [])}:
             self.wake(woken)
 
     def wake(self, channel: int) -> None:
@@ -105,18 +115,18 @@ class OutboxSender:
     async def _take_batch(self, channel: int) -> None:
         row = None
         try:
-            async with self._referee.database.reading() as connection:
-                queue = await outbox.queue(connection, channel)
-            if queue and queue[0].guild_id in self._removed:
+            batch = await self._read_batch(channel)
+            if batch.posts and batch.posts[0][0].guild_id in self._removed:
                 return
-            posts = [decode(row.body, Post) for row in queue]
-            for place, row in enumerate(queue):
-                post = posts[place]
-                overtaken = any(later.replaces == post.replaces for later in posts[place + 1 :])
-                if post.replaces or post.old_board:
-                    await self._change(row, post, skip=bool(post.replaces) and overtaken)
-                else:
-                    await self._deliver(row, post)
+            try:
+                for place, (row, post) in enumerate(batch.posts):
+                    is_overtaken = any(later.replaces == row.mark for _, later in batch.posts[place + 1 :])
+                    if post.replaces and (is_overtaken or await self._change(batch, row, post)):
+                        batch.finished.append(row.id)
+                    else:
+                        await self._send(batch, row, post)
+            finally:
+                await self._store(batch)
         except Exception as error:
             await self._park(channel, row, error)
             return
@@ -124,66 +134,87 @@ class OutboxSender:
         if self._failures.pop(channel, None):
             self._tasks.cancel(channel)
             log.info("Channel %s is no longer held up", channel)
-        self._draining[channel] |= len(queue) == outbox.BATCH
-        if not self._draining[channel]:
-            for fight in sorted(self._stale.pop(channel, ())):
-                self.boards.want(fight)
+        self._draining[channel] |= len(batch.posts) == outbox.BATCH
 
-    async def _change(self, row: PostRow, post: Post, *, skip: bool) -> None:
-        """An edit can safely be made twice. `skip` is for one that a later edit would overwrite."""
-        message = post.old_board
-        if post.replaces and not skip:
-            async with self._referee.database.reading() as connection:
-                message = await outbox.message_of(connection, row.channel_id, post.replaces)
-        target = self._client.get_partial_messageable(row.channel_id)
-        done = skip
-        if message and not skip:
-            faces = await faces_for(self._referee.database, post)
-            done = await sending.change(target.get_partial_message(message), post, self.links, faces)
-        if not done and post.needed:
-            await self._deliver(row, post)
-            return
-        async with self._referee.database.writing() as connection:
-            await outbox.remove(connection, row.id)
+    async def _read_batch(self, channel: int) -> _Batch:
+        async with self._referee.database.reading() as connection:
+            rows, messages = await outbox.queue(connection, channel)
+            batch = _Batch([(row, decode(row.body, Post)) for row in rows], messages)
+            to_draw = (post for row, post in batch.posts if not batch.has_picture(row, post))
+            batch.portraits = await pictures.portraits_for(connection, to_draw)
+        return batch
 
-    async def _deliver(self, row: PostRow, post: Post) -> None:
+    async def _store(self, batch: _Batch, sent: tuple[PostRow, Sent] | None = None) -> None:
+        """Take the finished posts out of the outbox, and note what has become of their messages."""
+        if batch.finished:
+            async with self._referee.database.writing() as connection:
+                if sent:
+                    await outbox.note_sent(connection, *sent)
+                for row in batch.changed:
+                    await outbox.note_changed(connection, row, batch.messages[row.mark])
+                await outbox.remove(connection, batch.finished)
+            batch.finished, batch.changed = [], []
+
+    async def _pictures(self, batch: _Batch, row: PostRow, post: Post) -> dict[str, Picture]:
+        allowed = access.permissions_in(self._client, row.guild_id, row.channel_id)
+        if post.picture and allowed and not allowed.attach_files:
+            return {}
+        return await pictures.pictures_for(post, batch.portraits, self.render_queue)
+
+    async def _change(self, batch: _Batch, row: PostRow, post: Post) -> bool:
+        """Edit or delete a message, which can safely be done twice. False if the post must be sent in its place."""
+        if (was := batch.messages.get(row.mark)) is None:
+            return not post.needed
+        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(was.message_id)
+        shown = None if batch.has_picture(row, post) else await self._pictures(batch, row, post)
+        if refusal := await sending.change(message, post, self.links, shown):
+            # A board that is still there would be left beside its copy. Its next edit will bring it up to date.
+            return not post.needed or (post.pinned and refusal.code != access.UNKNOWN_MESSAGE)
+        picture = pictures.register_digest(post) if shown is None or shown else ""
+        now = Sent(was.message_id, picture, await self._pin(row, post, was))
+        if now != was:
+            batch.messages[row.mark] = now
+            batch.changed.append(row)
+        return True
+
+    async def _send(self, batch: _Batch, row: PostRow, post: Post) -> None:
+        """Send a post, unless it turns out to have been sent already, and store that at once."""
         channel = row.channel_id
-        target = self._client.get_partial_messageable(channel)
-        drawn = await self.boards.drawn(post.board_of) if post.board_of else None
-        if drawn and (drawn.row.board_id or drawn.row.channel_id != channel):
-            # The fight was moved while this waited, and the move brought a board of its own.
-            drawn = None
-        if drawn:
-            post.text = drawn.text
-        # A board that may have been sent before, or goes without its picture, is edited afterwards.
-        shown = -1
-        if row.id not in self._sent and channel in self._doubtful and post.flattened:
+        if row.id not in self._sent and channel in self._doubtful:
             await self._look_for(row, post)
-        if row.id not in self._sent and post.flattened:
-            if post.roll_call:
-                await self.blocked.mark_departed(row, post)
-            picture = await self.boards.picture(drawn, patient=False) if drawn else None
-            if drawn and picture and channel not in self._doubtful:
-                shown = drawn.row.board_wanted
-            pictures = {"": picture} if picture else await faces_for(self._referee.database, post)
+        if row.id not in self._sent:
+            if post.checks_members:
+                await self.blocked.look_for_leavers(row, post)
+            shown, target = await self._pictures(batch, row, post), self._client.get_partial_messageable(channel)
             self._doubtful.add(channel)
-            self._sent[row.id] = await sending.send(target, post, self.links, pictures)
-        message = self._sent.get(row.id)
-        # Now, so that Discord's notice of the pin comes above the next post's buttons.
-        pinned = bool(drawn and message and await self.boards.pin_at_once(drawn.row, message))
-        async with self._referee.database.writing() as connection:
-            # In the order in which a command takes them, or PostgreSQL could deadlock.
-            if message:
-                await outbox.note_sent(connection, row.id, post.replaces or post.mark, message)
-            if drawn and message:
-                await games.update_fight(
-                    connection, drawn.row.id, board_id=message, board_shown=shown, board_pinned=pinned
-                )
-            await outbox.remove(connection, row.id)
-        self._sent.pop(row.id, None)
+            self._sent[row.id] = await sending.send(target, post, self.links, shown)
+        new = None
+        if message := self._sent[row.id]:
+            # Pinned now, so that Discord's notice of the pin comes above the next post's buttons.
+            message = message._replace(pinned=await self._pin(row, post, message))
+            if row.mark in batch.messages:
+                batch.changed.append(row)
+            else:
+                new = row, message
+            batch.messages[row.mark] = message
+        batch.finished.append(row.id)
+        await self._store(batch, new)
+        del self._sent[row.id]
         self._doubtful.discard(channel)
-        if drawn:
-            self._stale[channel].add(drawn.row.id)
+
+    async def _pin(self, row: PostRow, post: Post, sent: Sent) -> bool:
+        """Pin or unpin a message as its post asks, and return whether it is pinned. The next edit tries again."""
+        allowed = access.permissions_in(self._client, row.guild_id, row.channel_id)
+        if post.pinned == sent.pinned or (allowed and not allowed.pin_messages):
+            return sent.pinned
+        message = self._client.get_partial_messageable(row.channel_id).get_partial_message(sent.message_id)
+        try:
+            await (message.pin() if post.pinned else message.unpin())
+        except access.FAULTS as error:
+            log.warning("Message %s could not be pinned or unpinned: %s", sent.message_id, logs.cause(error))
+            if not access.needs_mending(error):
+                return sent.pinned
+        return post.pinned
 
     async def _look_for(self, row: PostRow, post: Post) -> None:
         assert self._client.user is not None
@@ -192,7 +223,7 @@ class OutboxSender:
         target = self._client.get_partial_messageable(row.channel_id)
         if found := await sending.find(target, self._client.user.id, post, row.at, latest or 0):
             log.info("Post %s was in channel %s already", post.mark, row.channel_id)
-            self._sent[row.id] = found
+            self._sent[row.id] = Sent(found)
 
     async def _park(self, channel: int, row: PostRow | None, error: Exception) -> None:
         """Leave a channel that failed, and set a time to try it again."""

@@ -1,4 +1,4 @@
-"""Servers that have removed the bot. Their games stand still until she is invited back, or they are erased."""
+"""Servers that have removed the bot. Their games stand still until it is invited back, or they are erased."""
 
 import asyncio
 import logging
@@ -8,9 +8,9 @@ from functools import partial
 import discord
 
 from bot import durations, logs
+from bot.referee.plugins import ServerRejoined
 from bot.referee.referee import Referee, own_request
-from bot.referee.timing import deadlines
-from bot.store.queries import called_rolls, erasure, games
+from bot.store.queries import deadlines, erasure, games
 from bot.store.shards import Shards
 from bot.tasks import Job, Tasks
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class RemovedServers:
-    """A server that Discord calls unavailable stays in the client's cache, so it is never taken for one of these."""
+    """The set of such servers. One that Discord calls unavailable stays in the client's cache, so is not among them."""
 
     def __init__(
         self, client: discord.Client, referee: Referee, keep_days: int, on_return: Callable[[int], Awaitable[None]]
@@ -29,11 +29,11 @@ class RemovedServers:
         """With `keep_days` of 0, nothing is erased."""
         self._client, self._referee, self._keep_days, self._on_return = client, referee, keep_days, on_return
         self._tasks, self._changing = Tasks(), asyncio.Lock()
-        # When each removed her.
+        # When each removed the bot.
         self._since: dict[int, int] = {}
         # Those whose time was up at the last look.
         self._expired: set[int] = set()
-        # discord.py keeps a server in its cache if it removed her while its shard was down. These find such a one.
+        # discord.py keeps a server in its cache if it removed the bot while its shard was down. These find such a one.
         self._cached_before: dict[int, list[discord.Guild]] = {}
         self._only_cached: set[int] = set()
 
@@ -52,7 +52,7 @@ class RemovedServers:
         self._cached_before[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
 
     def note_new_session(self, shard: int) -> None:
-        """Every server that she is still in has just been cached afresh."""
+        """Note which servers are only left over in the cache, now that all the rest have been cached afresh."""
         before = self._cached_before.pop(shard, [])
         self._only_cached |= {guild.id for guild in before if self._client.get_guild(guild.id) is guild}
 
@@ -62,11 +62,11 @@ class RemovedServers:
             await self.check(guild)
 
     async def check(self, guild: int) -> None:
-        """Call it when she may have left or rejoined this server."""
+        """Find out whether the bot has left or rejoined this server."""
         await self._until_done(f"server {guild}", partial(self._compare, {guild}))
 
     async def check_all(self, shards: Shards) -> None:
-        """No event tells of what happened while she was disconnected. Call it when the shards are ready."""
+        """Check every server once its shard is ready, since no event tells of what happened during a disconnection."""
 
         async def work() -> None:
             async with self._referee.database.reading() as connection:
@@ -99,8 +99,7 @@ class RemovedServers:
         now = self._referee.now
         async with self._referee.database.writing() as connection:
             await erasure.note_removal(connection, guild, now)
-            await erasure.stop_deadlines(connection, guild)
-            await called_rolls.suspend(connection, guild)
+            await deadlines.stop(connection, guild)
         self._since[guild] = now
         log.info("Server %s has removed her, so its games are paused", guild)
 
@@ -108,11 +107,11 @@ class RemovedServers:
         async with self._referee.database.reading() as connection:
             fights = await games.live_fights(connection, guild)
         for _, row in fights:
-            request = own_request(guild, row.channel_id, row.home_id, "her return to the server")
-            await self._referee.write(request, deadlines.return_to_server)
+            request = own_request(guild, row.channel_id, row.home_id, "the bot's return to the server")
+            await self._referee.announce(request, ServerRejoined())
         async with self._referee.database.writing() as connection:
             await erasure.clear_removal(connection, guild)
-            await called_rolls.resume(connection, guild, self._referee.now - self._since[guild])
+            await deadlines.resume(connection, guild, self._referee.now - self._since[guild], self._referee.now)
         del self._since[guild]
         self._expired.discard(guild)
         log.info("Server %s has invited her back, so its games go on", guild)
@@ -123,7 +122,7 @@ class RemovedServers:
             self._tasks.later("erasure", BETWEEN_ERASURES, partial(self._until_done, "old servers", self._erase))
 
     async def _erase(self) -> None:
-        """A server's time must be up at two looks running, so that a briefly wrong clock erases nothing."""
+        """Erase the servers whose time is up at two looks running, so that a briefly wrong clock erases nothing."""
         oldest = self._referee.now - self._keep_days * durations.DAY
         expired = {guild for guild, at in self._since.items() if at <= oldest and not self._is_member(guild)}
         for guild in sorted(expired & self._expired):

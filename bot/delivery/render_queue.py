@@ -34,19 +34,19 @@ class Picture:
     name: str = "register.png"
 
     def file(self) -> discord.File:
-        """A file can be sent only once."""
+        """A new file for each request, since one can be sent only once."""
         return discord.File(io.BytesIO(self.png), self.name, description=self.description)
 
 
 class RenderQueue:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
-        # The patient queue here first, so that only one of them is ever ahead of a person.
+        # Background redraws take this lock first, so a user waits behind one at most.
         self._back_of_queue = asyncio.Lock()
         self._hurried = 0
 
     async def draw(self, board: Board, portraits: Mapping[str, bytes], *, patient: bool = False) -> Picture | None:
-        """None if it would take too long, or fails: the text says all that the picture does."""
+        """Draw a board. Returns None if that fails, or if the queue is long and the caller is not `patient`."""
         if patient:
             async with self._back_of_queue:
                 return await self._draw(board, portraits)

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from bot import logs
 from bot.delivery import access, widgets
 from bot.delivery.command_links import CommandLinks
+from bot.delivery.pictures import register_digest
 from bot.delivery.render_queue import Picture
+from bot.store.rows import Sent
 from bot.voice.markup import CARD, CARDS, MESSAGE, ROOM, length, mention, pages, small, without_prose
 from bot.voice.messages import Card, Post
 
 # How far our clock may be from Discord's.
 _SKEW = 3600
 _SHORT = 400
-# Databases of the first format may have a post in doubt that was marked like this.
-_OLD_MARK = re.compile(r"\n-# ref (\w+)\Z")
 _TRIMMED = small("Discord would not let me post the words that went with this.")
 _WITHHELD = "Discord would not let me post that. /fight status and /fight log have what happened."
 _CUT = small("I need the Embed Links permission to post all of this. /fight log has the rest.")
@@ -46,7 +46,7 @@ def _without_prose(post: Post) -> Post:
 
 
 def _versions(post: Post) -> Iterator[Post]:
-    """Each is plainer than the last. The buttons are the last to go."""
+    """The post, and then ever plainer versions to try if Discord refuses it. The buttons are the last to go."""
     yield post
     if post.cards:
         yield _without_cards(post)
@@ -92,10 +92,10 @@ def _body(post: Post, links: CommandLinks, faces: Mapping[str, Picture]) -> dict
 
 async def send(
     channel: discord.PartialMessageable, post: Post, links: CommandLinks, pictures: Mapping[str, Picture]
-) -> int | None:
-    """The message's id, or None if AutoMod lets no version through. The nonce makes discord.py's retries safe.
+) -> Sent | None:
+    """Send a post with its pictures. Returns None if AutoMod lets no version through.
 
-    `pictures` are all attached. One that is under a speaker's name goes beside her words.
+    The nonce makes discord.py's retries safe.
     """
     refusal: discord.HTTPException | None = None
     with_pictures = [(post, pictures)] if pictures else []
@@ -106,7 +106,8 @@ async def send(
         if shown:
             body["files"] = [picture.file() for picture in shown.values()]
         try:
-            return (await channel.send(nonce=post.mark, silent=silent, **body)).id
+            message = await channel.send(nonce=post.mark, silent=silent, **body)
+            return Sent(message.id, register_digest(post) if shown else "")
         except discord.HTTPException as error:
             if not (access.refuses_body(error) or (error.status == 403 and (shown or version.cards))):
                 raise
@@ -119,24 +120,23 @@ async def send(
 
 
 async def change(
-    message: discord.PartialMessage, post: Post, links: CommandLinks, faces: Mapping[str, Picture]
-) -> bool:
-    """Edit the message to be this post, or delete it if that is empty. False if Discord will not have it."""
+    message: discord.PartialMessage, post: Post, links: CommandLinks, pictures: Mapping[str, Picture] | None
+) -> discord.HTTPException | None:
+    """Edit the message to be this post, or delete it if that is empty. Returns Discord's refusal, if any.
+
+    With None for `pictures`, the message keeps those that it has.
+    """
+    files: dict[str, Any] = {} if pictures is None else {"attachments": [one.file() for one in pictures.values()]}
     try:
-        if not post.flattened:
-            await message.delete()
-        else:
-            await message.edit(attachments=[face.file() for face in faces.values()], **_body(post, links, faces))
-        if post.old_board:
-            await message.unpin()
+        await (message.edit(**files, **_body(post, links, pictures or {})) if post.flattened else message.delete())
     except discord.HTTPException as error:
         if not access.needs_mending(error):
             raise
-        if faces and error.status == 403:
+        if pictures and error.status == 403:
             return await change(message, post, links, {})
         log.info("Message %s in %s could not be changed: %s", message.id, message.channel.id, logs.cause(error))
-        return False
-    return True
+        return error
+    return None
 
 
 async def find(channel: discord.PartialMessageable, author: int, post: Post, written_at: int, after: int) -> int | None:
@@ -160,27 +160,15 @@ async def find(channel: discord.PartialMessageable, author: int, post: Post, wri
 
 def _mark_of(message: discord.Message) -> str:
     items = (item for row in message.components for item in getattr(row, "children", ()))
-    hidden = (getattr(next(items, None), "custom_id", None) or "").partition("#")[2]
-    shown = _OLD_MARK.search(message.content)
-    return hidden or (shown[1] if shown else "")
+    return (getattr(next(items, None), "custom_id", None) or "").partition("#")[2]
 
 
 def _is_like(message: discord.Message, post: Post) -> bool:
-    """Whether it could be a version of the post. A board may have changed since, so only its title is compared."""
-    found = _letters(
-        " ".join(
-            [
-                message.content,
-                *(
-                    part or ""
-                    for embed in message.embeds
-                    for part in (embed.author.name, embed.description, embed.footer.text)
-                ),
-            ]
-        )
+    """Whether the message could be a version of the post."""
+    cards = (
+        part or "" for embed in message.embeds for part in (embed.author.name, embed.description, embed.footer.text)
     )
-    if post.board_of:
-        return found.startswith(_letters(post.text.partition(":")[0]))
+    found = _letters(" ".join([message.content, *cards]))
     return any(found == _letters(version.flattened) for version in _versions(post))
 
 

@@ -18,7 +18,7 @@ def _options(choices: dict[str, str], chosen: str = "") -> list[discord.SelectOp
 
 
 def view_of(rows: list[list[Button]], menu: Menu | None = None, mark: str = "") -> ui.View:
-    """`mark` is hidden in the first button's id."""
+    """Lay out buttons and a menu. `mark` is hidden in the first button's id."""
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         for button in row:

@@ -19,10 +19,11 @@ from bot.interactions.rate_limit import RateLimiter
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome, Request
 from bot.referee.timing.timer import Timer
-from bot.store.queries import deliveries
+from bot.store.queries import log as records
 from bot.voice.markup import plain
 from bot.voice.messages import Form, Reply
 from bot.voice.prose import prose
+from bot.voice.table_events import Opened
 from rules.refusal import Refused
 
 # Discord allows three seconds for a first answer, and that includes the way there and back.
@@ -69,15 +70,16 @@ class _Pending:
     typed: str
     # Whether the referee has finished anything for it, which a failure afterwards does not take back.
     heard: bool = False
+    opened_a_fight: bool = False
     tried_to_defer: bool = False
 
 
 class Dispatcher:
     def __init__(self, referee: Referee, outbox_sender: OutboxSender, timer: Timer, flood_limit: int) -> None:
         self.referee, self._outbox_sender, self._timer = referee, outbox_sender, timer
-        self._rate_limiter, self._render_queue = RateLimiter(flood_limit), outbox_sender.boards.render_queue
+        self._rate_limiter, self._render_queue = RateLimiter(flood_limit), outbox_sender.render_queue
         self._open: set[asyncio.Task[Any]] = set()
-        # By the identity of their calls, since a repeat has an equal one.
+        # By the identity of their requests, since a repeat has an equal one.
         self._pending: dict[int, _Pending] = {}
         self._closing = False
         # First, in case another observer fails.
@@ -86,6 +88,7 @@ class Dispatcher:
     def _notice(self, outcome: Outcome) -> None:
         if not outcome.refused and (pending := self._pending.get(id(outcome.request))):
             pending.heard = True
+            pending.opened_a_fight = any(isinstance(event, Opened) for event in outcome.events)
 
     async def close(self, grace: float) -> None:
         """Refuse new commands, and let those in hand finish. One that cannot is rolled back."""
@@ -97,8 +100,9 @@ class Dispatcher:
     async def serve(
         self, interaction: discord.Interaction, request: Request, job: Job, words: str = "", typed: str = ""
     ) -> None:
-        """`words` is the caller's prose, handed back if the command fails. So is all that she `typed` in a form, if
-        that cannot be reopened.
+        """Do the job, and answer the interaction in time.
+
+        If it fails, the caller's `words` are handed back. So is all that was `typed` in a form that cannot be reopened.
         """
         task, pending = asyncio.current_task(), _Pending(interaction, request, words, typed)
         assert task is not None
@@ -143,8 +147,6 @@ class Dispatcher:
             with self._rate_limiter.admit(interaction.user.id, self.referee.clock()):
                 await self._timer.caught_up()
                 reply = await job(request)
-                if reply.later:
-                    reply = await reply.later()
                 await attachments.fit(reply, interaction.filesize_limit)
                 if reply.picture and interaction.app_permissions.attach_files:
                     picture = await self._render_queue.draw(reply.picture, reply.portraits)
@@ -161,7 +163,7 @@ class Dispatcher:
         return reply, picture
 
     def _invitation(self, pending: _Pending) -> Reply:
-        """A server can install the commands without the bot."""
+        """Ask for an invitation, on a server that has installed the commands without the bot."""
         refused = Refused("I am not a member of this server, so I cannot post here. Its manager can invite me:")
         reply = self.referee.refuse(pending.request, refused)
         reply.text += f" <{cast(Any, pending.interaction.client).invite_link}>"
@@ -183,7 +185,7 @@ class Dispatcher:
         """Whether a command that failed was done. Even a commit that raised may have gone through."""
         try:
             async with self.referee.database.reading() as connection:
-                if await deliveries.is_recorded(connection, pending.request.key):
+                if await records.is_recorded(connection, pending.request.key):
                     return _DONE
         except Exception:
             return _UNSURE
@@ -204,7 +206,7 @@ class Dispatcher:
         if advice := self._outbox_sender.advice(interaction.channel_id or 0):
             return advice
         # The fight goes on without these, so they are asked for only as it opens.
-        if pending.heard and pending.request.label == "/fight start":
+        if pending.opened_a_fight:
             in_voice = isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
             if lacking := access.missing_for_history(interaction.app_permissions, in_voice=in_voice):
                 return f"Please give me {' and '.join(lacking)} here, or I may post something twice after a crash."

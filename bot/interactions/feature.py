@@ -1,6 +1,6 @@
 """What a feature or a game declares, and the wiring of them all into one bot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from bot.interactions import tree
 from bot.interactions.routes import Routes
 from bot.interactions.slash import Commands
 from bot.referee.catalogue import Catalogue, ShowsRollAgain
+from bot.referee.documents import State
+from bot.referee.plugins import DeadlineHandler, Eraser, Hooks, Plugin, Reaction
 from bot.voice.narrator import Narrations, Voice
 from rules.events import Event
 from rules.games import GAMES
@@ -18,16 +20,25 @@ from rules.games import GAMES
 
 @dataclass(frozen=True, kw_only=True)
 class Feature:
+    """All that one feature adds to the bot. Every part is optional."""
+
     commands: Sequence[Commands] = ()
     routes: Sequence[Routes] = ()
     # The kinds of event that it stores, and how each is told.
     events: Sequence[type[Event]] = ()
     narrations: Narrations = field(default_factory=Narrations)
+    # What it keeps with a campaign, a fight or a step of undo.
+    state: Sequence[type[State]] = ()
+    # `referee/plugins.py` explains the rest.
+    plugin: type[Plugin] | None = None
+    reactions: Mapping[type, Reaction] = field(default_factory=dict)
+    deadlines: Mapping[str, DeadlineHandler] = field(default_factory=dict)
+    eraser: Eraser | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Feature):
-    """Its narrations are used in its own campaigns alone, where they replace any shared ones."""
+    """A game. Its narrations are used in its own campaigns alone, where they replace any shared ones."""
 
     # Its key in `rules.games.GAMES`.
     key: str
@@ -43,10 +54,11 @@ class App:
     message_commands: list[app_commands.ContextMenu]
     routes: Routes
     catalogue: Catalogue
+    hooks: Hooks
 
 
 def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
-    """Raises ValueError if a command, a button's action, an event's tag or a narration is declared twice."""
+    """Put the features and games together. Raises ValueError if two of them declare the same thing."""
     if sorted(game.key for game in games) != sorted(GAMES):
         raise ValueError("Each rule set must be listed as a game, once.")
     everything = [*features, *games]
@@ -64,4 +76,26 @@ def wire(features: Sequence[Feature], games: Sequence[Game]) -> App:
         topics={game.key: game.topics for game in games},
         shows_roll_again={game.key: game.shows_roll_again for game in games},
     )
-    return App(commands, tree.build_menus(declared), routes, catalogue)
+    return App(commands, tree.build_menus(declared), routes, catalogue, _hooks(everything))
+
+
+def _hooks(features: Sequence[Feature]) -> Hooks:
+    state = [kind for feature in features for kind in feature.state]
+    _require_distinct(
+        "field", [f"{kind.__mro__[1].__name__}.{name}" for kind in state for name in kind.__struct_fields__]
+    )
+    _require_distinct("kind of deadline", [kind for feature in features for kind in feature.deadlines])
+    reactions: dict[type, list[Reaction]] = {}
+    for kind, reaction in (pair for feature in features for pair in feature.reactions.items()):
+        reactions.setdefault(kind, []).append(reaction)
+    return Hooks(
+        plugins=[feature.plugin for feature in features if feature.plugin],
+        reactions=reactions,
+        deadlines={kind: handler for feature in features for kind, handler in feature.deadlines.items()},
+        erasers=[feature.eraser for feature in features if feature.eraser],
+    )
+
+
+def _require_distinct(what: str, names: list[str]) -> None:
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"The {what} {twice[0]} is declared twice.")

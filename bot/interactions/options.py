@@ -1,11 +1,11 @@
 """A command's options: its handler's own, and those that the games add."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from functools import partial
 from inspect import Parameter, signature
 from typing import Any
 
 from bot.interactions.slash import USUAL, About, Command, GameOptions
+from bot.referee.authority import require
 from bot.referee.request import Result
 from rules.options import Options
 
@@ -39,10 +39,15 @@ class CommandOptions:
         return self._about[option.name]
 
     def bind(self, values: Mapping[str, Any]) -> Callable[[Any], Result | Awaitable[Result]]:
-        """The handler with these values filled in, wanting only its first argument."""
+        """Return the command's work with these values: the check of who gave it, and then its handler."""
         own = {name: value for name, value in values.items() if name not in self._readers}
         if self._takes_added:
             own[_FOR_GAMES] = {}
             for read in dict.fromkeys(self._readers[p.name] for p in self.parameters if p.name in self._readers):
                 own[_FOR_GAMES] |= read(**{name: values[name] for name in values if self._readers.get(name) is read})
-        return partial(self.command.handler, **own)
+
+        def work(ctx: Any) -> Result | Awaitable[Result]:
+            require(ctx, self.command.only)
+            return self.command.handler(ctx, **own)
+
+        return work

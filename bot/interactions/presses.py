@@ -1,6 +1,7 @@
 """Buttons, menus and forms, routed by their ids."""
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, cast
 
 import discord
@@ -10,10 +11,10 @@ from bot.interactions.answers import is_on_private_message
 from bot.interactions.dispatcher import dispatcher_of, request_of
 from bot.interactions.mentions import with_names
 from bot.interactions.routes import Routes
+from bot.interactions.slash import Invocation
 from bot.referee.authority import STALE
-from bot.referee.context import CommandContext
 from bot.referee.documents import digest
-from bot.referee.request import Request, Result
+from bot.referee.request import Request
 from bot.voice.messages import ComponentId, Reply
 from rules.refusal import Refused
 
@@ -49,10 +50,8 @@ async def on_press(interaction: discord.Interaction, routes: Routes) -> None:
 
         named = {**answers, "text": await with_names(interaction, answers["text"])} if "text" in answers else answers
 
-        def work(ctx: CommandContext) -> Result | Awaitable[Result]:
-            return route.handler(ctx, pressed, named)
-
-        reply = await (referee.read(request, work) if route.reads else referee.write(request, work))
+        work = partial(route.work, pressed=pressed, answers=named)
+        reply = await Invocation(referee, request, interaction).run(work, reads=route.reads, prepares=route.prepares)
         if is_form:
             await refused_forms.note_answered(referee, request, pressed, answers, reply)
         return reply

@@ -2,15 +2,17 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import discord
 from discord import app_commands
 
 from bot.interactions import completers
+from bot.referee.authority import Only
 from bot.referee.context import CommandContext
 from bot.referee.referee import Referee
 from bot.referee.request import Request, Result
+from bot.voice.messages import Reply
 from rules import limits
 from rules.options import Options
 
@@ -39,11 +41,17 @@ USUAL: dict[str, About] = {
 
 @dataclass(frozen=True)
 class Invocation:
-    """A command before any transaction is open, for one that must first fetch something from Discord."""
+    """A command before any transaction is open."""
 
     referee: Referee
     request: Request
     interaction: discord.Interaction
+
+    async def run(self, work: Callable[[Any], Result | Awaitable[Result]], *, reads: bool, prepares: bool) -> Reply:
+        """Do a command's work in a transaction. One that `prepares` is given this instead, and opens its own."""
+        if prepares:
+            return await cast(Awaitable[Reply], work(self))
+        return await (self.referee.read if reads else self.referee.write)(self.request, work)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,7 @@ class Command:
     handler: Handler
     # For those that are not described as usual, by the parameter's name.
     options: Mapping[str, About]
+    only: Only | None = None
     reads: bool = False
     # The handler takes an `Invocation`, and opens its own transactions.
     prepares: bool = False
@@ -95,7 +104,7 @@ MessageHandler = Callable[[CommandContext, ChosenMessage], Result | Awaitable[Re
 
 @dataclass(frozen=True)
 class MessageCommand:
-    """It is in a message's Apps menu. Discord allows five."""
+    """A command in a message's Apps menu. Discord allows five."""
 
     name: str
     handler: MessageHandler
@@ -106,7 +115,7 @@ Declared = Group | Command | GameOptions | MessageCommand
 
 
 class Commands(list[Declared]):
-    """One module's commands, in the order in which Discord is given them."""
+    """One module's commands."""
 
     def group(self, path: str, about: str) -> None:
         self.append(Group(path, about))
@@ -117,17 +126,19 @@ class Commands(list[Declared]):
         about: str,
         /,
         *,
+        only: Only | None = None,
         reads: bool = False,
         prepares: bool = False,
         **options: About,
     ) -> Callable[[F], F]:
-        """The handler takes the context, then the options. `as_` is spelled `as`, and `a_b` is spelled `a-b`.
+        """Declare a command. Its handler takes the context, then the options.
 
-        A last parameter called `game_options` gets whichever of the games' own options were given.
+        `as_` is spelled `as`, and `a_b` is spelled `a-b`. A last parameter called `game_options` gets whichever of
+        the games' own options were given.
         """
 
         def add(handler: F) -> F:
-            self.append(Command(path, about, handler, options, reads, prepares))
+            self.append(Command(path, about, handler, options, only, reads, prepares))
             return handler
 
         return add

@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import json
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -42,7 +42,7 @@ class Tree(app_commands.CommandTree[Any]):
         return hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Only what goes wrong before a command is reached comes here."""
+        """Answer an interaction that went wrong before it reached a command."""
 
         async def job(request: Request) -> Reply:
             if isinstance(error, app_commands.CommandInvokeError):
@@ -53,10 +53,12 @@ class Tree(app_commands.CommandTree[Any]):
 
 
 def build(declared: Sequence[Declared]) -> list[Entry]:
-    """The top-level entries, each holding its subcommands. A group must be declared before what is in it."""
+    """The top-level entries, each holding its subcommands."""
     added = [one for one in declared if isinstance(one, GameOptions)]
     built: dict[str, Entry] = {}
-    for one in (one for one in declared if isinstance(one, Group | Command)):
+    groups = sorted((one for one in declared if isinstance(one, Group)), key=lambda group: group.path.count(" "))
+    entries: list[Group | Command] = [*groups, *(one for one in declared if isinstance(one, Command))]
+    for one in entries:
         if one.path in built:
             raise ValueError(f"/{one.path} is declared twice.")
         parent, _, name = one.path.rpartition(" ")
@@ -133,10 +135,8 @@ async def _run(
         raise Refused("That is a bot. Choose a person.")
     if values.get("text"):
         values = values | {"text": await with_names(interaction, values["text"])}
-    referee, command, work = dispatcher_of(interaction).referee, options.command, options.bind(values)
-    if command.prepares:
-        return await cast(Awaitable[Reply], work(Invocation(referee, request, interaction)))
-    return await (referee.read(request, work) if command.reads else referee.write(request, work))
+    invocation, command = Invocation(dispatcher_of(interaction).referee, request, interaction), options.command
+    return await invocation.run(options.bind(values), reads=command.reads, prepares=command.prepares)
 
 
 def _autocomplete(

@@ -1,6 +1,6 @@
 """Who may do what, and whether a button is still current."""
 
-from typing import Any
+from typing import Any, Literal
 
 from bot.referee.context import CommandContext
 from bot.voice.messages import ComponentId
@@ -9,14 +9,17 @@ from rules.ruleset import RuleSet
 from rules.state import Sheet
 
 STALE = "That button belongs to an earlier moment. Use the newest post, or /fight status."
+# Who alone may use a command or a button.
+Only = Literal["gm", "gm or manager"]
 
 
 def is_gm(ctx: CommandContext) -> bool:
-    return ctx.request.user in ctx.people.gms
+    return ctx.request.user in ctx.gms
 
 
-def require_gm(ctx: CommandContext, *, or_manager: bool = False) -> None:
-    if not (is_gm(ctx) or (or_manager and ctx.request.manages_server)):
+def require(ctx: CommandContext, only: Only | None) -> None:
+    """Refuse a caller who is not one of these. Most commands declare it, and do not call this."""
+    if only and not (is_gm(ctx) or (only == "gm or manager" and ctx.request.manages_server)):
         raise Refused(f"Only a GM of {ctx.campaign.name} may do that. /campaign show says who they are.")
 
 
@@ -44,14 +47,3 @@ def require_live(ctx: CommandContext, pressed: ComponentId) -> None:
     require_moment(ctx, pressed, same_round=False)
     if not ctx.scene.has_live_fight:
         raise Refused(STALE)
-
-
-def require_approved(ctx: CommandContext, sheet: Sheet) -> None:
-    """Refuse to play a sheet that waits for a GM's approval."""
-    if sheet.id in ctx.campaign.unapproved:
-        raise Refused(f"{sheet.name} is waiting for a GM's approval. /character show gives a GM the button.")
-
-
-def is_let_in(ctx: CommandContext, sheet: Sheet) -> bool:
-    """False if she waits for approval, or her player is barred."""
-    return sheet.id not in ctx.campaign.unapproved and sheet.player not in ctx.people.barred

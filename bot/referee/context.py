@@ -1,110 +1,96 @@
-"""Everything that one command works on."""
+"""What a handler is given: the command, its campaign, and the ways to post and to describe what it did."""
 
 import base64
 import hashlib
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Final, Unpack
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.referee import patches
 from bot.referee.catalogue import Catalogue
 from bot.referee.dice import CommandDice, RandomSource
-from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, Checkpoint, decode, raw
+from bot.referee.documents import Campaign, CampaignNotes, CampaignSettings, Document, FightNotes, S, Staff
 from bot.referee.fight_record import FightRecord
-from bot.referee.patches import Pieces
-from bot.referee.request import Request
-from bot.referee.timing import clock
-from bot.store.queries import games
-from bot.store.rows import ChannelRows, CharacterRow
-from rules.games import GAMES
+from bot.referee.open_campaign import OpenCampaign
+from bot.referee.records import Description, Details
+from bot.referee.request import Outcome, Request
+from bot.store.queries import deadlines, games
+from bot.voice.messages import Post, Reply
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
 from rules.scene import Scene
-from rules.state import Combatant, Sheet
+from rules.state import Sheet
 
 
 class CommandContext:
-    """A handler changes what is loaded here; the referee then stores whatever differs from the rows."""
+    """Its attributes cannot be set from outside. A handler changes the scene and the state that they lead to."""
 
     def __init__(
-        self, connection: AsyncConnection, request: Request, now: int, random_source: RandomSource, catalogue: Catalogue
+        self,
+        connection: AsyncConnection,
+        request: Request,
+        now: int,
+        random_source: RandomSource,
+        catalogue: Catalogue,
+        on_load: Callable[[], None],
     ) -> None:
-        self.connection, self.request, self.now, self.random_source = connection, request, now, random_source
-        self.catalogue = catalogue
-        self.dice = CommandDice(random_source)
-        # What undo calls this command.
-        self.label = request.label
-        self.rows: ChannelRows | None = None
-        self.campaign_id = ""
-        self.fight_record: FightRecord | None = None
-        self._open: tuple[Campaign, CampaignPeople, Scene] | None = None
-        # Each character's row as it was loaded.
-        self.cast_rows: dict[str, CharacterRow] = {}
-        self.retired: dict[str, Sheet] = {}
-        self.checkpoints: list[Checkpoint] = []
-        # Set by undo: the fight as the step before the undone one left it.
-        self.undone_to: Pieces | None = None
+        self.connection: Final = connection
+        self.request: Final = request
+        self.now: Final = now
+        self.catalogue: Final = catalogue
+        self.dice: Final = CommandDice(random_source)
+        self.outcome: Final = Outcome(request, dice=self.dice.faces)
+        # What the features add to the end of the caller's reply.
+        self.postscript: Final = Reply()
+        self.undo_notes: Final = Document()
+        # Each with its channel.
+        self.posts: Final[list[tuple[int, Post]]] = []
+        self._description = Description(request.label, "command" if request.user else "automatic")
+        self._open: OpenCampaign | None = None
+        self._on_load = on_load
         self._ids = 0
-        self._lore: dict[str, Any] = {}
 
     async def load(self) -> None:
-        """Load the channel's campaign, with its characters and its latest fight."""
-        request = self.request
-        self.rows = rows = await games.here(self.connection, request.guild, request.home, request.channel, request.key)
-        if rows is None:
-            return
-        self.campaign_id = rows.campaign.id
-        self.set_campaign(decode(rows.campaign.body, Campaign), decode(rows.campaign.staff, CampaignPeople))
-        if rows.fight is not None:
-            self.set_fight(FightRecord.of(rows.fight, self.game))
-        self.cast_rows = {row.id: row for row in await games.cast(self.connection, self.campaign_id)}
-        for row in self.cast_rows.values():
-            self.set_character(row.id, row.body)
+        """Read the channel's campaign afresh, with its characters and its latest fight."""
+        request, self._open = self.request, None
+        if rows := await games.here(self.connection, request.guild, request.home, request.channel, request.key):
+            cast = await games.cast(self.connection, rows.campaign.id)
+            self._open = OpenCampaign(rows, cast, request.channel, self.dice, self.new_id)
+            self._on_load()
 
-    def set_campaign(self, campaign: Campaign, people: CampaignPeople) -> None:
-        scene = Scene(GAMES[campaign.ruleset], self.dice, self.new_id, before_action=self._checkpoint)
-        scene.house_rules, scene.lore, scene.absent = campaign.house_rules, campaign.lore, people.absent(self.now)
-        self._open = campaign, people, scene
-        # A game replaces a part of the lore whole, so a shallow copy will do.
-        self._lore = dict(campaign.lore)
+    def state(self, kind: type[S]) -> S:
+        """A feature's own state. Whatever is changed in it is stored with the command."""
+        if issubclass(kind, CampaignSettings):
+            return self.open.settings[kind]
+        if issubclass(kind, CampaignNotes):
+            return self.open.notes[kind]
+        return (self.latest.notes if issubclass(kind, FightNotes) else self.undo_notes)[kind]
 
-    def set_fight(self, record: FightRecord) -> None:
-        self.fight_record, self.scene.fight = record, record.fight
-        clock.allow_for_outage(record, self.campaign.calendar)
-        self.dice.seed = next((seed for seed in record.bookkeeping.seeds if not seed.shown), None)
+    def describe(self, label: str | None = None, **details: Unpack[Details]) -> None:
+        """Say what this command is, for its record. Whatever is left out stays as it was."""
+        self._description = replace(self._description, label=label or self._description.label, **details)
 
-    def set_character(self, character: str, body: str | None) -> None:
-        """Put a character in the cast, or among the retired, as her row's `body` has her. None takes her out."""
-        scene = self.scene
-        scene.busy.pop(character, None)
-        self.retired.pop(character, None)
-        stored = decode(body, CharacterRecord) if body else None
-        if stored is None or stored.retired:
-            scene.cast.pop(character, None)
-        if stored:
-            (self.retired if stored.retired else scene.cast)[character] = decode(stored.sheet, self.game.sheet_type)
-            if stored.fighting_in and stored.fighting_in != self.request.channel:
-                scene.busy[character] = stored.fighting_in
+    def post(self, post: Post, channel: int | None = None) -> None:
+        """Queue a post, by default for the command's own channel."""
+        post.mark = post.mark or self.new_id()
+        self.posts.append((channel or self.request.channel, post))
 
-    def close_campaign(self) -> None:
-        """The campaign has been erased, so nothing is left to store."""
-        self._open = None
+    async def set_deadline(self, kind: str, owner: str, due_at: int | None, slip: int = 0) -> None:
+        """Have the handler of this kind called for `owner` at that time, in this channel. None stops its clock.
 
-    def _checkpoint(self, actor: Combatant) -> None:
-        fight = self.scene.live
-        ordered = actor.order is not None and actor.order.source == "given"
-        point = Checkpoint(len(self.scene.events), fight.round, actor.id, raw(fight), self.new_lore, ordered)
-        self.checkpoints.append(point)
+        `slip` is any outage that the owner has yet to allow for.
+        """
+        place = self.request.guild, self.request.channel, self.request.home
+        await deadlines.put(self.connection, deadlines.Deadline(owner, kind, self.campaign_id, *place, due_at), slip)
+        self.outcome.note_deadline(due_at)
 
-    def after_last_step(self) -> Pieces:
-        """The fight as the latest step of undo left it, from which that step's patch leads back."""
-        assert self.rows is not None and self.rows.fight is not None and self.fight_record is not None
-        return self.undone_to or patches.applied(patches.of_state(self.rows.fight.state), self.fight_record.drift)
-
-    @property
-    def new_lore(self) -> dict[str, Any] | None:
-        """A copy of the campaign's lore, if this command has changed it."""
-        return dict(self.campaign.lore) if self.campaign.lore != self._lore else None
+    async def wake_deadlines(self) -> None:
+        """Have all that waits in the campaign looked at again at once, but for this channel's fight."""
+        await deadlines.wake(
+            self.connection, self.campaign_id, self.now, self.fight_record.id if self.fight_record else ""
+        )
+        self.outcome.note_deadline(self.now)
 
     def new_id(self) -> str:
         """An id for something new. It is unique because the command's key is."""
@@ -113,11 +99,21 @@ class CommandContext:
         return base64.b32encode(digest).decode().lower()[:12]
 
     @property
+    def description(self) -> Description:
+        return self._description
+
+    @property
+    def user(self) -> int:
+        assert self.request.user is not None
+        return self.request.user
+
+    @property
     def has_campaign(self) -> bool:
         return self._open is not None
 
     @property
-    def _opened(self) -> tuple[Campaign, CampaignPeople, Scene]:
+    def open(self) -> OpenCampaign:
+        """The channel's campaign. This, and all that comes from it, is refused if there is none."""
         if self._open is None:
             raise Refused(
                 "There is no campaign or fight in this channel. Open one with /fight start or /campaign create."
@@ -125,29 +121,44 @@ class CommandContext:
         return self._open
 
     @property
-    def campaign(self) -> Campaign:
-        return self._opened[0]
+    def campaign_id(self) -> str:
+        """It is empty if the channel has no campaign."""
+        return self._open.rows.campaign.id if self._open else ""
 
     @property
-    def people(self) -> CampaignPeople:
-        return self._opened[1]
+    def campaign(self) -> Campaign:
+        return self.open.settings[Campaign]
+
+    @property
+    def gms(self) -> list[int]:
+        return self.open.notes[Staff].gms
 
     @property
     def scene(self) -> Scene:
-        return self._opened[2]
+        return self.open.scene
 
     @property
     def game(self) -> RuleSet[Any, Any]:
         return self.scene.game
 
     @property
-    def latest(self) -> FightRecord:
-        """This channel's latest fight, live or over."""
-        if self.scene.fight is None or self.fight_record is None:
-            raise Refused("There has been no fight here. A GM opens one with /fight start.")
-        return self.fight_record
+    def retired(self) -> dict[str, Sheet]:
+        """Retired characters and dropped NPCs, by id."""
+        return self.open.retired
 
     @property
-    def user(self) -> int:
-        assert self.request.user is not None
-        return self.request.user
+    def fight_record(self) -> FightRecord | None:
+        """This channel's latest fight, live or over, if it has had one."""
+        return self._open.fight_record if self._open else None
+
+    @property
+    def latest(self) -> FightRecord:
+        """The same, but refused if there has been none."""
+        if (record := self.open.fight_record) is None:
+            raise Refused("There has been no fight here. A GM opens one with /fight start.")
+        return record
+
+    @property
+    def fight_in_play(self) -> FightRecord | None:
+        """The channel's fight, unless it was over before the command and still is."""
+        return self.fight_record if self.open.was_live or self.scene.has_live_fight else None

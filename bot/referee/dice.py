@@ -14,7 +14,7 @@ from rules.refusal import Refused
 
 
 class Seed(Struct, omit_defaults=True):
-    """A fight's secret, in hex, and how many rolls and dice have been drawn from it. docs/dice.md has the method."""
+    """A fight's secret, in hex, and how many rolls and dice have been drawn from it. See docs/formats/dice.md."""
 
     secret: str
     rolls: int = 0
@@ -30,7 +30,7 @@ class Seed(Struct, omit_defaults=True):
         return self.hash[:12]
 
     def faces(self, counter: int, count: int, sides: int = 6) -> list[int]:
-        """The size is hashed too, or a roll would still check with its last dice cut off."""
+        """The faces of one roll. Its size is hashed too, or it would still check with its last dice cut off."""
         size = str(count) if sides == 6 else f"{count}d{sides}"
         # Bytes from here up would favour the low faces.
         fair = 256 - 256 % sides
@@ -58,7 +58,7 @@ class RandomSource:
         return taken
 
     def new_seed(self, salt: str) -> Seed:
-        """The salt keeps a seeded table from using a seed again when it is started afresh on the same database."""
+        """A new secret. The salt keeps a seeded table from repeating one when it restarts on the same database."""
         return Seed(hashlib.sha256(self.random.randbytes(32) + salt.encode()).hexdigest())
 
 
@@ -66,12 +66,12 @@ class CommandDice:
     """The dice of one command. They come from the fight's seed, if there is one, and can then be checked."""
 
     def __init__(self, random_source: RandomSource) -> None:
-        self._random_source = random_source
+        self.source = random_source
         self.seed: Seed | None = None
         self.faces: list[int] = []
 
     def roll(self, count: int, sides: int = 6) -> Roll:
-        scripted = self._random_source.take_scripted(count)
+        scripted = self.source.take_scripted(count)
         if max(scripted, default=0) > sides:
             raise Refused(f"The script gives a face of {max(scripted)} to a die of {sides} sides.")
         if self.seed and not scripted:
@@ -94,4 +94,4 @@ class CommandDice:
             self.seed = seed
 
     def pick(self, count: int) -> int:
-        return self._random_source.random.randrange(count)
+        return self.source.random.randrange(count)

@@ -37,7 +37,7 @@ def ever_in_fight(ctx: CommandContext, typed: str) -> list[Combatant]:
 
 
 def sheet_by_id(ctx: CommandContext, sheet_id: str) -> Sheet:
-    """The character that a button names, if the caller may act for her."""
+    """The character that a button names, if the caller may act for it."""
     sheet = ctx.scene.sheet(sheet_id)
     if sheet is None or not may_act_for(ctx, sheet):
         raise Refused(STALE)
@@ -45,7 +45,7 @@ def sheet_by_id(ctx: CommandContext, sheet_id: str) -> Sheet:
 
 
 def character(ctx: CommandContext, typed: str | None) -> Sheet:
-    """The character named, if the caller may act for her; with no name, the caller's own."""
+    """The character named, if the caller may act for it; with no name, the caller's own."""
     scene = scene_of(ctx)
     own = [sheet for sheet in scene.everyone() if sheet.player == ctx.request.user]
     if typed is None:
@@ -78,7 +78,7 @@ def asked(ctx: CommandContext) -> list[Combatant]:
 
 
 def actor(ctx: CommandContext, typed: str | None) -> Combatant:
-    """Whom an order is for. Unnamed, it is the caller's only one here, or the only one that she is asked about."""
+    """Whom an order is for. Unnamed, it is the caller's only one here, or the only one that is awaited."""
     if typed is None:
         own = [c for c in scene_of(ctx).live.present if c.sheet.player == ctx.request.user]
         for choice in (own, asked(ctx), [c for c in own if ctx.scene.is_up(c)]):
@@ -91,7 +91,7 @@ def actor(ctx: CommandContext, typed: str | None) -> Combatant:
 
 
 def placed(ctx: CommandContext, sheet: Sheet) -> Combatant:
-    """Her place in the live fight. It is refused if she has none."""
+    """The character's place in the live fight. It is refused if there is none."""
     combatant = ctx.scene.live.get(sheet.id)
     if combatant is None or combatant.removed:
         raise Refused(f"{sheet.name} is not in this fight. /fight join brings a character in.")

@@ -1,4 +1,4 @@
-"""Keeping only what differs between two states of a fight, so that undo data grows with what happened.
+"""The differences between two states of a fight, which are all that undo data need hold.
 
 A state is cut into pieces of JSON, such as `fight.round`, `fight.combatants.<id>` and `memory.parts.<id>`.
 """
@@ -61,7 +61,7 @@ def of_fight(fight: Raw) -> Pieces:
 
 
 def of_state(state: str) -> Pieces:
-    """`state` is the JSON of a `FightState`. Its `drift` is left out."""
+    """Cut the JSON of a `FightState` into pieces, leaving out its `unrecorded_changes`."""
     fields = _fields(state)
     fields.pop("drift", None)
     fight, memory = fields.pop("fight"), _fields(fields.pop("memory", b"{}"))
@@ -74,7 +74,7 @@ def fight_only(pieces: Pieces) -> Pieces:
 
 
 def combatants(pieces: Pieces) -> Pieces:
-    """By id."""
+    """The pieces that are combatants, by id."""
     return _under(_COMBATANT, pieces)
 
 

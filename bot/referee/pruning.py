@@ -1,15 +1,16 @@
 """Dropping what would otherwise pile up: removed combatants, and the undo data of finished fights."""
 
 from bot.referee.context import CommandContext
+from bot.referee.documents import CampaignPast
 from bot.referee.fight_record import FightRecord
-from bot.store.queries import history, log
+from bot.store.queries import log
 
 REMOVED_KEPT = 50
 FINISHED_KEPT = 10
 
 
 def forget_removed(record: FightRecord) -> None:
-    """Keep those most lately removed, and an earlier one only while the rest of the fight holds her id."""
+    """Drop the combatants who were removed long ago, unless the rest of the fight still holds their ids."""
     fight, bookkeeping, parts = record.fight, record.bookkeeping, record.memory.parts
     removed = [c.id for c in fight.combatants if c.removed]
     bookkeeping.removed = list(dict.fromkeys([*(who for who in bookkeeping.removed if who in removed), *removed]))
@@ -28,11 +29,9 @@ def forget_removed(record: FightRecord) -> None:
 
 
 async def note_finished(ctx: CommandContext) -> None:
-    """This channel's fight has just ended. Only the campaign's latest few can still be undone."""
-    people, ended = ctx.people, ctx.latest.id
-    # An older database has no list yet.
-    earlier = people.finished or await history.finished(ctx.connection, ctx.campaign_id)
-    finished = [*(fight for fight in earlier if fight != ended), ended]
-    people.finished = finished[-FINISHED_KEPT:]
+    """Note that this channel's fight has just ended, and drop the undo data of all but the campaign's latest few."""
+    remembered, ended = ctx.state(CampaignPast), ctx.latest.id
+    finished = [*(fight for fight in remembered.finished if fight != ended), ended]
+    remembered.finished = finished[-FINISHED_KEPT:]
     for fight in finished[:-FINISHED_KEPT]:
-        await log.drop_undo(ctx.connection, fight)
+        await log.drop_undo_of(ctx.connection, fight)

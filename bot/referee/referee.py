@@ -1,70 +1,44 @@
-"""One transaction a command."""
+"""Carrying out each command in one transaction."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from inspect import isawaitable
 from typing import TypeVar
 from uuid import uuid4
 
-from bot.referee import absence, barring, commit, lost_words, secrecy, unreadable
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.referee import commit, narrating
 from bot.referee.catalogue import Catalogue
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
 from bot.referee.play_on import play_on
-from bot.referee.posting import approvals
-from bot.referee.posting.compose import Occasion, compose
-from bot.referee.request import Handled, Observer, Outcome, Request, Result
+from bot.referee.plugins import Hooks, Notice, Plugin, Told, Work
+from bot.referee.request import Handled, Observer, Outcome, Request
 from bot.store.database import Database
 from bot.store.queries import games
 from bot.voice.markup import advice
-from bot.voice.messages import Reply
+from bot.voice.messages import Button, ComponentId, Reply
 from rules.refusal import Refused
 
 T = TypeVar("T")
-Work = Callable[[CommandContext], Result | Awaitable[Result]]
+
+
+class UnreadableFight(Refused):
+    """A fight's row is damaged. That stops its own channel, and no other, until it is set aside."""
+
+    def __init__(self, fight: str) -> None:
+        super().__init__(
+            "My record of this channel's fight is damaged, and I cannot read it. Whoever hosts me may be able to "
+            "restore it. Or a GM can set it aside for good: that ends it, keeps its log, and frees its characters."
+        )
+        self.button = Button("Set it aside", ComponentId("aside", fight), "danger")
 
 
 def own_request(guild: int, channel: int, home: int, label: str = "") -> Request:
-    """For what the bot does by itself. The state, not the key, keeps that from happening twice."""
+    """A request for what the bot does by itself. Its key is random, so the work must be safe to repeat."""
     return Request(uuid4().hex[:20], guild, channel, home, label=label)
-
-
-def refusal(refused: Refused) -> Reply:
-    rows = [[refused.button]] if isinstance(refused, unreadable.UnreadableFight) else []
-    return Reply(advice(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), rows, refused=True)
-
-
-async def _handle(ctx: CommandContext, work: Work) -> Handled:
-    result = work(ctx)
-    done = await result if isawaitable(result) else result
-    return done if isinstance(done, Handled) else Handled(done)
-
-
-async def _carry_out(ctx: CommandContext, work: Work) -> tuple[Handled, Outcome]:
-    """The steps of every command that writes."""
-    barring.admit_caller(ctx)
-    was_away = absence.is_away(ctx)
-    before = commit.begin(ctx)
-    written = lost_words.waiting(ctx)
-    told_before = len(ctx.scene.events) if ctx.has_campaign else 0
-    secrecy.conceal(ctx)
-    handled = await _handle(ctx, work)
-    if not ctx.has_campaign:
-        return handled, Outcome(ctx.request, dice=ctx.dice.faces)
-    secrecy.keep_quiet(ctx, handled, told_before)
-    secrecy.note_appearances(ctx)
-    if handled.plays_on:
-        barring.keep_out(ctx)
-    changed_fight, record = commit.has_changed_fight(ctx), commit.fight_touched(ctx, before)
-    absence.offer_recap(ctx, handled.reply, was_away=was_away)
-    own_events = len(ctx.scene.events)
-    pinged = play_on(ctx, record, handled) if record else set()
-    lost_words.hand_back(ctx, written, handled)
-    occasion = Occasion(before.round, before.up, own_events, frozenset(pinged), handled.reminded, handled.posts)
-    posting = compose(ctx, record, occasion)
-    posting.posts += approvals.settle(ctx, handled)
-    return handled, await commit.commit(
-        ctx, before, handled, posting, changed_fight=changed_fight, own_events=own_events
-    )
 
 
 class Referee:
@@ -72,11 +46,12 @@ class Referee:
         self,
         database: Database,
         catalogue: Catalogue,
+        hooks: Hooks,
         clock: Callable[[], float],
         random_source: RandomSource | None = None,
     ) -> None:
         self.database, self.clock, self.random_source = database, clock, random_source or RandomSource()
-        self.catalogue = catalogue
+        self.catalogue, self.hooks = catalogue, hooks
         # Told of every outcome, after its commit.
         self.observers: list[Observer] = []
 
@@ -88,53 +63,134 @@ class Referee:
     async def write(self, request: Request, work: Work) -> Reply:
         """Do the work and commit it."""
         try:
-            async with self.database.writing() as connection:
-                await games.lock(connection, request.guild, request.home)
-                ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
-                async with unreadable.loaded(ctx, writes=True):
-                    if ctx.rows and ctx.rows.repeat is not None:
-                        return Reply(ctx.rows.repeat)
-                    handled, outcome = await _carry_out(ctx, work)
+            return await _finished(*await self._write(request, work))
         except Refused as refused:
             return self.refuse(request, refused)
-        self._report(outcome)
-        return await self._finish(handled)
 
-    async def _finish(self, handled: Handled) -> Reply:
-        return await handled.afterwards(self) if handled.afterwards else handled.reply
+    async def read(self, request: Request, work: Work) -> Reply:
+        """Answer a command that changes nothing, once any work that a plug-in wants done first has been stored."""
+        postscript = Reply()
+        try:
+            reply, wanted = await self._read(request, work)
+            for first in wanted:
+                with suppress(Refused):
+                    _, postscript = await self._write(request, first)
+                reply, _ = await self._read(request, work)
+            self._report(Outcome(request))
+            return await _finished(reply, postscript)
+        except Refused as refused:
+            return self.refuse(request, refused)
 
     async def query(self, request: Request, work: Callable[[CommandContext], Awaitable[T]]) -> T:
         """Look something up, without waiting for any writer."""
         async with self.database.reading() as connection:
-            ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue)
-            async with unreadable.loaded(ctx, writes=False):
-                secrecy.conceal(ctx)
+            ctx, _ = await self._load(connection, request)
+            with _blaming_damage(ctx):
                 return await work(ctx)
 
-    async def read(self, request: Request, work: Work) -> Reply:
-        """Answer a command that only reads. Even that shows that its caller is no longer missing."""
+    async def announce(self, request: Request, notice: Notice) -> None:
+        """Let the features react to something that has happened on Discord."""
 
-        async def answer(ctx: CommandContext) -> tuple[bool, Handled]:
-            return absence.is_marked(ctx) and not barring.is_barred(ctx, request.user), await _handle(ctx, work)
+        async def work(ctx: CommandContext) -> Reply:
+            if ctx.has_campaign:
+                await self._react(ctx, notice)
+            return Reply()
 
-        try:
-            marked, handled = await self.query(request, answer)
-            if marked:
-                welcome = await self.write(request, absence.note_return)
-                # Her return may have changed whom the fight waits for.
-                handled = (await self.query(request, answer))[1]
-                if welcome.rows:
-                    absence.add_recap_button(handled.reply, request.key)
-                return await self._finish(handled)
-        except Refused as refused:
-            return self.refuse(request, refused)
-        self._report(Outcome(request))
-        return await self._finish(handled)
+        await self.write(request, work)
 
     def refuse(self, request: Request, refused: Refused) -> Reply:
         self._report(Outcome(request, refused=True))
-        return refusal(refused)
+        rows = [[refused.button]] if isinstance(refused, UnreadableFight) else []
+        return Reply(
+            advice(refused.message) + (f" <#{refused.channel}>" if refused.channel else ""), rows, refused=True
+        )
+
+    async def _load(self, connection: AsyncConnection, request: Request) -> tuple[CommandContext, list[Plugin]]:
+        def on_load() -> None:
+            for plugin in plugins:
+                plugin.loaded()
+
+        ctx = CommandContext(connection, request, self.now, self.random_source, self.catalogue, on_load)
+        plugins = [kind(ctx) for kind in self.hooks.plugins]
+        await ctx.load()
+        return ctx, plugins
+
+    async def _read(self, request: Request, work: Work) -> tuple[Reply, list[Work]]:
+        async with self.database.reading() as connection:
+            ctx, plugins = await self._load(connection, request)
+            wanted = [first for plugin in plugins if ctx.has_campaign and (first := plugin.before_reading())]
+            with _blaming_damage(ctx):
+                return (await _handle(ctx, work)).reply, wanted
+
+    async def _write(self, request: Request, work: Work) -> tuple[Reply, Reply]:
+        """Returns the handler's reply, and what the features add to it."""
+        async with self.database.writing() as connection:
+            await games.lock(connection, request.guild, request.home)
+            ctx, plugins = await self._load(connection, request)
+            if ctx.has_campaign and (earlier := ctx.open.rows.repeat) is not None:
+                return Reply(earlier), Reply()
+            with _blaming_damage(ctx):
+                handled = await self._carry_out(ctx, plugins, work)
+        self._report(ctx.outcome)
+        return handled.reply, ctx.postscript
+
+    async def _carry_out(self, ctx: CommandContext, plugins: list[Plugin], work: Work) -> Handled:
+        """The steps of every command that writes."""
+        if ctx.has_campaign:
+            for plugin in plugins:
+                plugin.guard()
+            for plugin in plugins:
+                plugin.before_handler()
+        handled = await _handle(ctx, work)
+        if not ctx.has_campaign:
+            return handled
+        if ctx.open.unreadable:
+            raise UnreadableFight(ctx.open.unreadable)
+        for plugin in plugins:
+            plugin.after_handler(handled)
+        changed_fight, own_events = commit.has_changed_fight(ctx), len(ctx.scene.events)
+        asked = play_on(ctx, handled)
+        for plugin in plugins:
+            await plugin.after_play()
+        # A reaction may tell more events, which this loop then reaches too.
+        for event in ctx.scene.events:
+            await self._react(ctx, event)
+        told = Told(*narrating.narrate(ctx), own_events, asked | handled.reminded, handled.reminded)
+        for plugin in plugins:
+            plugin.post(told)
+        await commit.commit(ctx, handled, told, changed_fight=changed_fight)
+        return handled
+
+    async def _react(self, ctx: CommandContext, happened: object) -> None:
+        for reaction in self.hooks.reactions.get(type(happened), ()):
+            if (pending := reaction(ctx, happened)) is not None:
+                await pending
 
     def _report(self, outcome: Outcome) -> None:
         for observer in self.observers:
             observer(outcome)
+
+
+async def _handle(ctx: CommandContext, work: Work) -> Handled:
+    result = work(ctx)
+    done = await result if isawaitable(result) else result
+    return done if isinstance(done, Handled) else Handled(done)
+
+
+async def _finished(reply: Reply, postscript: Reply) -> Reply:
+    """Do the reply's deferred work, and add the postscript. Its buttons are left out if there is no room."""
+    reply = await reply.later() if reply.later else reply
+    rows = reply.rows + postscript.rows if len(reply.rows) < 4 else reply.rows
+    return replace(reply, text=reply.text + postscript.text, rows=rows)
+
+
+@contextmanager
+def _blaming_damage(ctx: CommandContext) -> Iterator[None]:
+    """Beside an unreadable fight, any refusal is replaced, since its advice would suppose that there is no fight."""
+    unreadable = ctx.open.unreadable if ctx.has_campaign else None
+    try:
+        yield
+    except Refused as refused:
+        if unreadable:
+            raise UnreadableFight(unreadable) from refused
+        raise

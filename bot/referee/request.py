@@ -1,14 +1,11 @@
 """A command as it reaches the referee, and what came of it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from bot.voice.messages import Post, Reply
+from bot.voice.messages import Reply
 from rules.events import Event
-
-if TYPE_CHECKING:
-    from bot.referee.referee import Referee
 
 
 @dataclass(frozen=True)
@@ -27,22 +24,26 @@ class Request:
     # Whether the bot may post embeds there, if Discord has said.
     embeds: bool | None = None
     user_name: str = ""
-    # What this server calls her, and her roles on it.
+    # What this server calls the member, and the member's roles on it.
     display_name: str = ""
     roles: frozenset[int] = frozenset()
 
 
 @dataclass
 class Outcome:
+    """What came of a command, for the referee's observers."""
+
     request: Request
     refused: bool = False
     dice: list[int] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     # The channels that have new posts waiting.
     posted_in: list[int] = field(default_factory=list)
-    # The fight whose board is now stale.
-    board: str | None = None
+    # The soonest deadline that it set.
     due_at: int | None = None
+
+    def note_deadline(self, due_at: int | None) -> None:
+        self.due_at = min(filter(None, (self.due_at, due_at)), default=None)
 
 
 Observer = Callable[[Outcome], None]
@@ -61,14 +62,6 @@ class Handled:
     reminded: frozenset[str] = frozenset()
     # For a rewind: how far each record that it struck out was struck before.
     strikes: dict[int, int | None] = field(default_factory=dict)
-    # Posts that the handler has laid out for itself.
-    posts: list[Post] = field(default_factory=list)
-    # Posts for other channels, by channel.
-    elsewhere: dict[int, list[Post]] = field(default_factory=dict)
-    # For a call for rolls: when the timer must next look at it.
-    due_at: int | None = None
-    # Work that needs transactions of its own, done once this one is closed. What it returns is the reply.
-    afterwards: "Callable[[Referee], Awaitable[Reply]] | None" = None
 
 
 Result = Reply | Handled

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Table
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 
 class CampaignRow(NamedTuple):
@@ -29,12 +31,9 @@ class FightRow(NamedTuple):
     format: int
     state: str
     office: str
+    # These two are its deadline's, which only a live fight has.
     due_at: int | None
-    slip: int
-    board_id: int | None
-    board_pinned: bool
-    board_wanted: int
-    board_shown: int
+    slip: int | None
 
 
 class FightInCampaign(NamedTuple):
@@ -51,16 +50,8 @@ class ChannelRows(NamedTuple):
     repeat: str | None
 
 
-class DueFight(NamedTuple):
-    id: str
-    guild_id: int
-    channel_id: int
-    home_id: int
-    due_at: int
-
-
 class RecordRow(NamedTuple):
-    """A command, as the log reads it."""
+    """A stored command. `referee/history.py` reads these."""
 
     id: int
     key: str
@@ -70,20 +61,24 @@ class RecordRow(NamedTuple):
     at: int
     round: int
     label: str
+    kind: str
+    actor: str | None
+    privacy: str
+    played_round: int | None
+    cues: str
+    reply: str
     events: str
     told: str
     struck_from: int | None
+    can_be_undone: bool
 
 
-class UndoRow(NamedTuple):
-    """A command, as undo reads it."""
+class Sent(NamedTuple):
+    """A message that is in its channel."""
 
-    id: int
-    key: str
-    fight_id: str | None
-    label: str
-    undo: bytes
-    struck_from: int | None
+    message_id: int
+    picture: str = ""
+    pinned: bool = False
 
 
 class PostRow(NamedTuple):
@@ -92,6 +87,7 @@ class PostRow(NamedTuple):
     guild_id: int
     channel_id: int
     at: int
+    mark: str
     body: str
 
 
@@ -105,3 +101,9 @@ class StuckChannel(NamedTuple):
 
 def columns(table: Table, fields: Iterable[str]) -> list[Column[Any]]:
     return [table.c[name] for name in fields]
+
+
+async def upsert(connection: AsyncConnection, table: Table, **values: Any) -> None:
+    """Insert a row, or overwrite the one that has its primary key."""
+    row = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table).values(values)
+    await connection.execute(row.on_conflict_do_update(index_elements=table.primary_key, set_=values))

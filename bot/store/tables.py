@@ -11,10 +11,12 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
+    text,
 )
 
 # The version of the JSON in a row.
-FORMAT = 2
+FORMAT = 3
 
 metadata = MetaData()
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -74,17 +76,8 @@ fights = Table(
     # What undo restores, and what it does not.
     Column("state", Text, nullable=False),
     Column("office", Text, nullable=False),
-    Column("due_at", BigInteger),
-    # Seconds of outage not yet added to the deadlines in `office`.
-    Column("slip", BigInteger, nullable=False, default=0),
-    Column("board_id", BigInteger),
-    Column("board_pinned", Boolean, nullable=False, default=False),
-    # The board is stale while these differ.
-    Column("board_wanted", Integer, nullable=False, default=0),
-    Column("board_shown", Integer, nullable=False, default=0),
     Index("ix_fights_latest", "campaign_id", "latest_in", unique=True),
     Index("ix_fights_guild", "guild_id"),
-    Index("ix_fights_due", "due_at"),
 )
 
 # A GM's call for rolls. What was asked and answered is in the records that `body` names.
@@ -102,12 +95,28 @@ called_rolls = Table(
     Column("open", Boolean, nullable=False),
     # The key of its latest record that stands. An undo of that one opens it again.
     Column("last_key", Text, nullable=False),
-    Column("due_at", BigInteger),
-    # Seconds of outage not yet added to the deadline in `body`.
-    Column("slip", BigInteger, nullable=False, default=0),
     Index("ix_called_rolls_channel", "campaign_id", "channel_id", "open"),
     Index("ix_called_rolls_guild", "guild_id", "open"),
-    Index("ix_called_rolls_due", "due_at"),
+)
+
+# When the bot must next look at something that waits for people, such as a live fight.
+deadlines = Table(
+    "deadlines",
+    metadata,
+    # The id of the thing that waits. Its kind says which feature handles it.
+    Column("owner", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    _campaign_id(),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("home_id", BigInteger, nullable=False),
+    # Empty while its clock is stopped, or it has none.
+    Column("due_at", BigInteger),
+    # Seconds of outage that the owner has yet to add to the times that it keeps.
+    Column("slip", BigInteger, nullable=False),
+    Index("ix_deadlines_due", "due_at"),
+    Index("ix_deadlines_campaign", "campaign_id"),
+    Index("ix_deadlines_guild", "guild_id"),
 )
 
 records = Table(
@@ -123,10 +132,17 @@ records = Table(
     Column("at", BigInteger, nullable=False),
     _format(),
     Column("round", Integer, nullable=False),
+    # These five are the command's `Description`.
     Column("label", Text, nullable=False),
+    Column("kind", Text, nullable=False, server_default="command"),
+    Column("actor", Text),
+    Column("privacy", Text, nullable=False, server_default="public"),
+    Column("cues", Text, nullable=False, server_default="[]"),
+    # The round of the first turn that the command set off, if any.
+    Column("played_round", Integer),
     Column("reply", Text, nullable=False),
     Column("events", Text, nullable=False),
-    # The passage that was posted for each event.
+    # The passage for each event.
     Column("told", Text, nullable=False),
     # Empty once it has been undone, or can no longer be.
     Column("undo", LargeBinary),
@@ -146,6 +162,8 @@ posts = Table(
     Column("channel_id", BigInteger, nullable=False),
     Column("at", BigInteger, nullable=False),
     _format(),
+    # The mark of the message that it sends or changes.
+    Column("mark", Text, nullable=False, server_default=text("''")),
     Column("body", Text, nullable=False),
     Index("ix_posts_channel", "channel_id", "id"),
     sqlite_autoincrement=True,
@@ -160,6 +178,9 @@ sent = Table(
     Column("channel_id", BigInteger, nullable=False),
     Column("message_id", BigInteger, nullable=False),
     Column("mark", Text, nullable=False),
+    # A digest of the picture that is attached to it, if any.
+    Column("picture", Text, nullable=False, server_default=text("''")),
+    Column("pinned", Boolean, nullable=False, server_default=false()),
     Index("ix_sent_campaign", "campaign_id"),
     Index("ix_sent_message", "channel_id", "message_id"),
     Index("ix_sent_mark", "mark"),
@@ -176,7 +197,7 @@ portraits = Table(
     Index("ix_portraits_campaign", "campaign_id"),
 )
 
-# The form of each kind that a member last opened, with what she typed if it was refused.
+# The form of each kind that a member last opened, with what was typed if it was refused.
 forms = Table(
     "forms",
     metadata,

@@ -1,8 +1,11 @@
 """The board as text, and its one-line forms."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from bot.voice.markup import ROOM, bold, length, names, pages, plain, small
+from rules.ruleset import RuleSet
+from rules.state import Sheet
 from rules.view import Board, Row
 
 _BADGES = ("🟢", "🟡", "🟠", "🔴")
@@ -18,6 +21,11 @@ def state_of(row: Row, *, brief: bool = False, placed: bool = False) -> str:
     words += [f"{value} {label}" for label, value in row.gauges.items() if not (row.gone or (brief and row.down))]
     where = f", at {row.position} ft" if placed and not (row.gone or (brief and row.down)) else ""
     return plain((", ".join(words) or "unhurt") + where)
+
+
+def summary(game: RuleSet[Any, Any], sheet: Sheet) -> str:
+    """The first two parts of a sheet, as plain text: what the character can do, and with what."""
+    return " · ".join(list(game.describe(sheet).values())[:2])
 
 
 def is_spread_out(board: Board) -> bool:

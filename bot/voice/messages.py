@@ -46,7 +46,7 @@ class Card(Struct, omit_defaults=True):
 
     text: str
     colour: int
-    # Whose words it opens with, as plain text, and the id under which her portrait may be kept.
+    # Whose words it opens with, as plain text, and the id under which a portrait may be kept.
     speaker: str = ""
     portrait: str = ""
     # Plain text.
@@ -66,25 +66,35 @@ class Card(Struct, omit_defaults=True):
         return length(self.text + self.speaker + self.footer)
 
 
+class Register(Struct, omit_defaults=True):
+    """What the picture of a board is drawn from."""
+
+    board: Board
+    # The names of those on it by id, under which their portraits may be kept.
+    names: dict[str, str]
+    # Raised whenever one of those portraits changes, so that the picture is drawn again.
+    edition: int = 0
+
+
 class Post(Struct, omit_defaults=True):
     """A message in the outbox, or a change to one that has been sent."""
 
-    # Its nonce, and the name by which it is found again.
-    mark: str
     text: str = ""
     pings: list[int] = []
     rows: list[list[Button]] = []
-    # Instead of any text, this fight's board as it is when sent.
-    board_of: str | None = None
-    # Find out whether those pinged are still on the server.
-    roll_call: bool = False
     cards: list[Card] = []
-    # The mark of an earlier post that this one is an edit of. An edit that leaves nothing deletes it.
+    picture: Register | None = None
+    pinned: bool = False
+    # Find out first whether those pinged are still on the server.
+    checks_members: bool = msgspec.field(default=False, name="roll_call")
+    # If one of these members is forgotten while it waits, it is not sent.
+    personal_to: list[int] = []
+    # Its nonce, and the name by which its message is found again. The referee gives it one if it has none.
+    mark: str = ""
+    # The mark of the message that this is an edit of. An edit that leaves nothing deletes the message.
     replaces: str | None = None
-    # If that post cannot be edited, this one is sent in its place.
+    # If that message cannot be edited, this is sent in its place.
     needed: bool = False
-    # The message of a board that its fight has left. It is unpinned, and this takes the place of its text.
-    old_board: int | None = None
 
     @property
     def flattened(self) -> str:
@@ -138,9 +148,7 @@ class Reply:
     refused: bool = False
     # It answers a private message's button with a new message, and leaves that one as it is.
     keeps_message: bool = False
-    # Completes the reply once the fight has played on, within the transaction.
-    after_play: Callable[[], None] | None = None
-    # Slow work, done once the transaction is closed. What it returns is sent instead.
+    # Work to do once the command's transaction is closed. What it returns is sent instead.
     later: "Callable[[], Awaitable[Reply]] | None" = None
 
 

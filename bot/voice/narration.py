@@ -1,22 +1,29 @@
 """How the Headmistress tells what can happen in any game."""
 
+from msgspec.structs import replace
+
 from bot import durations
 from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, names, plain, small, when
 from bot.voice.narrator import Narrations, Narrator
-from bot.voice.passage import Passage
-from bot.voice.posts import OVERTAKEN
+from bot.voice.passage import Passage, result
 from bot.voice.prose import prose
 from bot.voice.story import past
 from bot.voice.story.report import report
 from rules import events
 from rules.events import Need
 from rules.names import listed
+from rules.state import Source
 
 narrations = Narrations()
 
 PACES = {"brisk": "Brisk pace: everyone gives orders at once", "book": "Book pace: one at a time, in order"}
-_SOURCES = {"given": "", "standing": " (standing order)", "fallback": " (in absence)", "tactic": " (autopilot)"}
+SOURCES: dict[Source, str] = {
+    "given": "",
+    "standing": " (standing order)",
+    "fallback": " (in absence)",
+    "tactic": " (autopilot)",
+}
 _SPANS = {
     "minutes": "Five minutes pass",
     "scene": "The scene ends",
@@ -30,6 +37,11 @@ def terms(pace: str, deadline: int | None) -> str:
     return f"{PACES[pace]}, with {f'{durations.in_words(deadline)} to answer' if deadline else 'no deadline'}"
 
 
+def written_by(username: str) -> str:
+    """Says who wrote some prose, in plain text. AutoMod may not look at a bot's posts, so moderators need to know."""
+    return f"Written by {username}"
+
+
 def need_in_words(need: Need) -> str:
     needs = f"needs {plain(need.need)}."
     if need.medics:
@@ -38,15 +50,16 @@ def need_in_words(need: Need) -> str:
 
 
 @narrations.of(table_events.Founded)
-def _founded(event: table_events.Founded, voice: Narrator) -> str:
-    facts = f"A campaign of {plain(event.game)} for this channel and its threads · GM {mention(event.gm)}"
-    return f"{voice.line('campaign', name=event.name) or bold(event.name)}\n{small(facts)}"
+def _founded(event: table_events.Founded, voice: Narrator) -> Passage:
+    detail = f"A campaign of {plain(event.game)} for this channel and its threads"
+    return Passage(joke=voice.line("campaign", name=event.name), deed=bold(event.name), detail=detail)
 
 
 @narrations.of(table_events.Opened)
-def _opened(event: table_events.Opened, voice: Narrator) -> str:
-    facts = f"{terms(event.pace, event.deadline)} · GM {mention(event.gm)}"
-    return f"### {plain(event.name)}\n{voice.line('lobby')}\n{small(facts)}"
+def _opened(event: table_events.Opened, voice: Narrator) -> Passage:
+    return Passage(
+        title=f"### {plain(event.name)}\n", joke=voice.line("lobby"), detail=terms(event.pace, event.deadline)
+    )
 
 
 @narrations.of(table_events.Sealed)
@@ -60,14 +73,14 @@ def _unsealed(event: table_events.Unsealed, voice: Narrator) -> str:
 
 
 @narrations.of(table_events.Enrolled)
-def _enrolled(event: table_events.Enrolled, voice: Narrator) -> str:
-    line = voice.line("created", who=event.who) or f"{bold(event.who)} is enrolled."
-    return f"{line}\n{small(f'{mention(event.player)} · {plain(event.summary)}')}"
+def _enrolled(event: table_events.Enrolled, voice: Narrator) -> Passage:
+    joke, detail = voice.line("created", who=event.who), f"{mention(event.player)} · {plain(event.summary)}"
+    return Passage(joke=joke, deed=f"{bold(event.who)} is enrolled.", detail=detail)
 
 
 @narrations.of(table_events.Retired)
-def _retired(event: table_events.Retired, voice: Narrator) -> str:
-    return f"{voice.line('retired', who=event.who)}\n{small(f'{plain(event.who)} is retired')}"
+def _retired(event: table_events.Retired, voice: Narrator) -> Passage:
+    return Passage(joke=voice.line("retired", who=event.who), detail=f"{plain(event.who)} is retired")
 
 
 @narrations.of(table_events.HandedOver)
@@ -81,8 +94,8 @@ def _announced(event: table_events.Announced, voice: Narrator) -> str:
 
 
 @narrations.of(table_events.Said)
-def _said(event: table_events.Said, voice: Narrator) -> str:
-    return prose(event.text)
+def _said(event: table_events.Said, voice: Narrator) -> Passage:
+    return Passage(words=prose(event.text), detail=plain(written_by(event.by)))
 
 
 @narrations.of(table_events.Undone)
@@ -105,8 +118,8 @@ def _rewound(event: table_events.Rewound, voice: Narrator) -> str:
 
 
 @narrations.of(table_events.Reminded)
-def _reminded(event: table_events.Reminded, voice: Narrator) -> str:
-    return f"**Half time.** {voice.line('reminder')}"
+def _reminded(event: table_events.Reminded, voice: Narrator) -> Passage:
+    return Passage(title="**Half time.**", joke=voice.line("reminder"))
 
 
 @narrations.of(table_events.WentAway)
@@ -122,18 +135,18 @@ def _came_back(event: table_events.CameBack, voice: Narrator) -> str:
 
 
 def _latecomer(event: events.Joined | events.Arrived) -> str:
-    return "\n" + small(f"Side: {plain(event.side)} · going last, from next round") if event.late else ""
+    return f"Side: {plain(event.side)} · going last, from next round" if event.late else ""
 
 
 @narrations.of(events.Joined)
-def _joined(event: events.Joined, voice: Narrator) -> str:
-    return (voice.line("joined", who=event.who) or f"{bold(event.who)} joins.") + _latecomer(event)
+def _joined(event: events.Joined, voice: Narrator) -> Passage:
+    return Passage(joke=voice.line("joined", who=event.who), deed=f"{bold(event.who)} joins.", detail=_latecomer(event))
 
 
 @narrations.of(events.Arrived)
-def _arrived(event: events.Arrived, voice: Narrator) -> str:
-    who = listed(event.names, most=6)
-    return (_of_several(voice, "arrives", event.names) or f"Enter {bold(who)}.") + _latecomer(event)
+def _arrived(event: events.Arrived, voice: Narrator) -> Passage:
+    deed = f"Enter {bold(listed(event.names, most=6))}."
+    return Passage(joke=_of_several(voice, "arrives", event.names), deed=deed, detail=_latecomer(event))
 
 
 def _of_several(voice: Narrator, deck: str, several: list[str]) -> str:
@@ -142,12 +155,12 @@ def _of_several(voice: Narrator, deck: str, several: list[str]) -> str:
 
 
 @narrations.of(events.Removed)
-def _removed(event: events.Removed, voice: Narrator) -> str:
-    return bold(f"{event.who}: removed.")
+def _removed(event: events.Removed, voice: Narrator) -> Passage:
+    return result(event.who, "removed")
 
 
 @narrations.of(events.Began)
-def _began(event: events.Began, voice: Narrator) -> str:
+def _began(event: events.Began, voice: Narrator) -> Passage:
     watch, starter = voice.watch, event.started_by
     if starter and watch.role(starter) == "pupil":
         deck = "begin_by"
@@ -157,13 +170,13 @@ def _began(event: events.Began, voice: Narrator) -> str:
     line = voice.news(deck, stories=past.at_the_start(watch), who=starter or "")
     paid = f" for {event.willpower_paid} WP" if event.willpower_paid else ""
     started = f"{plain(starter)} started it{paid} · " if starter else ""
-    return f"{line or 'The fight begins.'}\n{small(f'{started}Order: ' + names(event.order, 'then', most=20))}"
+    detail = f"{started}Order: {names(event.order, 'then', most=20)}"
+    return Passage(joke=line, deed="The fight begins.", detail=detail)
 
 
 @narrations.of(events.Surprised)
-def _surprised(event: events.Surprised, voice: Narrator) -> str:
-    who = listed(event.names, most=6)
-    return f"{_of_several(voice, 'surprise', event.names)} {bold(f'{who}: surprised.')}"
+def _surprised(event: events.Surprised, voice: Narrator) -> Passage:
+    return result(listed(event.names, most=6), "surprised", joke=_of_several(voice, "surprise", event.names))
 
 
 @narrations.of(events.RoundOpened)
@@ -172,18 +185,15 @@ def _round_opened(event: events.RoundOpened, voice: Narrator) -> str:
 
 
 @narrations.of(events.Declared)
-def _declared(event: events.Declared, voice: Narrator) -> str:
-    declared = f"{bold(event.who)} will {plain(event.intent)}{_SOURCES[event.source]}."
-    return f"{declared}\n{prose(event.text)}" if event.text else declared
+def _declared(event: events.Declared, voice: Narrator) -> Passage:
+    declared = f"{bold(event.who)} will {plain(event.intent)}{SOURCES[event.source]}."
+    return Passage(declared, words=prose(event.text) if event.text else "")
 
 
 @narrations.of(events.Spoke)
-def _spoke(event: events.Spoke, voice: Narrator) -> str:
-    return f"{prose(event.text)}\n{OVERTAKEN}" if event.overtaken else prose(event.text)
-
-
-def quotation(who: str, text: str) -> str:
-    return f"> {bold(f'{who}:')} {prose(text).removeprefix('> ')}"
+def _spoke(event: events.Spoke, voice: Narrator) -> Passage:
+    passage = Passage(words=prose(event.text), speaker=event.who, link=event.link, leads=True)
+    return replace(passage, detail="Overtaken by events.", leads=False) if event.overtaken else passage
 
 
 @narrations.of(events.Held)
@@ -194,9 +204,9 @@ def _held(event: events.Held, voice: Narrator) -> Passage:
 
 
 @narrations.of(events.Redirected)
-def _redirected(event: events.Redirected, voice: Narrator) -> str:
+def _redirected(event: events.Redirected, voice: Narrator) -> Passage:
     was = f" from {plain(event.was)}" if event.was else ""
-    return small(f"{plain(event.who)} turns{was} to {plain(event.now)}.")
+    return Passage(small(f"{plain(event.who)} turns{was} to {plain(event.now)}."), leads=True, slight=True)
 
 
 @narrations.of(events.Thwarted)
@@ -205,22 +215,22 @@ def _thwarted(event: events.Thwarted, voice: Narrator) -> str:
 
 
 @narrations.of(events.Fled)
-def _fled(event: events.Fled, voice: Narrator) -> str:
+def _fled(event: events.Fled, voice: Narrator) -> Passage:
     return running(event.who, "flee", voice)
 
 
-def running(who: str, deck: str, voice: Narrator) -> str:
-    return f"{voice.news(deck, stories=voice.watch.running(who), who=who)} {bold(f'{who}: running.')}"
+def running(who: str, deck: str, voice: Narrator) -> Passage:
+    return result(who, "running", joke=voice.news(deck, stories=voice.watch.running(who), who=who))
 
 
 @narrations.of(events.Escaped)
-def _escaped(event: events.Escaped, voice: Narrator) -> str:
-    return f"{voice.aside('escaped', who=event.who)} {bold(f'{event.who}: gone.')}"
+def _escaped(event: events.Escaped, voice: Narrator) -> Passage:
+    return result(event.who, "gone", joke=voice.aside("escaped", who=event.who))
 
 
 @narrations.of(events.Surrendered)
-def _surrendered(event: events.Surrendered, voice: Narrator) -> str:
-    return f"{voice.news('surrender', who=event.who)} {bold(f'{event.who}: surrendered.')}"
+def _surrendered(event: events.Surrendered, voice: Narrator) -> Passage:
+    return result(event.who, "surrendered", joke=voice.news("surrender", who=event.who))
 
 
 @narrations.of(events.Lapsed)
@@ -241,13 +251,15 @@ def _resumed(event: events.Resumed, voice: Narrator) -> str:
 
 
 @narrations.of(events.Ended)
-def _ended(event: events.Ended, voice: Narrator) -> str:
+def _ended(event: events.Ended, voice: Narrator) -> Passage:
     return report(event, voice)
 
 
 @narrations.of(events.Amended)
-def _amended(event: events.Amended, voice: Narrator) -> str:
-    return f"{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}."
+def _amended(event: events.Amended, voice: Narrator) -> Passage:
+    return Passage(
+        f"{bold((event.who or 'The fight') + ':')} {plain(', '.join(event.changes))}.", about=event.who or ""
+    )
 
 
 @narrations.of(events.Ruled)
@@ -257,19 +269,18 @@ def _ruled(event: events.Ruled, voice: Narrator) -> str:
 
 
 @narrations.of(events.SickList)
-def _sick_list(event: events.SickList, voice: Narrator) -> str:
-    needs = [f"- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
-    return "\n".join([voice.line("sick_list", "several" if needs[1:] else "one") or "**The sick list**", *needs])
+def _sick_list(event: events.SickList, voice: Narrator) -> Passage:
+    needs = [f"\n- {bold(need.who)} ({plain(need.condition)}) {need_in_words(need)}" for need in event.needs]
+    joke = voice.line("sick_list", "several" if needs[1:] else "one")
+    return Passage("".join(needs), joke=joke, deed="**The sick list**")
 
 
 @narrations.of(events.TimePassed)
-def _time_passed(event: events.TimePassed, voice: Narrator) -> str:
+def _time_passed(event: events.TimePassed, voice: Narrator) -> Passage:
     return time_passed(event, voice, "time_passes")
 
 
-def time_passed(event: events.TimePassed, voice: Narrator, deck: str) -> str:
-    lines = [f"**{_SPANS[event.span]}.** {voice.line(deck)}"]
-    lines += [f"- {bold(who)}: {plain(now)}" for who, now in event.changes.items()]
-    if event.fighting:
-        lines.append(small(f"No time passes in a fight, so none for {names(event.fighting)}."))
-    return "\n".join(lines)
+def time_passed(event: events.TimePassed, voice: Narrator, deck: str) -> Passage:
+    changes = "".join(f"\n- {bold(who)}: {plain(now)}" for who, now in event.changes.items())
+    detail = f"No time passes in a fight, so none for {names(event.fighting)}." if event.fighting else ""
+    return Passage(changes, detail, title=f"**{_SPANS[event.span]}.**", joke=voice.line(deck))

@@ -1,4 +1,4 @@
-"""Turning a command's events into passages, with lines that fit what she has seen."""
+"""Turning a command's events into passages, with lines that fit the story so far."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Voice:
 
 
 class Spoken(NamedTuple):
-    """A line that she used, for the benchmark and the tests."""
+    """A line that was used, for the benchmark and the tests."""
 
     # Its event's place in the command.
     event: int
@@ -81,17 +81,14 @@ class Narrator:
         self._offers: list[_Offer] = []
 
     def tell(self, events: Sequence[Event]) -> list[Passage]:
-        """A passage for each event. The memory is brought up to date."""
+        """Return a passage for each event, and bring the fight's memory up to date."""
         self._events, passages = events, []
         for self._index, event in enumerate(events):
             if isinstance(event, RoundOpened | Ended):
                 self._remark(blows.in_a_round(self.watch) if isinstance(event, RoundOpened) else [])
             self.watch.follow(event)
             told = self._narrations[type(event)](event, self)
-            passage = Passage(told) if isinstance(told, str) else told
-            # Where she has no line, the space or line break beside it is left over.
-            passage.text = "\n".join(filter(None, (line.strip(" ") for line in passage.text.split("\n"))))
-            passages.append(passage)
+            passages.append(Passage(told) if isinstance(told, str) else told)
         self._remark([])
         self.watch.catch_up()
         return passages
@@ -110,7 +107,7 @@ class Narrator:
         return self._news(deck, facts, stories, names, self._index)
 
     def aside(self, deck: str, *facts: str, stories: Iterable[Story] = (), **names: str) -> str:
-        """The same for something slight, which always leaves room for one more line in the round."""
+        """As `news`, for something slight. It is empty unless the round has room for two more lines."""
         return self.news(deck, *facts, stories=stories, **names) if self.watch.memory.jokes < _BUSY_ROUND - 1 else ""
 
     def offer(self, passage: Passage, deck: str, *facts: str, stories: Sequence[Story] = (), **names: str) -> Passage:
@@ -125,8 +122,8 @@ class Narrator:
         # A story is better than a plain line, and a player's turn than an NPC's.
         best = max(offers, key=lambda one: (bool(one.stories), "pupil" in self._facts((), one.names), one.event))
         stories = [*on_the_round, *best.stories]
-        best.passage.remark = self._news(best.deck, best.facts, stories, best.names, best.event)
-        memory.remarked = bool(best.passage.remark)
+        best.passage.joke = self._news(best.deck, best.facts, stories, best.names, best.event)
+        memory.remarked = bool(best.passage.joke)
 
     def _facts(self, facts: Iterable[str], names: Mapping[str, str]) -> set[str]:
         subject = names.get("who") or names.get("attacker") or names.get("medic")

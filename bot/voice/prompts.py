@@ -29,8 +29,8 @@ def _by(due: int | None) -> str:
     return f", by {when(due)}" if due else ""
 
 
-def call_lines(wanted: list[Wanted], occasion: str, pinged: Collection[int] = ()) -> list[str]:
-    """A line for each thing asked, those that ping first. `occasion` opens a call for orders, such as "Round 2"."""
+def asking_lines(wanted: list[Wanted], occasion: str, pinged: Collection[int] = ()) -> list[str]:
+    """A line for each thing asked, those that ping first. `occasion` opens a request for orders, such as "Round 2"."""
     orders: dict[int | None, list[Wanted]] = {}
     lines = []
     for one in wanted:
@@ -52,7 +52,7 @@ def _orders_line(wanted: list[Wanted], occasion: str, pinged: Collection[int]) -
     players = Counter(one.users[0] for one in wanted)
     mentions = [mention(player) for player in players if player in pinged]
     line = " ".join([*mentions, f"**{occasion}: {'your ' if mentions else ''}orders, please{_by(wanted[0].due)}.**"])
-    # A mention does not say which of her characters is meant.
+    # A mention does not say which of a player's characters is meant.
     if all(player in pinged and count == 1 for player, count in players.items()):
         return line
     return f"{line} Waiting for {names(one.name for one in wanted)}."
@@ -110,7 +110,7 @@ def _can_heal(scene: Scene, medics: list[Combatant]) -> bool:
 def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> list[Button]:
     """For `actor`, or for whoever presses. Same again and Heal are left out where they could only refuse."""
     among = [actor] if actor else _likely_to_order(scene)
-    # A medic may order before she is asked.
+    # A medic may order before being asked.
     medics = [actor] if actor else _with_a_turn(scene)
     is_useful = {"again": any(_can_repeat(scene, c) for c in among), "heal": _can_heal(scene, medics)}
     whose = [actor.id] if actor else []

@@ -1,7 +1,9 @@
 """How the Headmistress tells a stunt, and what came of it."""
 
-from bot.voice.markup import bold, names, plain, small
+from bot.voice.markup import bold, names, plain
+from bot.voice.narration import written_by
 from bot.voice.narrator import Narrations, Narrator
+from bot.voice.passage import Passage, result
 from bot.voice.prose import prose
 from rules import events
 from rules.names import listed
@@ -24,8 +26,8 @@ _RESULTS: dict[Effect | None, str] = {
 
 
 @narrations.of(events.StuntNarrated)
-def _narrated(event: events.StuntNarrated, voice: Narrator) -> str:
-    return f"{prose(event.text)}\n{small(f'Written by {plain(event.by)}')}"
+def _narrated(event: events.StuntNarrated, voice: Narrator) -> Passage:
+    return Passage(words=prose(event.text), detail=plain(written_by(event.by)), speaker="The GM", leads=True)
 
 
 def _line(event: events.StuntJudged, voice: Narrator) -> str:
@@ -37,16 +39,17 @@ def _line(event: events.StuntJudged, voice: Narrator) -> str:
 
 
 @narrations.of(events.StuntJudged)
-def _judged(event: events.StuntJudged, voice: Narrator) -> str:
+def _judged(event: events.StuntJudged, voice: Narrator) -> Passage:
     verdict = _JUDGEMENTS.get(event.judgement, "The stunt works" if event.worked else "The stunt fails")
-    lines = [f"{_line(event, voice) or plain(event.who) + ':'} **{verdict}.**"]
+    passage = Passage(f"**{verdict}.**", joke=_line(event, voice), deed=f"{plain(event.who)}:")
     if event.on and event.effect in _RESULTS:
-        lines.append(bold(f"{listed(event.on)}: {_RESULTS[event.effect]}."))
+        passage.about = listed(event.on)
+        passage.fact += "\n" + bold(f"{passage.about}: {_RESULTS[event.effect]}.")
     if event.missed:
-        lines.append(small(f"Already out of it, so not affected: {names(event.missed)}."))
-    return "\n".join(lines)
+        passage.detail = f"Already out of it, so not affected: {names(event.missed)}."
+    return passage
 
 
 @narrations.of(events.TurnLost)
-def _turn_lost(event: events.TurnLost, voice: Narrator) -> str:
-    return f"{voice.aside('turn_lost', who=event.who)} {bold(f'{event.who}: turn lost to the stunt.')}"
+def _turn_lost(event: events.TurnLost, voice: Narrator) -> Passage:
+    return result(event.who, "turn lost to the stunt", joke=voice.aside("turn_lost", who=event.who))

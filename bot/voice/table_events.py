@@ -50,7 +50,11 @@ class Announced(Event):
 
 
 class Said(Event):
+    """A GM's words, in the Headmistress's voice. `by` is the GM's username at the time."""
+
     text: str
+    author: int | None = None
+    by: str = ""
 
 
 class Undone(Event):
@@ -83,9 +87,14 @@ class WentAway(Event):
     until: int | None
     # "asked", "gm", "missed" or "left".
     cause: str
-    # The names of her characters in this fight, by id.
+    # The names of the player's characters in this fight, by id.
     characters: dict[str, str] = {}
 
 
 class CameBack(Event):
     player: int
+
+
+def is_taken_back(happened: list[Event]) -> bool:
+    """Whether these are the events of an undo or a rewind."""
+    return any(isinstance(event, Undone | Rewound) for event in happened)

@@ -1,1 +1,1 @@
-"""SSKiller. Comments cite its rules by the K numbers of docs/sskiller.md."""
+"""SSKiller. Comments cite its rules by the K numbers of docs/games/sskiller.md."""

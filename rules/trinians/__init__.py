@@ -1,1 +1,1 @@
-"""St. Trinians: Combat Hockey. T numbers are those of docs/trinians.md."""
+"""St. Trinians: Combat Hockey. T numbers are those of docs/games/trinians.md."""

@@ -52,6 +52,7 @@ class Goaded(Event):
     who: str
     target: str
     text: str
+    author: int | None = None
 
 
 class GoadAnswered(Event):

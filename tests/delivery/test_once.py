@@ -5,9 +5,8 @@ import asyncio
 import pytest
 
 from bot.referee.referee import own_request
-from bot.referee.timing import deadlines
 from tests.support.delivery import HOUR, MISSED, SEND, everything, remarks, sql
-from tests.support.openings import faces
+from tests.support.openings import faces, fall_due
 
 
 async def test_a_repeated_interaction_changes_nothing_and_posts_nothing(fight):
@@ -62,7 +61,7 @@ async def test_an_order_that_just_beats_its_deadline_is_not_also_missed(fight):
     fight.runner.backend.advance_clock(10)
     step = await fight.step('alice: /attack target:"Thug 1"')
     call = own_request(fight.guild_id, fight.channel_id, fight.channel_id)
-    await fight.call(fight.bot.referee.write(call, deadlines.fall_due))
+    await fight.call(fight.bot.referee.write(call, fall_due))
     later = await fight.wait(60)
     assert step.fight["round"] == later.fight["round"] == 2
     assert MISSED not in step.public + later.public
@@ -83,7 +82,7 @@ async def test_a_deadline_that_is_fired_twice_at_once_falls_once(fight):
 
     async def twice():
         calls = [own_request(fight.guild_id, fight.channel_id, fight.channel_id) for _ in range(2)]
-        await asyncio.gather(*(fight.bot.referee.write(call, deadlines.fall_due) for call in calls))
+        await asyncio.gather(*(fight.bot.referee.write(call, fall_due) for call in calls))
 
     await fight.call(twice())
     step = await fight.wait(60)

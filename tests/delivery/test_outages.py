@@ -8,7 +8,6 @@ import pytest
 from sqlalchemy import Engine
 
 from bot.offline.user_actions import UserActions
-from bot.referee.timing import deadlines
 from bot.voice.messages import Reply
 from tests.support.delivery import ENROL, HOUR, MINUTE, MISSED
 from tests.support.delivery import sql as execute
@@ -64,12 +63,11 @@ async def test_deadlines_start_when_the_database_returns_if_it_was_away_at_the_c
 
 
 async def test_a_deadline_that_will_not_clear_is_rested_and_tried_again(fight, monkeypatch):
-    def stubborn(ctx):
-        ctx.plays_on = False
+    async def stubborn(ctx, owner):
         return Reply()
 
     with monkeypatch.context() as patch:
-        patch.setattr(deadlines, "fall_due", stubborn)
+        patch.setitem(fight.bot.referee.hooks.deadlines, "fight", stubborn)
         await fight.runner.wait(HOUR / 2 + 10)
     [fault] = fight.take_faults()
     assert "still due" in fault
@@ -152,7 +150,7 @@ async def test_a_call_for_rolls_recovers_too(table):
 
 
 async def test_a_deadline_set_before_a_wrong_clock_was_noticed_is_set_again(fight):
-    await execute(fight, f"UPDATE fights SET slip = {YEAR}")
+    await execute(fight, f"UPDATE deadlines SET slip = {YEAR}")
     await fight.play("gm: /gm say text:hello")
     assert await has_minutes_left(fight, 60)
 

@@ -107,7 +107,7 @@ class Soak:
         await self.wait_for(lambda: len(self.discord.gateway.sessions) > self.sessions, "the bot to connect")
 
     async def delivered(self):
-        waiting = "SELECT 1 FROM posts UNION SELECT 1 FROM fights WHERE board_id AND live AND board_shown < 0"
+        waiting = "SELECT 1 FROM posts"
         await self.wait_for(lambda: not soak_audit.query(self.database, waiting), "the outbox to empty")
 
     async def kill(self):

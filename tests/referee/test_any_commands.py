@@ -11,8 +11,9 @@ from hypothesis import given, note
 from hypothesis import strategies as st
 
 from bot.referee import patches
-from bot.referee.documents import CharacterRecord, Undo, decode
+from bot.referee.documents import CharacterRecord, decode
 from bot.referee.fight_record import FightRecord
+from bot.referee.undo_data import Undo
 from bot.store.database import Database
 from bot.voice.markup import MESSAGE, length
 from rules.games import GAMES
@@ -57,12 +58,12 @@ def check_valid(game, dump, posts):
 def check_patches(game, dump, states):
     """The stored patches lead back to the fight as it was before every step. `states` has that, by record."""
     for row in (row for row in dump["fights"] if row.latest_in):
-        pieces = patches.applied(patches.of_state(row.state), FightRecord.of(row, game).drift)
+        pieces = patches.applied(patches.of_state(row.state), FightRecord.of(row, game).unrecorded_changes)
         for record in (record for record in reversed(dump["records"]) if record.undo and record.id in states):
             steps = Undo.unpacked(record.undo)
-            pieces = steps.state_before(pieces)
-            assert not steps.changes_fight or pieces == patches.of_state(states[record.id])
-            pieces = patches.applied(pieces, steps.drift)
+            pieces = patches.applied(pieces, steps.patch)
+            assert steps.patch is None or pieces == patches.of_state(states[record.id])
+            pieces = patches.applied(pieces, steps.unrecorded_changes)
 
 
 def can_be_undone(before, after):

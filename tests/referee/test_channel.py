@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from bot.voice.posts import Entry, paragraphs_of
+from bot.voice.layout import paragraphs_of
+from bot.voice.passage import Passage
 from tests.support.delivery import SEND, sql
 from tests.support.openings import BOTH_HOLD, HOLD, faces, fight, lobby
 
@@ -237,10 +238,10 @@ async def test_the_plain_style_posts_every_face_and_only_a_gm_sets_it(table, ope
 
 
 def test_the_remark_on_a_miss_stays_with_the_words_that_went_before_it():
-    words = Entry("> Hold still.", leads=True, speaker="Prudence")
+    words = Passage(words="> Hold still.", leads=True, speaker="Prudence")
     misses = [
-        Entry(compact="Prudence at Thug, missed", remark="Allow for wind."),
-        Entry(compact="Thug at Morag, missed"),
+        Passage(compact="Prudence at Thug, missed", joke="Allow for wind."),
+        Passage(compact="Thug at Morag, missed"),
     ]
     hers, rest = paragraphs_of([words, *misses])
     assert "Allow for wind." in hers.text and rest.text == "**No harm done:** Thug at Morag, missed"

@@ -12,6 +12,6 @@ async def test_a_process_takes_the_posts_of_its_own_shards_only(database, shards
     async with database.writing() as connection:
         for guild in GUILDS:
             await games.add_campaign(connection, str(guild), guild, "{}", "{}")
-            await outbox.add(connection, str(guild), guild, guild + 1, 0, ["{}"])
+            await outbox.add(connection, str(guild), guild, 0, [(guild + 1, "mark", "{}")])
         channels = await outbox.channels_waiting(connection, shards)
     assert sorted(channels) == [guild + 1 for guild in GUILDS if (guild >> 22) % shards.count in shards.ids]

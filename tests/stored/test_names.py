@@ -7,6 +7,7 @@ import pytest
 
 from bot.app import APP
 from bot.referee.documents import encode
+from rules.events import Event
 
 HERE = Path(__file__).parent
 EXAMPLES = [line for path in sorted(HERE.glob("*/events.jsonl")) for line in path.read_text("utf-8").splitlines()]
@@ -25,7 +26,7 @@ def test_the_stored_names_are_the_promised_ones(listing, known):
 def test_every_field_of_every_event_has_a_stored_example():
     shown = {(example["event"], field) for example in map(json.loads, EXAMPLES) for field in example}
     wanted = {(tag, field) for tag, kind in TAGS.items() for field in ("event", *kind.__struct_encode_fields__)}
-    assert sorted(pair for pair in wanted - shown if pair[1] != "secret") == []
+    assert sorted(pair for pair in wanted - shown if pair[1] not in Event.__struct_fields__) == []
 
 
 def test_every_stored_event_is_read_whole():

@@ -14,9 +14,9 @@ from bot.referee.dice import RandomSource
 from bot.referee.documents import decode
 from bot.referee.referee import Referee, own_request
 from bot.referee.request import Request
-from bot.referee.timing import deadlines
 from bot.store import tables
 from bot.voice.messages import Post
+from tests.support.openings import fall_due
 
 GM, GUILD, CHANNEL = 1, 7, 70
 PLAYERS = {2: "Morag", 3: "Prudence", 4: "Enid"}
@@ -39,10 +39,20 @@ COMMANDS = {
     for command in (entry.walk_commands() if isinstance(entry, app_commands.Group) else [entry])
     if isinstance(command, app_commands.Command) and not command.extras["options"].command.prepares
 }
+# It changes nothing, and plays a thousand fights.
+del COMMANDS["fight fair"]
 # Fights are mostly made of these.
 OFTEN = ["attack"] * 12 + ["declare-intent", "heal", "defend", "gm set", "gm skip", "gm resume", "gm rewind"] * 2
 OFTEN += ["fight start", "fight join", "fight join", "fight begin", "template use"]
 ROWS = {name: select(table) for name, table in tables.metadata.tables.items()}
+ROWS["fights"] = select(tables.fights, tables.deadlines.c.due_at, tables.deadlines.c.slip).outerjoin(
+    tables.deadlines, tables.deadlines.c.owner == tables.fights.c.id
+)
+
+
+def is_plain(button):
+    """Whether its handler is quick, and needs no more than a transaction."""
+    return not APP.routes[button.id.action].prepares and button.id.action != "fair"
 
 
 class Monkey:
@@ -51,7 +61,9 @@ class Monkey:
 
     def __init__(self, database, random):
         self.database, self.random, self.now, self.calls = database, random, 1_800_000_000, 0
-        self.referee = Referee(database, APP.catalogue, lambda: self.now, RandomSource(random.randrange(10**6)))
+        self.referee = Referee(
+            database, APP.catalogue, APP.hooks, lambda: self.now, RandomSource(random.randrange(10**6))
+        )
         self.taps, self.posts, self.story, self.last_post = [], [], [], 0
         # Reading through aiosqlite's thread would cost more than the commands do.
         self._reader = create_engine(database.url.set(drivername="sqlite"), poolclass=NullPool)
@@ -87,7 +99,7 @@ class Monkey:
             if not self.keeps_posts:
                 await connection.execute(tables.posts.delete())
         rows = [row for shown in (*self.posts, reply) for row in shown.rows]
-        self.taps = [*self.taps, *((user, button.id) for row in rows for button in row)][-14:]
+        self.taps = [*self.taps, *((user, button.id) for row in rows for button in row if is_plain(button))][-14:]
         return reply
 
     async def command(self, user, command, /, **options):
@@ -101,12 +113,12 @@ class Monkey:
         if chance < 0.08:
             self.now += random.choice([1800, 3600, 7200])
             self.story.append("time passes")
-            return await self.do(None, deadlines.fall_due)
+            return await self.do(None, fall_due)
         if chance < 0.35 and self.taps:
             owner, pressed = random.choice(self.taps)
             user, route = random.choice([owner or GM, owner or GM, GM, *PLAYERS]), APP.routes[pressed.action]
             self.story.append((user, pressed))
-            work = partial(route.handler, pressed=pressed, answers={})
+            work = partial(route.work, pressed=pressed, answers={})
             return await self.do(user, work, reads=route.reads)
         name = random.choice(OFTEN if chance < 0.7 else [name for name in COMMANDS if name != "gm undo"])
         for_gm = name.split()[0] in ("gm", "npc", "monster", "campaign", "template") or name in (

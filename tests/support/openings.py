@@ -2,6 +2,8 @@
 
 import re
 
+from bot.features.pacing import deadlines
+
 DUEL = """\
 gm: /fight start
 alice: /character create name:Morag
@@ -41,3 +43,8 @@ def unlinked(text):
     return re.sub(
         r"</([a-z -]+):\d+>(?: `([^`/]*:[^`]*)`)?", lambda m: f"`/{' '.join(filter(None, m.groups()))}`", text
     )
+
+
+async def fall_due(ctx):
+    """What the timer does when the channel's fight is due."""
+    return await deadlines.fall_due(ctx, ctx.fight_record.id if ctx.fight_record else "")

@@ -62,7 +62,7 @@ class School:
         await until(lambda: any(message.pinned for message in self.gym.messages), "the board to be pinned", 60)
 
     async def due_at(self, url):
-        return (await sql(url, "SELECT due_at FROM fights WHERE channel_id = :here", here=self.gym.id))[0][0]
+        return (await sql(url, "SELECT due_at FROM deadlines WHERE channel_id = :here", here=self.gym.id))[0][0]
 
     async def make_overdue(self, url):
         """The shortest deadline is five minutes, and this process runs on the real clock."""
@@ -70,5 +70,7 @@ class School:
         [(stored,)] = await sql(url, "SELECT office FROM fights WHERE channel_id = :here", here=here)
         office = json.loads(stored)
         office["waits"] = {key: {"due": past} for key in office["waits"]}
-        change = "UPDATE fights SET office = :office, due_at = :past, slip = 0 WHERE channel_id = :here"
-        await sql(url, change, office=json.dumps(office), past=past, here=here)
+        await sql(
+            url, "UPDATE fights SET office = :office WHERE channel_id = :here", office=json.dumps(office), here=here
+        )
+        await sql(url, "UPDATE deadlines SET due_at = :past, slip = 0 WHERE channel_id = :here", past=past, here=here)

@@ -53,7 +53,7 @@ def wrong_posts(database, channel):
     posts = [json.loads(body) for (body,) in rows]
     # Each post as its last edit should have left it. One that says nothing should have been deleted.
     final = {post.get("replaces") or post["mark"]: post for post in posts}
-    promised = [mark for mark, post in final.items() if post.keys() & {"text", "cards", "board_of"}]
+    promised = [mark for mark, post in final.items() if post.keys() & {"text", "cards"}]
     arrived = [mark_of(message) for message in channel.messages]
     counts = Counter(arrived)
     faults = [f"post missing: {mark}" for mark in promised if mark not in counts]

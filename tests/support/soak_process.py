@@ -41,7 +41,8 @@ def backwards():
     real = outbox.queue
 
     async def queue(connection, channel):
-        return (await real(connection, channel))[::-1]
+        rows, messages = await real(connection, channel)
+        return rows[::-1], messages
 
     outbox.queue = queue
 

@@ -37,7 +37,7 @@ needs_postgres = pytest.mark.skipif(
 
 
 def referee_of(database):
-    return Referee(database, APP.catalogue, time.time)
+    return Referee(database, APP.catalogue, APP.hooks, time.time)
 
 
 def call(key=None, channel=CHANNEL):

@@ -209,8 +209,10 @@ def test_secrets_change_nothing_and_the_plain_style_has_every_face_and_no_line(k
             narrator, bare = narrated(voice, scene, before, plain_memory, CampaignMemory(), None, scene.events)
             assert not narrator.spoken and plain_memory.parts == memory.parts
             for event, passage, plain in zip(scene.events, passages, bare, strict=True):
-                remarks = 0 if isinstance(event, events.RoundOpened) else remarks + bool(passage.remark)
-                assert remarks <= 1 and (passage.compact or not passage.remark)
+                remarks = (
+                    0 if isinstance(event, events.RoundOpened) else remarks + bool(passage.compact and passage.joke)
+                )
+                assert remarks <= 1
                 assert plain.in_full or type(event).__name__ == "Heartened"
                 assert plain.dice == passage.dice
                 for faces in re.findall(r"faces=\[(.*?)\]", repr(event)):

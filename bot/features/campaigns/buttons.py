@@ -1,6 +1,6 @@
-"""The buttons that confirm or call off the erasing of a campaign, and that approve a sheet."""
+"""The buttons that confirm or call off the erasing of a campaign."""
 
-from bot.features.campaigns import approving, campaigns
+from bot.features.campaigns import campaigns
 from bot.interactions.routes import Answers, Routes
 from bot.referee.context import CommandContext
 from bot.voice.messages import ComponentId, Reply
@@ -8,7 +8,7 @@ from bot.voice.messages import ComponentId, Reply
 routes = Routes()
 
 
-@routes.on("erase")
+@routes.on("erase", only="gm or manager")
 async def erase(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return await campaigns.delete(ctx, pressed.args[0])
 
@@ -16,8 +16,3 @@ async def erase(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
 @routes.on("dismiss", reads=True)
 def dismiss(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return Reply("Very well. Nothing is changed.")
-
-
-@routes.on("approve")
-def approve(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    return approving.approve(ctx, pressed.args[0])

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+from bot.features.absence import absence
+from bot.features.approval.approval import Approval
+from bot.features.bars import barred
 from bot.features.servers.founding import require_founder
-from bot.referee import barring
-from bot.referee.authority import STALE, is_gm, require_gm
+from bot.referee.authority import STALE, is_gm, require
 from bot.referee.context import CommandContext
-from bot.referee.documents import Campaign, CampaignPeople, decode, encode
+from bot.referee.documents import Campaign, Staff, decode, encode
 from bot.referee.request import Handled
 from bot.referee.timing.calendar import find_zone
 from bot.store.queries import games
@@ -26,24 +28,22 @@ _STYLES = {"story": "in the story style, with my remarks", "plain": "in the plai
 async def found(ctx: CommandContext, name: str, ruleset: str = DEFAULT) -> None:
     await require_founder(ctx)
     request = ctx.request
-    campaign, people = Campaign(name=name, ruleset=ruleset), CampaignPeople(gms=[ctx.user])
-    ctx.campaign_id = ctx.new_id()
-    await games.add_campaign(ctx.connection, ctx.campaign_id, request.guild, encode(campaign), encode(people))
-    await games.link(ctx.connection, ctx.campaign_id, request.home)
-    ctx.set_campaign(campaign, people)
+    campaign, body = ctx.new_id(), encode(Campaign(name=name, ruleset=ruleset))
+    await games.add_campaign(ctx.connection, campaign, request.guild, body, encode(Staff(gms=[ctx.user])))
+    await games.link(ctx.connection, campaign, request.home)
+    await ctx.load()
 
 
-async def on_server(ctx: CommandContext) -> dict[str, tuple[Campaign, CampaignPeople]]:
+async def on_server(ctx: CommandContext) -> dict[str, tuple[Campaign, list[int]]]:
+    """The server's campaigns by id, each with its GMs."""
     rows = await games.campaigns_on(ctx.connection, ctx.request.guild)
-    return {row.id: (decode(row.body, Campaign), decode(row.staff, CampaignPeople)) for row in rows}
+    return {row.id: (decode(row.body, Campaign), decode(row.staff, Staff).gms) for row in rows}
 
 
 async def run_by_caller(ctx: CommandContext) -> dict[str, str]:
-    """The names of her campaigns on this server, by id. A manager reaches all, even one whose channel is gone."""
+    """The names of the caller's campaigns on this server, by id. A manager has all, even one whose channel is gone."""
     found = (await on_server(ctx)).items()
-    return {
-        key: campaign.name for key, (campaign, people) in found if ctx.user in people.gms or ctx.request.manages_server
-    }
+    return {key: campaign.name for key, (campaign, gms) in found if ctx.user in gms or ctx.request.manages_server}
 
 
 async def unused_name(ctx: CommandContext, wanted: str) -> str:
@@ -73,7 +73,6 @@ async def create(ctx: CommandContext, typed: str, ruleset: str) -> Handled:
 
 
 async def rename(ctx: CommandContext, typed: str) -> Reply:
-    require_gm(ctx)
     if (name := await _free_name(ctx, typed)) == ctx.campaign.name:
         raise Refused(f"This campaign is called {name} already.")
     ctx.campaign.name = name
@@ -86,23 +85,21 @@ def _announce(ctx: CommandContext, text: str, about: int | None = None) -> Reply
 
 
 def add_gm(ctx: CommandContext, member: int) -> Reply:
-    require_gm(ctx, or_manager=True)
-    if member in ctx.people.gms:
+    if member in ctx.gms:
         raise Refused("That member is a GM already. /campaign show lists them.")
-    barring.require_not_barred(ctx, member)
-    if len(ctx.people.gms) >= MOST_GMS:
+    barred.require_not_barred(ctx, member)
+    if len(ctx.gms) >= MOST_GMS:
         raise Refused(f"A campaign has {MOST_GMS} GMs at most. Use /campaign remove-gm first.")
-    ctx.people.gms.append(member)
+    ctx.gms.append(member)
     return _announce(ctx, f"has joined the staff, and is now a GM of {ctx.campaign.name}.", member)
 
 
 def remove_gm(ctx: CommandContext, member: int) -> Reply:
-    require_gm(ctx, or_manager=True)
-    if member not in ctx.people.gms:
+    if member not in ctx.gms:
         raise Refused("That member is not a GM here. /campaign show lists them.")
-    if len(ctx.people.gms) == 1:
+    if len(ctx.gms) == 1:
         raise Refused("A campaign needs a GM. Add another first, with /campaign add-gm.")
-    ctx.people.gms.remove(member)
+    ctx.gms.remove(member)
     return _announce(ctx, f"has left the staff, and is no longer a GM of {ctx.campaign.name}.", member)
 
 
@@ -118,7 +115,6 @@ async def link(ctx: CommandContext, typed: str) -> Reply:
 
 
 async def unlink(ctx: CommandContext) -> Reply:
-    require_gm(ctx, or_manager=True)
     if len(await games.channels_of(ctx.connection, ctx.campaign_id)) == 1:
         raise Refused("This is the campaign's only channel. Link another first, or use /campaign delete.")
     for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
@@ -144,7 +140,7 @@ def house_rule(ctx: CommandContext, typed: str | None, value: str | None) -> Rep
             for rule in wanted
         ]
         return Reply("\n".join(lines))
-    require_gm(ctx)
+    require(ctx, "gm")
     rule = wanted[0]
     chosen[rule.name] = rule.default if names.fold(value) == "default" else rule.read(value)
     kept = "A fight that has begun keeps the rules that it began with."
@@ -162,7 +158,6 @@ def _local_time(ctx: CommandContext) -> str:
 
 
 def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
-    require_gm(ctx)
     calendar = ctx.campaign.calendar
     calendar.skip_weekends, calendar.zone = skip, find_zone(zone) if zone else calendar.zone
     _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
@@ -170,7 +165,6 @@ def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
 
 
 def set_style(ctx: CommandContext, style: Style) -> Reply:
-    require_gm(ctx)
     if ctx.campaign.style == style:
         raise Refused(f"This campaign has the {style} style already.")
     ctx.campaign.style = style
@@ -178,21 +172,22 @@ def set_style(ctx: CommandContext, style: Style) -> Reply:
 
 
 def _barred(ctx: CommandContext) -> list[str]:
-    """Only those who can lift a bar are told of it."""
-    barred = list(map(mention, ctx.people.barred))
-    if forgotten := len(ctx.people.barred_forgotten):
-        barred.append(counted(forgotten, "forgotten member"))
-    return [f"**Barred:** {', '.join(barred)}"] if barred and (is_gm(ctx) or ctx.request.manages_server) else []
+    """A line on who is barred, only for those who can lift a bar."""
+    bars = ctx.state(barred.Bars)
+    who = list(map(mention, bars.barred))
+    if forgotten := len(bars.barred_forgotten):
+        who.append(counted(forgotten, "forgotten member"))
+    return [f"**Barred:** {', '.join(who)}"] if who and (is_gm(ctx) or ctx.request.manages_server) else []
 
 
 async def show(ctx: CommandContext) -> Reply:
-    campaign, people = ctx.campaign, ctx.people
+    campaign = ctx.campaign
     channels = await games.channels_of(ctx.connection, ctx.campaign_id)
     away = [
-        mention(player) + (f" until {when(until)}" if (until := people.presence[player].until) else "")
+        mention(player) + (f" until {when(until)}" if (until := absence.presence(ctx)[player].until) else "")
         for player in sorted(ctx.scene.absent)
     ]
-    gms = ", ".join(map(mention, people.gms)) or "nobody; a server manager names one with `/campaign add-gm`"
+    gms = ", ".join(map(mention, ctx.gms)) or "nobody; a server manager names one with `/campaign add-gm`"
     lines = [
         f"### {plain(campaign.name)}",
         f"**Game:** {plain(ctx.game.title)}",
@@ -201,7 +196,7 @@ async def show(ctx: CommandContext) -> Reply:
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in channels)}",
         f"**Away:** {', '.join(away) or 'nobody'}",
         *_barred(ctx),
-        *(["**New and changed sheets** need a GM's approval."] if campaign.needs_approval else []),
+        *(["**New and changed sheets** need a GM's approval."] if ctx.state(Approval).needs_approval else []),
         plain(f"{_calendar_in_words(campaign)} {_local_time(ctx)}"),
         small("/character list names the cast, and /campaign house-rule lists the rules."),
     ]
@@ -209,7 +204,6 @@ async def show(ctx: CommandContext) -> Reply:
 
 
 def ask_to_delete(ctx: CommandContext) -> Reply:
-    require_gm(ctx, or_manager=True)
     asked = ComponentId("erase", args=(ctx.campaign_id,))
     return Reply(
         f"Erase {bold(ctx.campaign.name)}, with every character, fight and record? This cannot be undone. "
@@ -219,12 +213,11 @@ def ask_to_delete(ctx: CommandContext) -> Reply:
 
 
 async def delete(ctx: CommandContext, campaign: str) -> Reply:
-    require_gm(ctx, or_manager=True)
     if campaign != ctx.campaign_id:
         raise Refused(STALE)
     reply = Reply(f"{bold(ctx.campaign.name)} is erased. The posts in the channel are yours to keep or delete.")
     await games.erase_campaign(ctx.connection, campaign)
-    ctx.close_campaign()
+    await ctx.load()
     return reply
 
 

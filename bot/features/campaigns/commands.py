@@ -4,11 +4,11 @@ from typing import Literal
 
 import discord
 
-from bot.features.campaigns import approving, bars, campaigns, export
+from bot.features.campaigns import campaigns
 from bot.interactions import completers
 from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
-from bot.referee.request import Handled, Result
+from bot.referee.request import Handled
 from bot.referee.timing.calendar import zones
 from bot.voice.messages import Reply
 from bot.voice.passage import Style
@@ -32,17 +32,17 @@ async def show(ctx: CommandContext) -> Reply:
     return await campaigns.show(ctx)
 
 
-@commands.slash("campaign rename", "GM: rename the campaign", name="Its new name")
+@commands.slash("campaign rename", "GM: rename the campaign", only="gm", name="Its new name")
 async def rename(ctx: CommandContext, name: str) -> Reply:
     return await campaigns.rename(ctx, name)
 
 
-@commands.slash("campaign add-gm", "GM or server manager: add a GM", member="Who")
+@commands.slash("campaign add-gm", "GM or server manager: add a GM", only="gm or manager", member="Who")
 def add_gm(ctx: CommandContext, member: discord.User) -> Reply:
     return campaigns.add_gm(ctx, member.id)
 
 
-@commands.slash("campaign remove-gm", "GM or server manager: remove a GM", member="Who")
+@commands.slash("campaign remove-gm", "GM or server manager: remove a GM", only="gm or manager", member="Who")
 def remove_gm(ctx: CommandContext, member: discord.User) -> Reply:
     return campaigns.remove_gm(ctx, member.id)
 
@@ -56,7 +56,7 @@ async def link(ctx: CommandContext, name: str) -> Reply:
     return await campaigns.link(ctx, name)
 
 
-@commands.slash("campaign unlink", "GM: take this channel out of its campaign")
+@commands.slash("campaign unlink", "GM: take this channel out of its campaign", only="gm or manager")
 async def unlink(ctx: CommandContext) -> Reply:
     return await campaigns.unlink(ctx)
 
@@ -74,6 +74,7 @@ def house_rule(ctx: CommandContext, rule: str | None = None, value: str | None =
 @commands.slash(
     "campaign weekends",
     "GM: leave weekends out of deadlines, or count them",
+    only="gm",
     skip="True stops the clock on Saturday and Sunday",
     time_zone=("Whose weekend, such as Europe/London", completers.one_of(lambda ctx, filled: zones())),
 )
@@ -81,41 +82,18 @@ def weekends(ctx: CommandContext, skip: bool, time_zone: str | None = None) -> R
     return campaigns.set_calendar(ctx, skip, time_zone)
 
 
-@commands.slash("campaign delete", "GM or server manager: erase the campaign; it asks first", reads=True)
+@commands.slash(
+    "campaign delete", "GM or server manager: erase the campaign; it asks first", only="gm or manager", reads=True
+)
 def delete(ctx: CommandContext) -> Reply:
     return campaigns.ask_to_delete(ctx)
 
 
-@commands.slash("campaign export", "GM: the whole campaign as a file", reads=True)
-async def export_campaign(ctx: CommandContext) -> Reply:
-    return await export.export(ctx)
-
-
 @commands.slash(
-    "campaign style", "GM: choose how results are told", style="story: with her remarks. plain: no jokes, and every die"
+    "campaign style",
+    "GM: choose how results are told",
+    only="gm",
+    style="story: with her remarks. plain: no jokes, and every die",
 )
 def set_style(ctx: CommandContext, style: Style) -> Reply:
     return campaigns.set_style(ctx, style)
-
-
-@commands.slash(
-    "campaign bar",
-    "GM or server manager: keep a member out of this campaign",
-    member="Who; her characters leave every fight",
-    retire="Take her characters off the register too",
-    lift="Let her back in",
-)
-async def bar(ctx: CommandContext, member: discord.User, retire: bool = False, lift: bool = False) -> Result:
-    if lift:
-        return bars.lift(ctx, member.id, retire=retire)
-    is_manager = isinstance(member, discord.Member) and member.guild_permissions.manage_guild
-    return await bars.bar(ctx, member.id, retire=retire, is_manager=is_manager)
-
-
-@commands.slash(
-    "campaign approval",
-    "GM: have players' new and changed sheets wait for your approval",
-    required="False lets in every sheet, and any that is waiting",
-)
-def set_approval(ctx: CommandContext, required: bool) -> Reply:
-    return approving.set_required(ctx, required)

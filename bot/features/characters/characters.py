@@ -4,16 +4,17 @@ from contextlib import suppress
 
 from msgspec import DecodeError
 
-from bot.features.characters import approval
+from bot.features.approval import approval
+from bot.features.approval.requests import approve_button
+from bot.features.bars import barred
 from bot.features.orders import standing
-from bot.referee import barring, naming, secrecy
+from bot.referee import naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord
-from bot.referee.posting.approvals import approve_button
 from bot.store.queries import games
 from bot.voice import table_events
-from bot.voice.boards import state_of
+from bot.voice.boards import state_of, summary
 from bot.voice.markup import bold, mention, plain
 from bot.voice.messages import Button, Reply
 from bot.voice.narration import need_in_words
@@ -21,11 +22,6 @@ from rules import events, limits, roster
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet
-
-
-def summary(ctx: CommandContext, sheet: Sheet) -> str:
-    """The first two parts of a sheet: what she can do, and with what."""
-    return " · ".join(list(ctx.game.describe(sheet).values())[:2])
 
 
 def admit(ctx: CommandContext, sheet: Sheet) -> None:
@@ -40,8 +36,8 @@ def admit(ctx: CommandContext, sheet: Sheet) -> None:
 def enrol(ctx: CommandContext, name: str, options: Options) -> Sheet:
     sheet: Sheet = ctx.game.make(ctx.new_id(), name, ctx.user, options)
     admit(ctx, sheet)
-    ctx.label = f"the making of {sheet.name}"
-    ctx.scene.tell(table_events.Enrolled(sheet.name, ctx.user, summary(ctx, sheet)))
+    ctx.describe(f"the making of {sheet.name}", actor=sheet.id)
+    ctx.scene.tell(table_events.Enrolled(sheet.name, ctx.user, summary(ctx.game, sheet)))
     return sheet
 
 
@@ -50,6 +46,20 @@ def create(ctx: CommandContext, name: str, options: Options) -> Reply:
     if ctx.scene.has_live_fight:
         reply.rows = [[Button("Join", ctx.latest.at.then("join"), "success")]]
     return reply
+
+
+def join(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
+    """Bring a player's character into the live fight, or have it join once it is approved."""
+    fight = ctx.scene.live
+    if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not is_gm(ctx):
+        raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
+    barred.require_not_barred(ctx, sheet.player)
+    ctx.describe(f"the joining of {sheet.name}", actor=sheet.id)
+    if submission := approval.unapproved(ctx).get(sheet.id):
+        submission.fight, submission.side = ctx.latest.id, side and roster.side_named(ctx.scene, side)
+        return Reply(f"{bold(sheet.name)} will join once a GM presses **Approve** here.")
+    roster.join(ctx.scene, sheet, side)
+    return Reply(f"{bold(sheet.name)} is in.")
 
 
 def editable(ctx: CommandContext, typed: str | None) -> Sheet:
@@ -80,7 +90,7 @@ def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Opti
         ctx.scene.tell(events.Amended(was, [f"now called {sheet.name}"]))
     reply = announce_edit(ctx, sheet, ctx.game.edit(sheet, options)) if options else Reply(f"Now {bold(sheet.name)}.")
     if ctx.scene.is_in_reserve(sheet):
-        secrecy.prepare(ctx, f"the change to {sheet.name}")
+        ctx.describe(f"the change to {sheet.name}", privacy="preparation")
         reply.text += " Nothing is posted."
     return reply
 
@@ -101,7 +111,7 @@ def hand_over(ctx: CommandContext, sheet: Sheet, player: int) -> Reply:
         raise Refused(f"{sheet.name} is an NPC, and stays with the GM. Choose a player's character.")
     if sheet.player == player:
         raise Refused(f"{sheet.name} is that player's already. Choose someone else.")
-    barring.require_not_barred(ctx, player)
+    barred.require_not_barred(ctx, player)
     sheet.player = player
     if place := ctx.scene.place_of(sheet):
         place.tactic = None
@@ -135,7 +145,7 @@ def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
         lines += [f"- {plain(heading)}: {plain(text)}" for heading, text in ctx.game.describe(sheet).items()]
         if need := ctx.game.need(scene, sheet):
             lines.append(f"- Still {need_in_words(need)}")
-    if sheet.id in ctx.campaign.unapproved:
+    if sheet.id in approval.unapproved(ctx):
         lines.append("- Waiting for a GM's approval")
     if sheet.id in scene.busy:
         lines.append(f"- Fighting in <#{scene.busy[sheet.id]}>")
@@ -148,7 +158,7 @@ async def show(ctx: CommandContext, typed: str | None) -> Reply:
     sheets = await current_sheets(ctx)
     own = [sheet for sheet in sheets.values() if sheet.player == ctx.user]
     shown = [sheets[naming.find(ctx, typed).id]] if typed else own or [naming.character(ctx, None)]
-    submission = ctx.campaign.unapproved.get(shown[0].id) if is_gm(ctx) else None
+    submission = approval.unapproved(ctx).get(shown[0].id) if is_gm(ctx) else None
     rows = [[approve_button(submission.key)]] if submission else []
     return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown), rows)
 
@@ -156,7 +166,7 @@ async def show(ctx: CommandContext, typed: str | None) -> Reply:
 async def list_all(ctx: CommandContext) -> Reply:
     lines = [
         f"- {bold(sheet.name)} ({mention(sheet.player)}): {state_of(ctx.game.row(sheet, None, secrets=False))}"
-        + (" · waiting for approval" if sheet.id in ctx.campaign.unapproved else "")
+        + (" · waiting for approval" if sheet.id in approval.unapproved(ctx) else "")
         for sheet in (await current_sheets(ctx)).values()
         if sheet.player
     ]

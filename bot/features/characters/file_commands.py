@@ -24,7 +24,7 @@ _EXISTING = "What to do where a name is on the register already; by default I st
 
 async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int]]:
     players = {sheet.player for sheet in ctx.scene.everyone() if sheet.player}
-    return ctx.game, is_gm(ctx), players | set(ctx.people.gms)
+    return ctx.game, is_gm(ctx), players | set(ctx.gms)
 
 
 @commands.slash(

@@ -5,15 +5,18 @@ from typing import Literal
 
 import msgspec
 
-from bot.features.characters import approval, characters, templates
+from bot.features.approval import approval
+from bot.features.bars import barred
+from bot.features.characters import characters, templates
 from bot.features.characters.files import single, spreadsheet
 from bot.features.characters.files.reading import file_name
 from bot.features.characters.files.records import NPC, Entry, Faults, Reading
 from bot.features.characters.narration import Arrival, Imported
-from bot.referee import barring, naming
+from bot.referee import naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
-from bot.referee.documents import Template, digest
+from bot.referee.documents import digest
+from bot.voice.boards import summary
 from bot.voice.markup import bold, names, plain, quoted, small
 from bot.voice.messages import Button, ComponentId, Reply
 from rules import downtime
@@ -70,7 +73,7 @@ class _Import:
     def character(self, entry: Entry, old: Sheet | None) -> None:
         ctx, owner = self.ctx, self._owner(entry)
         if old is None:
-            barring.require_not_barred(ctx, owner)
+            barred.require_not_barred(ctx, owner)
             sheet = self.layout.blank(ctx.new_id(), entry.name, owner or ctx.user)
             self.layout.read(sheet, entry.fields)
             characters.admit(ctx, sheet)
@@ -98,21 +101,21 @@ class _Import:
             raise Refused("That character is in a fight. Wait until it ends, or import with existing:skip.")
         if self.existing is None:
             raise Refused(f"That character is on the register, and differs in {listed(changed)}. {_EXISTS}")
-        barring.require_not_barred(ctx, sheet.player)
+        barred.require_not_barred(ctx, sheet.player)
         ctx.scene.cast[old.id] = sheet
         approval.submit(ctx, sheet)
         self._announce(sheet, changed)
 
     def _announce(self, sheet: Sheet, changed: list[str]) -> None:
-        summary, condition = characters.summary(self.ctx, sheet), downtime.condition(self.ctx.scene, sheet)
-        self.arrivals.append(Arrival(sheet.name, sheet.player or 0, summary, condition, changed))
+        in_brief, condition = summary(self.ctx.game, sheet), downtime.condition(self.ctx.scene, sheet)
+        self.arrivals.append(Arrival(sheet.name, sheet.player or 0, in_brief, condition, changed))
         self._note(sheet)
 
     def _note(self, sheet: Sheet) -> None:
         self.read.append(f"{sheet.name}: {' · '.join(self.ctx.game.describe(sheet).values())}")
 
     def template(self, entry: Entry) -> None:
-        ctx, saved = self.ctx, self.ctx.campaign.templates
+        ctx, saved = self.ctx, templates.saved(self.ctx)
         if not is_gm(ctx):
             raise Refused("Only a GM imports an NPC. Take it out, or ask one.")
         name = next((known for known in saved if fold(known) == fold(entry.name)), entry.name)
@@ -128,7 +131,7 @@ class _Import:
         if not old and len(saved) >= templates.MOST_TEMPLATES:
             raise Refused(f"A campaign keeps {templates.MOST_TEMPLATES} templates at most. Use /template delete.")
         side = saved[name].side if old else None
-        saved[name] = Template(sheet=msgspec.to_builtins(sheet), tactic=tactic or "grudge", side=side)
+        saved[name] = templates.Template(sheet=msgspec.to_builtins(sheet), tactic=tactic or "grudge", side=side)
         self.templates.append(name)
         self._note(sheet)
 
@@ -184,7 +187,7 @@ def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
     imported = [one.who for one in work.arrivals]
     if work.templates:
         imported.append("NPCs")
-    ctx.label = f"the import of {listed(imported)}"
+    ctx.describe(f"the import of {listed(imported)}")
     ctx.scene.tell(Imported(ctx.user, work.arrivals, len(work.templates)))
     buttons = []
     if ctx.scene.has_live_fight and any(one.player == ctx.user and not one.changed for one in work.arrivals):
@@ -197,7 +200,7 @@ def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
 
 
 async def export_characters(ctx: CommandContext, typed: str | None, kind: Format | None) -> Reply:
-    """Export characters. A player may have any sheet that /character show would give her in full."""
+    """Export characters. A player may have any sheet that /character show would give in full."""
     sheets = await characters.current_sheets(ctx)
     chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and may_act_for(ctx, sheet)]
     if typed:

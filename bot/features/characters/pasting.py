@@ -2,11 +2,10 @@
 
 from typing import cast
 
-from bot.features.characters import import_export, pending
+from bot.features.characters import characters, import_export, pending
 from bot.features.characters.files import cells, reading
 from bot.features.characters.files.records import NPC, Entry, Reading, Records
 from bot.features.characters.pending import Lines
-from bot.features.fights import fights
 from bot.interactions.routes import Answers, Routes
 from bot.referee.context import CommandContext
 from bot.voice.markup import plain, quoted
@@ -19,7 +18,7 @@ routes = Routes()
 
 
 def open_form(ctx: CommandContext, at: ComponentId, existing: import_export.Existing | None = None) -> Reply:
-    """If `at` is of a fight, she joins it too."""
+    """Open the form. If `at` is of a fight, the character joins it too."""
     example = " · ".join(f"{box.label}: …" for box in list(ctx.game.form.first.values())[:2])
     about = f"A line for each thing: Name: … · {example}"
     field = FormField("text", "Your sheet", required=True, most=4000, description=about)
@@ -76,7 +75,7 @@ def _entry(ctx: CommandContext, lines: Lines) -> Entry:
 
 
 def _try_out(ctx: CommandContext, entry: Entry) -> None:
-    """Raise UnknownWeapon if she has one. Any other fault is left for the import to report."""
+    """Raise UnknownWeapon if the sheet has one. Any other fault is left for the import to report."""
     layout = ctx.game.layout
     try:
         layout.read(layout.blank("", entry.name, None if entry.player else ctx.user), entry.fields)
@@ -97,6 +96,6 @@ async def _take(ctx: CommandContext, pressed: ComponentId, read: Reading) -> Rep
     if scene.has_live_fight and ctx.latest.id == pressed.fight:
         sheet = next((s for s in scene.cast.values() if fold(s.name) == fold(entry.name)), None)
         if sheet and sheet.player == ctx.user and not (scene.place_of(sheet) or ctx.game.is_down(sheet)):
-            reply.text = f"{fights.enter(ctx, sheet).text}\n{reply.text}"
+            reply.text = f"{characters.join(ctx, sheet).text}\n{reply.text}"
             reply.rows = [kept for row in reply.rows if (kept := [b for b in row if b.id.action != "join"])]
     return reply

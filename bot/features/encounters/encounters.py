@@ -7,18 +7,17 @@ import msgspec
 
 from bot.features.characters import characters
 from bot.features.encounters import foes
+from bot.features.encounters.foes import Foe
 from bot.features.npcs import kept
-from bot.referee import secrecy
-from bot.referee.authority import is_gm, require_gm
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import Foe
-from bot.voice.boards import state_of
+from bot.voice.boards import state_of, summary
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules import limits, names
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Tactic
+from rules.state import Sheet, Tactic
 
 MOST_ENCOUNTERS = 25
 MOST_LINES = 20
@@ -29,13 +28,11 @@ _NEXT = "`/fight fair encounter:` weighs one, and `/fight start encounter:` open
 
 
 def named(ctx: CommandContext, typed: str) -> str:
-    require_gm(ctx)
-    return names.pick_word(typed, ctx.campaign.encounters, "encounter")
+    return names.pick_word(typed, foes.prepared(ctx), "encounter")
 
 
 def add(ctx: CommandContext, typed: str, npc: str, count: int, side: str | None, tactic: Tactic | None) -> Reply:
-    require_gm(ctx)
-    encounters = ctx.campaign.encounters
+    encounters = foes.prepared(ctx)
     name = next(iter(names.exact_matches(typed, list(encounters), str)), None) or names.clean_name(typed)
     if name not in encounters and len(encounters) >= MOST_ENCOUNTERS:
         raise Refused(f"A campaign keeps {MOST_ENCOUNTERS} encounters at most. /encounter delete makes room.")
@@ -47,7 +44,7 @@ def add(ctx: CommandContext, typed: str, npc: str, count: int, side: str | None,
         raise Refused(f"{most} /encounter delete takes some out.")
     if total > 1 and not foe.is_itself:
         names.clean_name(f"{foes.name_of(ctx, foe)} {total}", "A name with its number")
-    secrecy.prepare(ctx, f"the adding of {foes.name_of(ctx, foe)} to {name}")
+    ctx.describe(f"the adding of {foes.name_of(ctx, foe)} to {name}", privacy="preparation")
     return Reply(f"{_in_brief(ctx, name)}\n{small(f'Nothing is posted. {_NEXT}')}")
 
 
@@ -65,16 +62,21 @@ def _with(listed: list[Foe], new: Foe) -> list[Foe]:
 
 
 def delete(ctx: CommandContext, typed: str, npc: str | None) -> Reply:
-    name, encounters = named(ctx, typed), ctx.campaign.encounters
+    name, encounters = named(ctx, typed), foes.prepared(ctx)
     if npc is not None:
         who = names.pick_word(npc, _names_in(ctx, name), f"NPC in {name}")
         if left := [foe for foe in encounters[name] if foes.name_of(ctx, foe) != who]:
             encounters[name] = left
-            secrecy.prepare(ctx, f"the taking of {who} out of {name}")
+            ctx.describe(f"the taking of {who} out of {name}", privacy="preparation")
             return Reply(f"{bold(who)} is out of it.\n{_in_brief(ctx, name)}")
     del encounters[name]
-    secrecy.prepare(ctx, f"the deleting of {name}")
+    ctx.describe(f"the deleting of {name}", privacy="preparation")
     return Reply(f"The encounter {bold(name)} is deleted. /gm undo takes that back.")
+
+
+def require_unused(ctx: CommandContext, npc: Sheet) -> None:
+    if used := [name for name, listed in foes.prepared(ctx).items() if any(foe.kept == npc.id for foe in listed)]:
+        raise Refused(f"{npc.name} is wanted for {names.listed(used)}. /encounter delete takes an NPC out of one.")
 
 
 def _counted(ctx: CommandContext, foe: Foe) -> str:
@@ -89,37 +91,36 @@ def _counted(ctx: CommandContext, foe: Foe) -> str:
 
 
 def _in_brief(ctx: CommandContext, name: str) -> str:
-    return f"{bold(name)}: {' · '.join(_counted(ctx, foe) for foe in ctx.campaign.encounters[name])}"
+    return f"{bold(name)}: {' · '.join(_counted(ctx, foe) for foe in foes.prepared(ctx)[name])}"
 
 
 async def as_they_stand(ctx: CommandContext) -> Scene:
-    """A scene with no fight, in which everyone who lasts is free and has her latest sheet. For reading only."""
+    """A scene with no fight, in which everyone who lasts is free and has the latest sheet. For reading only."""
     sheets = await characters.current_sheets(ctx)
     return replace(ctx.scene, fight=None, cast={key: sheets[key] for key in ctx.scene.cast}, busy={})
 
 
 async def show(ctx: CommandContext, typed: str | None) -> Reply:
-    require_gm(ctx)
     if typed is None:
-        if not (lines := [f"- {_in_brief(ctx, name)}" for name in ctx.campaign.encounters]):
+        if not (lines := [f"- {_in_brief(ctx, name)}" for name in foes.prepared(ctx)]):
             return Reply("No fights are prepared yet. `/encounter add` makes one, and posts nothing.")
         return Reply("\n".join([*lines, small(_NEXT)]))
     name, scene = named(ctx, typed), await as_they_stand(ctx)
     lines = [bold(name)]
-    for foe in ctx.campaign.encounters[name]:
+    for foe in foes.prepared(ctx)[name]:
         sheet = foes.sheet_of(ctx, scene, foe)
         state = f": {state_of(ctx.game.row(sheet, None, secrets=True))}" if sheet and foe.is_itself else ""
-        lines += [_counted(ctx, foe) + state, *([small(plain(characters.summary(ctx, sheet)))] if sheet else [])]
+        lines += [_counted(ctx, foe) + state, *([small(plain(summary(ctx.game, sheet)))] if sheet else [])]
     return Reply("\n".join([*lines, "", small(_NEXT)]))
 
 
 def _names_in(ctx: CommandContext, name: str) -> list[str]:
-    return list(dict.fromkeys(foes.name_of(ctx, foe) for foe in ctx.campaign.encounters[name]))
+    return list(dict.fromkeys(foes.name_of(ctx, foe) for foe in foes.prepared(ctx)[name]))
 
 
 def encounter_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    return list(ctx.campaign.encounters) if is_gm(ctx) else []
+    return list(foes.prepared(ctx)) if is_gm(ctx) else []
 
 
 def foe_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    return _names_in(ctx, named(ctx, filled.get("name", "")))
+    return _names_in(ctx, named(ctx, filled.get("name", ""))) if is_gm(ctx) else []

@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.encounters import commands
+from bot.features.encounters import commands, foes
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands])
+FEATURE = Feature(commands=[commands.commands], state=[foes.Encounters])

@@ -4,13 +4,39 @@ from collections.abc import Mapping
 
 from bot.features.characters import templates
 from bot.features.npcs import kept
+from bot.features.npcs.kept import Habits
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import Foe, Habits
+from bot.referee.documents import CampaignSettings
 from rules import names, roster
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Sheet
+from rules.state import Data, Sheet, Tactic
+
+
+class Foe(Data, kw_only=True):
+    """One line of an encounter. It has a kept NPC's id, a template's name or a ready-made enemy's."""
+
+    kept: str = ""
+    template: str = ""
+    ready: str = ""
+    count: int = 1
+    # None is the NPC's own.
+    tactic: Tactic | None = None
+    side: str | None = None
+
+    @property
+    def is_itself(self) -> bool:
+        """Whether it is the kept NPC in person, and not copies."""
+        return bool(self.kept) and self.count == 1
+
+
+class Encounters(CampaignSettings, kw_only=True):
+    encounters: dict[str, list[Foe]] = {}
+
+
+def prepared(ctx: CommandContext) -> dict[str, list[Foe]]:
+    return ctx.state(Encounters).encounters
 
 
 def _choices(ctx: CommandContext) -> dict[str, Foe]:
@@ -18,7 +44,7 @@ def _choices(ctx: CommandContext) -> dict[str, Foe]:
     found: dict[str, tuple[str, Foe]] = {}
     for name, foe in (
         *((sheet.name, Foe(kept=sheet.id)) for sheet in kept.current(ctx)),
-        *((name, Foe(template=name)) for name in ctx.campaign.templates),
+        *((name, Foe(template=name)) for name in templates.saved(ctx)),
         *((name, Foe(ready=name)) for name in ctx.game.ready_enemies),
     ):
         found.setdefault(names.fold(name), (name, foe))
@@ -38,7 +64,7 @@ def sheet_of(ctx: CommandContext, scene: Scene, foe: Foe) -> Sheet | None:
     """None if it no longer exists, as when a template has been deleted."""
     if foe.kept:
         return scene.sheet(foe.kept) if foe.kept in scene.cast else None
-    if foe.template in ctx.campaign.templates:
+    if foe.template in templates.saved(ctx):
         return templates.template_named(ctx, foe.template)[0]
     if foe.ready in ctx.game.ready_enemies:
         sheet: Sheet = ctx.game.make("", foe.ready, None, ctx.game.ready_enemies[foe.ready])
@@ -53,13 +79,13 @@ def name_of(ctx: CommandContext, foe: Foe) -> str:
 
 def habits_of(ctx: CommandContext, foe: Foe) -> Habits:
     """The encounter's tactic and side, or else the NPC's own."""
-    own = ctx.campaign.npc_habits.get(foe.kept) or ctx.campaign.templates.get(foe.template) or Habits()
+    own = ctx.state(kept.KeptNpcs).npc_habits.get(foe.kept) or templates.saved(ctx).get(foe.template) or Habits()
     return Habits(tactic=foe.tactic or own.tactic, side=foe.side or own.side)
 
 
 def bring_in(ctx: CommandContext, scene: Scene, encounter: str) -> None:
     """Add them all to the scene's live fight."""
-    for foe in ctx.campaign.encounters[encounter]:
+    for foe in prepared(ctx)[encounter]:
         if (sheet := sheet_of(ctx, scene, foe)) is None:
             missing = f"{name_of(ctx, foe)} is in {encounter}, but no longer exists."
             raise Refused(f"{missing} /encounter delete takes an NPC out.")

@@ -4,6 +4,7 @@ from bot.features.encounters.commands import ENCOUNTER
 from bot.features.fights import fights, status
 from bot.interactions import completers
 from bot.interactions.slash import Commands
+from bot.referee.authority import require
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled
 from bot.voice.messages import Reply
@@ -35,6 +36,8 @@ async def start(
     *,
     game_options: Options,
 ) -> Handled:
+    # Anyone may found a campaign in this way, and so become its GM.
+    require(ctx, "gm" if ctx.has_campaign else None)
     return await fights.start(ctx, name, pace, deadline, game_options, encounter)
 
 
@@ -46,6 +49,7 @@ def join(ctx: CommandContext, side: str | None = None, as_: str | None = None) -
 @commands.slash(
     "fight begin",
     "GM: begin the fight",
+    only="gm",
     started_by=("Who started it; by default, whoever has given an order, or else the enemy", completers.COMBATANT),
     jump="The enemy got the jump, and goes first",
     surprised=("Who is surprised, with commas between", completers.COMBATANTS),
@@ -71,7 +75,9 @@ async def show_status(ctx: CommandContext) -> Reply:
     return await status.status(ctx)
 
 
-@commands.slash("fight end", "GM: end the fight", winner=("The winning side; by default, none", completers.SIDE))
+@commands.slash(
+    "fight end", "GM: end the fight", only="gm", winner=("The winning side; by default, none", completers.SIDE)
+)
 def end(ctx: CommandContext, winner: str | None = None) -> Reply:
     return fights.end(ctx, winner)
 
@@ -79,6 +85,7 @@ def end(ctx: CommandContext, winner: str | None = None) -> Reply:
 @commands.slash(
     "fight move",
     "GM: bring a fight here from another channel of the campaign",
+    only="gm",
     name=("Which fight", completers.one_of(fights.names_elsewhere)),
 )
 async def move(ctx: CommandContext, name: str) -> Handled:

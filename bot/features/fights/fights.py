@@ -7,14 +7,15 @@ from msgspec import DecodeError
 
 from bot import durations
 from bot.features.campaigns import campaigns
+from bot.features.channel import board, prompt
+from bot.features.characters import characters
 from bot.features.encounters import encounters, foes
 from bot.features.npcs import kept
-from bot.referee import barring, naming
-from bot.referee.authority import is_gm, require_gm
+from bot.referee import naming
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import FightBookkeeping
+from bot.referee.documents import Document, FightBookkeeping, encode
 from bot.referee.fight_record import FightRecord
-from bot.referee.posting import calls
 from bot.referee.request import Handled
 from bot.referee.timing import clock
 from bot.store.queries import games
@@ -22,7 +23,7 @@ from bot.store.rows import FightRow
 from bot.voice import table_events
 from bot.voice.markup import bold
 from bot.voice.markup import names as in_words
-from bot.voice.messages import Post, Reply
+from bot.voice.messages import Reply
 from bot.voice.narration import terms
 from rules import events, names, roster, rounds
 from rules.options import Options
@@ -41,19 +42,16 @@ def _require_room(ctx: CommandContext) -> None:
 async def start(
     ctx: CommandContext, name: str | None, pace: Pace, deadline: str, options: Options, encounter: str | None = None
 ) -> Handled:
-    founding = not ctx.has_campaign
-    if founding:
+    """Open a fight for joining. In a channel with no campaign, it founds one."""
+    if founding := not ctx.has_campaign:
         await campaigns.found(ctx, await campaigns.unused_name(ctx, "Term"))
-    require_gm(ctx)
     _require_room(ctx)
     prepared = None if encounter is None else encounters.named(ctx, encounter)
-    if ctx.fight_record:
-        # The last fight may have ended before such names were noted.
-        ctx.fight_record.note_npcs(ctx.people)
     fight = ctx.game.fight_type(name=names.clean_name(name or prepared or UNNAMED), pace=pace)
     ctx.game.set_up(fight, options)
     number = ctx.fight_record.bookkeeping.number + 1 if ctx.fight_record else 1
-    ctx.set_fight(FightRecord(ctx.new_id(), fight, durations.parse_deadline(deadline), FightBookkeeping(number=number)))
+    notes = Document(encode(FightBookkeeping(number=number)))
+    ctx.open.set_fight(FightRecord(ctx.new_id(), fight, durations.parse_deadline(deadline), notes))
     ctx.scene.tell(table_events.Opened(fight.name, pace, ctx.latest.deadline, ctx.user))
     if prepared:
         foes.bring_in(ctx, ctx.scene, prepared)
@@ -71,18 +69,7 @@ def join(ctx: CommandContext, typed: str | None, side: str | None) -> Reply:
 
 
 def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
-    fight = ctx.scene.live
-    if sheet.is_npc:
-        return kept.enter(ctx, sheet, 1, None, side)
-    if (earlier := fight.get(sheet.id)) and earlier.removed and fight.under_way and not is_gm(ctx):
-        raise Refused(f"The GM took {sheet.name} out of this fight. Ask the GM to bring that character back in.")
-    barring.require_not_barred(ctx, sheet.player)
-    ctx.label = f"the joining of {sheet.name}"
-    if submission := ctx.campaign.unapproved.get(sheet.id):
-        submission.fight, submission.side = ctx.latest.id, side and roster.side_named(ctx.scene, side)
-        return Reply(f"{bold(sheet.name)} will join once a GM presses **Approve** here.")
-    roster.join(ctx.scene, sheet, side)
-    return Reply(f"{bold(sheet.name)} is in.")
+    return kept.enter(ctx, sheet, 1, None, side) if sheet.is_npc else characters.join(ctx, sheet, side)
 
 
 def leave(ctx: CommandContext, typed: str | None) -> Reply:
@@ -96,7 +83,6 @@ def leave(ctx: CommandContext, typed: str | None) -> Reply:
 
 
 def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
-    require_gm(ctx)
     scene = ctx.scene
     starter = scene.find_combatant(started_by) if started_by else None
     rounds.begin(scene, Opening(starter, jump, scene.find_combatants(surprised), scene.find_combatants(order)))
@@ -107,7 +93,6 @@ def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: st
 
 
 def end(ctx: CommandContext, winner: str | None) -> Reply:
-    require_gm(ctx)
     roster.end(ctx.scene, roster.winner_named(ctx.scene, winner), by_gm=True)
     return Reply("The fight is over. /gm undo takes that back.")
 
@@ -115,7 +100,6 @@ def end(ctx: CommandContext, winner: str | None) -> Reply:
 def change_pace(
     ctx: CommandContext, pace: Pace | None, deadline: str | None, hold: bool | None, options: Options
 ) -> Reply:
-    require_gm(ctx)
     fight, record = ctx.scene.live, ctx.latest
     changes = [f"{name.replace('-', ' ')} {'on' if value else 'off'}" for name, value in options.items()]
     ctx.game.set_up(fight, options)
@@ -146,7 +130,6 @@ async def elsewhere(ctx: CommandContext) -> dict[str, FightRow]:
 
 
 async def move_here(ctx: CommandContext, typed: str) -> Handled:
-    require_gm(ctx)
     _require_room(ctx)
     fights = await elsewhere(ctx)
     row = fights[names.pick_word(typed, fights, "fight elsewhere in this campaign")]
@@ -155,15 +138,12 @@ async def move_here(ctx: CommandContext, typed: str) -> Handled:
     record = ctx.latest
     for combatant in record.fight.present:
         ctx.scene.busy.pop(combatant.id, None)
-    left_behind = calls.close_all(ctx, record)
-    if row.board_id:
-        moved = f"{bold(record.fight.name)} has moved to <#{ctx.request.channel}>."
-        left_behind.append(Post(ctx.new_id(), moved, old_board=row.board_id))
-    record.bookkeeping.board_posted = False
+    prompt.close(ctx)
+    await board.leave_behind(ctx)
     clock.start_afresh(record)
     ctx.scene.tell(table_events.Announced(f"{record.fight.name} goes on here. Do bring your things."))
     reply = Reply("The fight is here now. Nothing from before the move can be undone.")
-    return Handled(reply, undo_step="never", elsewhere={row.channel_id: left_behind})
+    return Handled(reply, undo_step="never")
 
 
 async def names_elsewhere(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+from bot.features.approval import approval
+from bot.features.approval.approval import Approval
 from bot.features.characters import characters, forms, pending, templates
 from bot.features.fights import fights
 from bot.features.npcs import adding, kept
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
-from bot.referee.authority import STALE, may_act_for, require_gm
+from bot.referee.authority import STALE, may_act_for
 from bot.referee.context import CommandContext
 from bot.referee.dice import CommandDice, RandomSource
 from bot.referee.documents import digest
+from bot.voice.boards import summary
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Button, ComponentId, Form, Reply, in_rows
 from rules import names, roster, rounds
@@ -61,7 +64,7 @@ def _listing(ctx: CommandContext, models: dict[str, Sheet]) -> list[str]:
         talents = plain(names.listed(ctx.game.form.talents(sheet)))
         lines += [
             f"{bold(name)} {'(kept) ' * _is_kept(ctx, sheet)}{talents}".rstrip(),
-            small(plain(characters.summary(ctx, sheet))),
+            small(plain(summary(ctx.game, sheet))),
         ]
     return lines
 
@@ -115,7 +118,7 @@ def made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     except UnknownWeapon as unknown:
         return pending.ask_kind(unknown, lines, pressed.then("made"))
     reply = fights.enter(ctx, sheet)
-    reply.text += f"\n{small(plain(characters.summary(ctx, sheet)))}"
+    reply.text += f"\n{small(plain(summary(ctx.game, sheet)))}"
     reply.rows += [[Button(ctx.game.form.more_label, ctx.latest.at.then("more", sheet.id))]]
     return reply
 
@@ -126,7 +129,7 @@ def _unfinished(ctx: CommandContext, pressed: ComponentId) -> Sheet:
     if not may_act_for(ctx, sheet):
         raise Refused(STALE)
     # A latecomer may finish her sheet until the round in which she first acts, unless it has had to be approved.
-    is_in_time = pressed.moment == ctx.latest.at.moment and not ctx.campaign.needs_approval
+    is_in_time = pressed.moment == ctx.latest.at.moment and not ctx.state(Approval).needs_approval
     return sheet if is_in_time else characters.editable(ctx, sheet.name)
 
 
@@ -153,7 +156,7 @@ def second_page(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
         return pending.ask_kind(unknown, lines, pressed.then("moremade", sheet.id))
     reply = Reply(f"{bold(sheet.name)} is unchanged.")
     if lines:
-        ctx.label = "the change to an NPC's sheet" if sheet.is_npc else f"the change to the sheet of {sheet.name}"
+        ctx.describe("the change to an NPC's sheet" if sheet.is_npc else f"the change to the sheet of {sheet.name}")
         reply = characters.announce_edit(ctx, sheet, ctx.game.edit(sheet, forms.options(boxes, lines)))
     if not sheet.is_npc:
         return reply
@@ -166,7 +169,7 @@ def _ready_enemies(ctx: CommandContext) -> dict[str, Sheet]:
     scene, ready = ctx.scene, ctx.game.ready_enemies
     models = [
         *(ctx.game.make("", name, None, ready[name]) for name in ready),
-        *(templates.template_named(ctx, name)[0] for name in ctx.campaign.templates),
+        *(templates.template_named(ctx, name)[0] for name in templates.saved(ctx)),
         *(s for s in scene.kept if not (scene.place_of(s) or s.id in scene.busy) and roster.is_fit(scene, s)),
     ]
     last = {names.fold(model.name): model for model in models}
@@ -177,10 +180,9 @@ def _is_kept(ctx: CommandContext, model: Sheet) -> bool:
     return ctx.scene.cast.get(model.id) is model
 
 
-@routes.on("enemy", reads=True)
+@routes.on("enemy", only="gm", reads=True)
 def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    require_gm(ctx)
     models, fight = _ready_enemies(ctx), ctx.scene.live
     # The moment and the count make each press a new one, and a double click not.
     pressed, count = ctx.latest.at, len(fight.combatants)
@@ -199,26 +201,25 @@ def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
     return Reply("\n".join(lines), [*in_rows(buttons), more[:1] if fight.under_way else more])
 
 
-@routes.on("foe")
+@routes.on("foe", only="gm")
 def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    require_gm(ctx)
     models = _ready_enemies(ctx)
     name = _named(list(models), pressed.args[0])
     if _is_kept(ctx, models[name]):
         kept.enter(ctx, models[name], 1, None, None)
-    elif name in ctx.campaign.templates:
+    elif name in templates.saved(ctx):
         adding.use_template(ctx, name, 1, None, None)
     else:
         roster.add_npcs(ctx.scene, models[name], renumber=True)
-    ctx.label = f"the adding of {name}"
+    ctx.describe(f"the adding of {name}")
     return offer_enemies(ctx, pressed, answers)
 
 
-@routes.on("foemade")
+@routes.on("foemade", only="gm")
 def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    ctx.label = "the adding of an enemy"
+    ctx.describe("the adding of an enemy")
     lines, boxes = _first_page(ctx, pressed, answers, None), ctx.game.form.first
     name, options = lines.get(forms.NAME, ""), forms.options(boxes, lines)
     # With the boxes left as they were, the name of a kept NPC or a template means that one.
@@ -235,10 +236,9 @@ def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Rep
     return reply
 
 
-@routes.on("begin", reads=True)
+@routes.on("begin", only="gm", reads=True)
 def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
-    require_gm(ctx)
     scene = ctx.scene
     players = [c for c in scene.live.present if not c.sheet.is_npc and scene.is_up(c)]
     buttons = [Button(f"{c.name} started it", pressed.then("started", c.id)) for c in players[:20]]
@@ -248,18 +248,18 @@ def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers)
     # Nothing is filed here, so a trial beginning finds any refusal before the question is put.
     rounds.begin(replace(scene, dice=CommandDice(RandomSource(0))), Opening())
     hint = small("/fight begin can also surprise someone, or set the order.")
-    if waiting := [scene.cast[key].name for key, one in ctx.campaign.unapproved.items() if one.fight == pressed.fight]:
+    if waiting := [scene.cast[key].name for key, one in approval.unapproved(ctx).items() if one.fight == pressed.fight]:
         hint = f"Not in yet, for want of your approval: {plain(names.listed(waiting))}.\n{hint}"
     early = scene.live.get(scene.live.first_caller)
     asked = f"Who started it? {bold(early.name)} has given an order already." if early else "Who started it?"
     return Reply(f"{asked}\n{hint}", [[*enemy, Button("Is it fair?", pressed.then("fair"))], *in_rows(buttons)])
 
 
-@routes.on("started")
+@routes.on("started", only="gm")
 def started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_fight(ctx, pressed)
     starter = ctx.scene.live.get(pressed.args[0]) if pressed.args else None
-    ctx.label = "the beginning of the fight"
+    ctx.describe("the beginning of the fight")
     if starter is None and (early := ctx.scene.live.get(ctx.scene.live.first_caller)) and not early.sheet.is_npc:
         # The GM's word beats a player's early order.
         ctx.scene.live.first_caller = None

@@ -1,8 +1,8 @@
 """/fight status."""
 
+from bot.features.channel.board import footer
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.posting.board import footer
 from bot.store.queries import portraits
 from bot.voice import boards, prompts
 from bot.voice.markup import plain
@@ -16,7 +16,7 @@ from rules.state import Combatant
 async def status(ctx: CommandContext) -> Reply:
     record = ctx.latest
     board = board_of(ctx.game, record.fight, secrets=is_gm(ctx))
-    lines = [boards.heading(board), *boards.full_rows(board), *footer(ctx.game, ctx.people, record)]
+    lines = [boards.heading(board), *boards.full_rows(board), *footer(ctx)]
     faces = await portraits.by_name(ctx.connection, {c.id: c.name for c in record.fight.present})
     if not ctx.scene.has_live_fight:
         return Reply("\n".join(lines), picture=board, portraits=faces)

@@ -4,7 +4,7 @@ from bot.features.characters import characters
 from bot.features.gm import gm, undo, view
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
-from bot.referee.authority import require_gm, require_live, require_moment
+from bot.referee.authority import require_live, require_moment
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled
 from bot.voice.markup import bold
@@ -16,20 +16,20 @@ from rules.state import Combatant
 routes = Routes()
 
 
-@routes.on("read", reads=True)
+@routes.on("read", only="gm", reads=True)
 def read_order(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     require_live(ctx, pressed)
     return view.read_order(ctx, pressed.args[0])
 
 
-@routes.on("resume")
+@routes.on("resume", only="gm")
 def resume(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     require_moment(ctx, pressed)
-    ctx.label = "the resuming of the fight"
+    ctx.describe("the resuming of the fight")
     return gm.resume(ctx)
 
 
-@routes.on("reruled")
+@routes.on("reruled", only="gm")
 def replace_ruling(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     require_live(ctx, pressed)
     return gm.replace_ruling(ctx, pressed.args[0])
@@ -37,20 +37,19 @@ def replace_ruling(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
 
 def _absentee(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     require_live(ctx, pressed)
-    require_gm(ctx)
     combatant = naming.placed(ctx, naming.sheet_by_id(ctx, pressed.args[0]))
     if not ctx.scene.is_absent(combatant):
         raise Refused(f"The player of {combatant.name} is no longer away. /gm remove and /character give still work.")
-    ctx.label = f"the GM's decision about {combatant.name}"
+    ctx.describe(f"the GM's decision about {combatant.name}", actor=combatant.id)
     return combatant
 
 
-@routes.on("withdraw")
+@routes.on("withdraw", only="gm")
 def withdraw(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return gm.remove(ctx, _absentee(ctx, pressed).sheet)
 
 
-@routes.on("autopilot")
+@routes.on("autopilot", only="gm")
 def autopilot(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     combatant = _absentee(ctx, pressed)
     if combatant.tactic:
@@ -60,7 +59,7 @@ def autopilot(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
     return Reply(f"{bold(combatant.name)} will fight on alone, spending nothing.")
 
 
-@routes.on("handover", reads=True)
+@routes.on("handover", only="gm", reads=True)
 def ask_to_whom(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     combatant = _absentee(ctx, pressed)
     return Reply(
@@ -68,20 +67,19 @@ def ask_to_whom(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
     )
 
 
-@routes.on("handto")
+@routes.on("handto", only="gm")
 def hand_over(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return characters.hand_over(ctx, _absentee(ctx, pressed).sheet, int(answers["choice"]))
 
 
-@routes.on("scene")
+@routes.on("scene", only="gm")
 def end_scene(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
     require_moment(ctx, pressed)
-    require_gm(ctx)
     # A scene ends once, so this makes the button stale.
     ctx.latest.bookkeeping.epoch += 1
     return gm.pass_time(ctx, "scene", None, {})
 
 
-@routes.on("undo")
+@routes.on("undo", only="gm")
 async def take_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
     return await undo.undo(ctx, pressed.args[0])

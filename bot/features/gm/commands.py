@@ -12,7 +12,6 @@ from bot.features.orders.commands import difficulty_of
 from bot.features.pacing import away, skip
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose
-from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.voice.messages import Reply
@@ -29,6 +28,7 @@ _DIFFICULTY = ("St. Trinians: 2 to 6. SSKiller: easy to very hard", completers.f
 @commands.slash(
     "gm set",
     "Correct a character",
+    only="gm",
     down="Down, or up again",
     dead="Dead, or not after all",
     surprised="Is surprised",
@@ -57,6 +57,7 @@ def set_(
 @commands.slash(
     "gm pass-time",
     "Let game time pass",
+    only="gm",
     span="Each includes the shorter ones",
     who=("Only these, with commas between", completers.CHARACTERS),
 )
@@ -64,22 +65,22 @@ def pass_time(ctx: CommandContext, span: Span, who: str | None = None, *, game_o
     return gm.pass_time(ctx, span, who, game_options)
 
 
-@commands.slash("gm remove", "Take someone out of the fight", character=IN_THE_FIGHT)
+@commands.slash("gm remove", "Take someone out of the fight", only="gm", character=IN_THE_FIGHT)
 def remove(ctx: CommandContext, character: str) -> Reply:
     return gm.remove(ctx, gm.subject(ctx, character))
 
 
-@commands.slash("gm rename", "Rename anyone", name="The new name")
+@commands.slash("gm rename", "Rename anyone", only="gm", name="The new name")
 def rename(ctx: CommandContext, character: str, name: str) -> Reply:
     return characters.edit(ctx, gm.subject(ctx, character).name, name, {})
 
 
-@commands.slash("gm skip", "Do now what the deadline would do")
+@commands.slash("gm skip", "Do now what the deadline would do", only="gm")
 async def skip_waiting(ctx: CommandContext) -> Result:
     return await skip.skip(ctx)
 
 
-@commands.slash("gm undo", "Take back the latest change in this channel")
+@commands.slash("gm undo", "Take back the latest change in this channel", only="gm")
 async def take_back(ctx: CommandContext) -> Handled:
     return await undo.undo(ctx)
 
@@ -87,6 +88,7 @@ async def take_back(ctx: CommandContext) -> Handled:
 @commands.slash(
     "gm rewind",
     "Go back to just before someone's action, keeping that round's orders and the next's",
+    only="gm",
     character=("Whose action", completers.COMBATANT),
     round="By default, the latest",
 )
@@ -94,12 +96,12 @@ async def go_back(ctx: CommandContext, character: str, round: int | None = None)
     return await rewind.rewind(ctx, character, round)
 
 
-@commands.slash("gm pause", "Stop the fight and its clock")
+@commands.slash("gm pause", "Stop the fight and its clock", only="gm")
 def pause(ctx: CommandContext) -> Reply:
     return gm.pause(ctx)
 
 
-@commands.slash("gm resume", "Go on, with the time that was left")
+@commands.slash("gm resume", "Go on, with the time that was left", only="gm")
 def resume(ctx: CommandContext) -> Reply:
     return gm.resume(ctx)
 
@@ -107,6 +109,7 @@ def resume(ctx: CommandContext) -> Reply:
 @commands.slash(
     "gm pace",
     "Change how the fight is paced",
+    only="gm",
     pace=PACE,
     deadline=DEADLINE,
     hold_rounds="Each round waits until you release it",
@@ -125,6 +128,7 @@ def change_pace(
 @commands.slash(
     "gm ruling",
     "Rule on rolls: light, footing and the like",
+    only="gm",
     character=("For whom; by default, everyone", completers.COMBATANT),
     difficulty=_DIFFICULTY,
     rolls="Which rolls; by default, any",
@@ -148,6 +152,7 @@ def ruling(
 @commands.slash(
     "gm surprise",
     "Grant surprise in mid-fight",
+    only="gm",
     character=("Who is surprised, with commas between", completers.COMBATANTS),
 )
 def surprise(ctx: CommandContext, character: str) -> Reply:
@@ -157,6 +162,7 @@ def surprise(ctx: CommandContext, character: str) -> Reply:
 @commands.slash(
     "gm stunt",
     "Judge a stunt",
+    only="gm",
     character=("Whose", completers.COMBATANT),
     verdict="What comes of it",
     skill=("For a roll", completers.from_game("skill")),
@@ -182,6 +188,7 @@ def stunt(
 @commands.slash(
     "gm hazard",
     "A wound from a fall, a fire or the like",
+    only="gm",
     result=("Left out, it is rolled", completers.from_game("result")),
     modifier="Added to the roll; in SSKiller, to the row",
     text="What happened",
@@ -198,12 +205,12 @@ def hazard(
     return gm.hazard(ctx, character, text, {**given(result=result, modifier=modifier), **game_options})
 
 
-@commands.slash("gm say", "Speak as the Headmistress", text="What she says")
+@commands.slash("gm say", "Speak as the Headmistress", only="gm", text="What she says")
 def say(ctx: CommandContext, text: Prose) -> Reply:
     return gm.say(ctx, text)
 
 
-@commands.slash("gm view", "Every sheet and waiting order, for your eyes only", reads=True)
+@commands.slash("gm view", "Every sheet and waiting order, for your eyes only", only="gm", reads=True)
 async def view_all(ctx: CommandContext) -> Reply:
     return await view.gm_view(ctx)
 
@@ -211,9 +218,9 @@ async def view_all(ctx: CommandContext) -> Reply:
 @commands.slash(
     "gm away",
     "Mark a player away",
+    only="gm",
     player="Who",
     for_=("How long, or back; by default, until their next command", completers.TIME_AWAY),
 )
 def mark_away(ctx: CommandContext, player: discord.User, for_: str | None = None) -> Reply:
-    require_gm(ctx)
     return away.away(ctx, for_, player.id)

@@ -2,8 +2,7 @@
 
 from typing import cast
 
-from bot.referee import naming, secrecy
-from bot.referee.authority import require_gm
+from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.referee.documents import digest
 from bot.referee.request import Handled
@@ -21,10 +20,9 @@ DONE = "Done, and announced."
 
 
 def subject(ctx: CommandContext, typed: str) -> Sheet:
-    """Whom a GM's command is about. It is refused for anyone but a GM."""
-    require_gm(ctx)
+    """Find whom a GM's command is about, and name that character in its record."""
     sheet = ctx.scene.at_hand(naming.find(ctx, typed))
-    ctx.label = f"{ctx.label} for {sheet.name}"
+    ctx.describe(f"{ctx.description.label} for {sheet.name}", actor=sheet.id)
     return sheet
 
 
@@ -54,7 +52,7 @@ def changed(ctx: CommandContext, sheet: Sheet) -> Reply:
     """The receipt for a change by hand. It is announced, unless it is to a kept NPC outside a fight."""
     if not ctx.scene.is_in_reserve(sheet):
         return Reply(DONE)
-    secrecy.prepare(ctx, f"the change to {sheet.name}")
+    ctx.describe(f"the change to {sheet.name}", privacy="preparation")
     return Reply(f"{bold(sheet.name)}: {state_of(ctx.game.row(sheet, None, secrets=True))}. Nothing is posted.")
 
 
@@ -73,19 +71,16 @@ def remove(ctx: CommandContext, sheet: Sheet) -> Reply:
 
 
 def pause(ctx: CommandContext) -> Reply:
-    require_gm(ctx)
     rounds.pause(ctx.scene)
     return Reply("Paused. The clock is stopped, and orders will be kept.")
 
 
 def resume(ctx: CommandContext) -> Reply:
-    require_gm(ctx)
     rounds.resume(ctx.scene)
     return Reply("Resumed, with the time that was left.")
 
 
 def ruling(ctx: CommandContext, typed: str | None, options: Options) -> Reply:
-    require_gm(ctx)
     if not ctx.game.rule(ctx.scene, naming.scene_of(ctx).find_combatant(typed) if typed else None, options):
         return Reply(DONE)
     in_force = [f"- {plain(one)}" for one in ctx.game.rulings(ctx.scene.live)]
@@ -98,16 +93,14 @@ def _rulings_mark(ctx: CommandContext) -> str:
 
 
 def replace_ruling(ctx: CommandContext, mark: str) -> Reply:
-    require_gm(ctx)
     if mark != _rulings_mark(ctx):
         raise Refused("The rulings have changed since. /gm ruling with clear:true lifts the old as it gives a new one.")
     ctx.game.replace_ruling(ctx.scene)
-    ctx.label = "the replacing of a ruling"
+    ctx.describe("the replacing of a ruling")
     return Reply("Replaced, and announced.")
 
 
 def surprise(ctx: CommandContext, typed: str) -> Reply:
-    require_gm(ctx)
     scene = naming.scene_of(ctx)
     victims = scene.find_combatants(typed) if scene.begun else []
     if not victims or not all(scene.is_up(victim) for victim in victims):
@@ -121,29 +114,27 @@ def surprise(ctx: CommandContext, typed: str) -> Reply:
 def hazard(ctx: CommandContext, typed: str, text: str | None, options: Options) -> Handled:
     sheet = subject(ctx, typed)
     if prose := clean_prose(text):
-        ctx.scene.tell(table_events.Said(prose))
+        ctx.scene.tell(table_events.Said(prose, ctx.user, ctx.request.user_name))
     ctx.game.hazard(ctx.scene, sheet, options)
     # Even one that did no harm was posted, so undo must not pass over it.
     return Handled(Reply(DONE), undo_step="always")
 
 
 def say(ctx: CommandContext, text: str) -> Reply:
-    require_gm(ctx)
     if not (prose := clean_prose(text)):
         raise Refused("Give me something to say, in the text option.")
-    ctx.scene.tell(table_events.Said(prose))
+    ctx.scene.tell(table_events.Said(prose, ctx.user, ctx.request.user_name))
     return Reply("Said.")
 
 
 def pass_time(ctx: CommandContext, span: Span, who: str | None, game_options: Options) -> Handled:
-    require_gm(ctx)
     chosen = naming.scene_of(ctx).find_several(who)
     # They are the keywords of the rule set's `rest`.
     flags = {name: bool(value) for name, value in game_options.items()}
     passed = downtime.pass_time(ctx.scene, span, who=chosen, **flags)
-    ctx.label = f"the passing of time ({span})"
+    ctx.describe(f"the passing of time ({span})")
     if chosen and all(map(ctx.scene.is_in_reserve, chosen)):
-        secrecy.prepare(ctx, ctx.label)
+        ctx.describe(privacy="preparation")
     untreated = (
         f"**Left untreated:** {names(passed.untreated, most=40)}." if passed.untreated else "Nobody was left untreated."
     )

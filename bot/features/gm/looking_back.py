@@ -1,17 +1,18 @@
 """Finding an earlier turn in the undo records, while holding only a little of what lies between."""
 
-import asyncio
 from collections.abc import AsyncIterator, Collection, Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bot.referee import patches
+from bot.referee import history, patches
 from bot.referee.context import CommandContext
-from bot.referee.documents import Turn, Undo, decode
+from bot.referee.documents import decode
 from bot.referee.patches import Patch, Pieces
+from bot.referee.undo_data import Turn, Undo
 from bot.store.queries import log
-from bot.store.rows import UndoRow
+from bot.store.rows import RecordRow
+from rules.events import Event
 
 # How many commands back a turn is looked for, and how many are fetched at once.
 REACH = 300
@@ -20,9 +21,13 @@ _PAGE = 30
 
 @dataclass
 class Command:
-    record: UndoRow
+    """A command that lies on the way back. Its record has no events, which could be long."""
+
+    record: RecordRow
     # Without the fight, which `Played` has.
     steps: Undo
+    # Its handler's events, from before the fight played on.
+    own: list[Event]
 
     @property
     def characters(self) -> set[str]:
@@ -40,11 +45,8 @@ class Played:
     def moments(self) -> Iterator[tuple[Turn, Pieces]]:
         """Each turn, with the fight just before it."""
         pieces = patches.fight_only(self.before)
-        for place, turn in enumerate(self.turns):
-            if self.steps.checkpoints:
-                pieces = patches.of_fight(self.steps.checkpoints[place].fight)
-            else:
-                pieces = patches.applied(pieces, decode(turn.patch, Patch))
+        for turn in self.turns:
+            pieces = patches.applied(pieces, decode(turn.patch, Patch))
             yield turn, pieces
 
 
@@ -61,37 +63,27 @@ class Trail:
     ordered: dict[str, set[int]] = field(default_factory=dict)
 
 
-async def _records(ctx: CommandContext) -> AsyncIterator[UndoRow]:
+async def _steps(ctx: CommandContext) -> AsyncIterator[tuple[RecordRow, Undo]]:
+    """The channel's commands that can be undone, the newest first."""
     before = None
     for _ in range(REACH // _PAGE):
         page = await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, _PAGE, before)
-        for record in page:
-            yield record
-            # A record of the first format can be megabytes long, and other commands must get their turn.
-            await asyncio.sleep(0)
+        for record, packed in page:
+            yield record, Undo.unpacked(packed)
         if len(page) < _PAGE:
             return
-        before = page[-1].id
-
-
-def _turns(ctx: CommandContext, record: UndoRow, steps: Undo) -> list[Turn]:
-    turns = steps.turns
-    if steps.checkpoints:
-        players = ctx.scene.cast
-        turns = [Turn(p.events, p.round, p.actor, p.actor in players, lore=p.lore) for p in steps.checkpoints]
-    return turns if record.struck_from is None else [turn for turn in turns if turn.events < record.struck_from]
+        before = page[-1][0].id
 
 
 async def find(ctx: CommandContext, actors: Collection[str], round_: int | None) -> Trail:
     """Go back to the latest turn of any of these, in that round if one is given. `turn` is None if there is none."""
-    trail, pieces = Trail(), ctx.after_last_step()
-    async for record in _records(ctx):
-        steps = Undo.unpacked(record.undo)
-        pieces = steps.state_before(pieces)
-        rows = [change for change in steps.changes if change.kind != "fight"]
-        light = replace(steps, changes=rows, checkpoints=[], turns=[], patch=None, drift=None)
-        trail.commands.append(Command(record._replace(undo=b""), light))
-        if turns := _turns(ctx, record, steps):
+    trail, pieces = Trail(), ctx.open.after_last_step()
+    async for record, steps in _steps(ctx):
+        pieces = patches.applied(pieces, steps.patch)
+        own = history.events_of(ctx, record)[: steps.own_events] if steps.own_events else []
+        light = replace(steps, turns=[], patch=None, unrecorded_changes=None)
+        trail.commands.append(Command(record._replace(events="", told=""), light, own))
+        if turns := [turn for turn in steps.turns if history.stands(record, turn.events)]:
             trail.played = [one for one in trail.played if one.turns[0].round <= turns[-1].round + 1]
             trail.played.append(Played(steps, turns, pieces))
         for turn in reversed(turns):
@@ -100,5 +92,5 @@ async def find(ctx: CommandContext, actors: Collection[str], round_: int | None)
                 return trail
             if turn.ordered:
                 trail.ordered.setdefault(turn.actor, set()).add(turn.round)
-        pieces = patches.applied(pieces, steps.drift)
+        pieces = patches.applied(pieces, steps.unrecorded_changes)
     return trail

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from bot.referee.commit import WHAT_FOLLOWED
 from bot.referee.documents import AnyFight
 from bot.voice import table_events
 from rules import events
@@ -47,7 +46,7 @@ def of_command(label: str, own: Sequence[events.Event]) -> Iterator[str]:
         elif isinstance(event, events.Ended):
             yield "the ending of the fight"
         elif not isinstance(event, _UNREMARKABLE):
-            yield label.partition(WHAT_FOLLOWED)[0]
+            yield label
 
 
 def of_cast(then: AnyFight, now: AnyFight) -> list[str]:

@@ -1,14 +1,15 @@
 """Putting a character, the campaign or the fight back as it was, for undo and rewind."""
 
 from bot.referee.context import CommandContext
-from bot.referee.documents import AnyFight, Campaign, Change, Turn, Undo, decode, digest
+from bot.referee.documents import AnyFight, Campaign, decode, digest
 from bot.referee.timing import clock
+from bot.referee.undo_data import Change, Turn, Undo
 from rules.names import fold
 from rules.refusal import Refused
 
 
 def cast_bodies(ctx: CommandContext) -> dict[str, str | None]:
-    return {key: row.body for key, row in ctx.cast_rows.items()}
+    return {key: row.body for key, row in ctx.open.cast_rows.items()}
 
 
 def _changed_elsewhere(what: str, channel: int | None = None) -> Refused:
@@ -23,16 +24,13 @@ def character(ctx: CommandContext, change: Change, bodies: dict[str, str | None]
         how = "has joined a fight" if channel else "has been changed"
         raise _changed_elsewhere(f"{sheet.name if sheet else 'a character'} {how}", channel)
     bodies[change.id] = change.before
-    ctx.set_character(change.id, change.before)
+    ctx.open.set_character(change.id, change.before)
 
 
 def campaign(ctx: CommandContext, change: Change) -> None:
-    if ctx.rows is None or digest(ctx.rows.campaign.body) != change.after:
+    if digest(ctx.open.rows.campaign.body) != change.after:
         raise _changed_elsewhere("the campaign's settings have been changed")
-    before = decode(change.before or "", Campaign)
-    for name in before.__struct_fields__:
-        setattr(ctx.campaign, name, getattr(before, name))
-    ctx.scene.house_rules, ctx.scene.lore = before.house_rules, before.lore
+    ctx.open.set_settings(change.before or "")
 
 
 def lore(ctx: CommandContext, steps: Undo, since: Turn | None = None) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from bot.features.gm import looking_back, losses, restoring, standing_attacks
 from bot.features.gm.looking_back import REACH, Command, Played, Trail
-from bot.referee import naming, patches
-from bot.referee.authority import require_gm
+from bot.referee import history, naming, patches
 from bot.referee.context import CommandContext
-from bot.referee.documents import AnyFight, Checkpoint, FightState, Turn, decode
+from bot.referee.documents import AnyFight, FightState, decode
+from bot.referee.narrating import recall
 from bot.referee.patches import Pieces
-from bot.referee.posting.narrating import recall
 from bot.referee.request import Handled
+from bot.referee.undo_data import Checkpoint, Turn
 from bot.store.queries import log
 from bot.voice import table_events
 from bot.voice.markup import plain
@@ -24,7 +24,6 @@ _MOST_NAMED = 20
 
 
 async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Handled:
-    require_gm(ctx)
     actors = naming.ever_in_fight(ctx, typed)
     trail = await looking_back.find(ctx, {c.id for c in actors}, round_)
     if trail.turn:
@@ -53,7 +52,7 @@ async def _go_back(ctx: CommandContext, point: Turn, trail: Trail) -> Handled:
     restoring.fight(ctx, fight)
 
     name = fight[point.actor].name
-    ctx.label = f"the going back to the turn of {name}"
+    ctx.describe(f"the going back to the turn of {name}", kind="undo", actor=point.actor)
     lost = [*losses.of_cast(fight, now), *losses.of_orders(fight, dropped, npcs=False), *by_hand]
     if len(lost) > _MOST_NAMED:
         lost[_MOST_NAMED - 1 :] = [f"{len(lost) - _MOST_NAMED + 1} more, which are struck out in the log"]
@@ -67,7 +66,7 @@ async def _go_back(ctx: CommandContext, point: Turn, trail: Trail) -> Handled:
 
 
 def _involved(fighters: set[str], walked: list[Command]) -> set[str]:
-    """A command is taken back whole, so a medic who treated a fighter afterwards gets back what she spent."""
+    """The fighters, and anyone whom a command changed together with one, such as a medic who treated one later."""
     changed = [command.characters for command in walked]
     while more := {who for together in changed if together & fighters for who in together} - fighters:
         fighters = fighters | more
@@ -82,8 +81,13 @@ def _restore_cast(ctx: CommandContext, fight: AnyFight, involved: set[str], walk
                 restoring.character(ctx, change, bodies)
     # The command that led up to the action may itself have removed someone, and that stands.
     for combatant in fight.combatants:
-        if combatant.removed and (kept := now.get(combatant.id)) and kept.removed and combatant.id in ctx.cast_rows:
-            ctx.set_character(combatant.id, ctx.cast_rows[combatant.id].body)
+        if (
+            combatant.removed
+            and (kept := now.get(combatant.id))
+            and kept.removed
+            and combatant.id in ctx.open.cast_rows
+        ):
+            ctx.open.set_character(combatant.id, ctx.open.cast_rows[combatant.id].body)
     # An NPC who has been kept since then had no row whose change would have been noticed.
     for combatant in fight.present:
         ctx.scene.at_hand(combatant.sheet)
@@ -95,11 +99,9 @@ async def _strike_out(
 ) -> tuple[dict[int, int | None], list[str]]:
     """Strike out what no longer holds. Returns how far each record was struck before, and what was done by hand."""
     *since, first = walked
-    stored = await log.events_of(ctx.connection, [one.record.id for one in since if one.steps.own_events])
     struck, by_hand = {first.record.id: point.events}, list[str]()
     for command in since:
-        record, steps, characters = command.record, command.steps, command.characters
-        own = ctx.catalogue.events.decode(stored[record.id])[: steps.own_events] if steps.own_events else []
+        record, steps, own, characters = command.record, command.steps, command.own, command.characters
         if characters & involved or (record.fight_id and not characters):
             start = losses.lasting(own)
         elif record.fight_id:
@@ -107,7 +109,7 @@ async def _strike_out(
             start = len(own)
         else:
             continue
-        if record.struck_from is None or start < record.struck_from:
+        if history.stands(record, start):
             struck[record.id] = start
             restoring.lore(ctx, steps)
             by_hand[:0] = losses.of_command(record.label, own[start : record.struck_from])
@@ -118,14 +120,14 @@ async def _strike_out(
 
 
 async def _restore_memory(ctx: CommandContext, command: Command, played: Played, points: list[Checkpoint]) -> None:
-    """The narrator's memory as it was before that command, and then what she saw of it up to the last point."""
+    """Put the narrator's memory back as it was at the last of these checkpoints of that command."""
     ctx.latest.memory = decode(patches.as_state(played.before), FightState).memory
-    stored = (await log.events_of(ctx.connection, [command.record.id]))[command.record.id]
-    recall(ctx, ctx.latest.memory, ctx.catalogue.events.decode(stored), points)
+    happened = [moment.event for moment in (await history.by_keys(ctx, command.record.key)).moments]
+    recall(ctx, ctx.latest.memory, happened, points)
 
 
 def _keep_choices(ctx: CommandContext, sheet: Sheet, now: AnyFight, keep: Order | None) -> None:
-    """Who plays her, and her standing orders, stay as they are now. `keep` is the standing attack that she chose."""
+    """Keep a character's player and standing orders as they are now. `keep` is the standing attack last chosen."""
     if (current := now.get(sheet.id)) is None:
         return
     sheet.player = current.sheet.player
@@ -147,7 +149,7 @@ def _as_they_were(ctx: CommandContext, moments: list[tuple[Turn, Pieces]]) -> It
 def _keep_orders(
     ctx: CommandContext, fight: AnyFight, now: AnyFight, since: list[tuple[Turn, Pieces]], ordered: dict[str, set[int]]
 ) -> dict[str, set[int]]:
-    """Orders given since, for that round or the next, need not be given again. Returns the rounds of those that go."""
+    """Keep the orders given since for that round or the next. Returns the rounds of those that go, by combatant."""
     given: dict[str, dict[int, Order]] = {}
     changes = [*_as_they_were(ctx, since), (now.round, now.combatants)]
     # The end of a fight clears every standing attack, which is nobody's choice.
@@ -159,14 +161,14 @@ def _keep_orders(
             given.setdefault(c.id, {})[round_ + 1] = c.next_order
     dropped, there = {}, {None, *(c.id for c in fight.combatants)}
     for c in fight.present:
-        hers = given.get(c.id, {})
-        usable = {r: o for r, o in hers.items() if r <= fight.round + 1 and {p.target for p in (o, *o.steps)} <= there}
+        own = given.get(c.id, {})
+        usable = {r: o for r, o in own.items() if r <= fight.round + 1 and {p.target for p in (o, *o.steps)} <= there}
         if c.acted:
             c.order = usable.get(fight.round + 1, c.order)
         else:
             c.order, c.next_order = usable.get(fight.round, c.order), usable.get(fight.round + 1)
         too_late = {r for r in ordered.get(c.id, ()) if r > fight.round + 1}
-        if gone := too_late | (hers.keys() - usable.keys()):
+        if gone := too_late | (own.keys() - usable.keys()):
             dropped[c.id] = gone
         keep = keeps.get(c.id)
         _keep_choices(ctx, c.sheet, now, keep if keep and keep.target in there else None)

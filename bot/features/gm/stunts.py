@@ -6,7 +6,7 @@ from bot.features.gm.gm import subject
 from bot.features.orders.commands import difficulty_of
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
-from bot.referee.authority import require_gm, require_live
+from bot.referee.authority import require_live
 from bot.referee.context import CommandContext
 from bot.voice.markup import names
 from bot.voice.messages import ComponentId, Form, FormField, Reply
@@ -53,19 +53,19 @@ def _judge(ctx: CommandContext, actor: Combatant, verdict: Verdict, who: str | N
         said.append(f"{'On a success, for' if verdict.judgement == 'roll' else 'For'} {whom}: {effect}.")
     reply, order = Reply(" ".join(said)), actor.order
 
-    def say_when() -> None:
+    async def say_when() -> Reply:
         if actor.order is order:
             reply.text += " It is announced when that turn comes."
         elif not any(isinstance(event, events.StuntJudged) and event.who == actor.name for event in scene.events):
             reply.text += " But that turn never came."
+        return reply
 
-    reply.after_play = say_when
+    reply.later = say_when
     return reply
 
 
 def _waiting(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     """Whose stunt it is. The argument is the key of the ask."""
-    require_gm(ctx)
     require_live(ctx, pressed)
     fight = ctx.scene.live
     if (ask := next((ask for ask in fight.asks if ask.key == pressed.args[0]), None)) is None:
@@ -79,7 +79,7 @@ def _verdicts(ctx: CommandContext, actor: Combatant) -> dict[str, str]:
     return VERDICTS | {f"roll {one}": f"Roll at difficulty: {one}" for one in difficulties}
 
 
-@routes.on("judge", reads=True)
+@routes.on("judge", only="gm", reads=True)
 def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _waiting(ctx, pressed)
     target = stunts.aimed_at(ctx.scene, actor)
@@ -100,7 +100,7 @@ def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
     return Reply(form=Form(f"The stunt of {actor.name}", pressed.then("judged", *pressed.args), fields))
 
 
-@routes.on("judged")
+@routes.on("judged", only="gm")
 def from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _waiting(ctx, pressed)
     judgement, _, difficulty = pick_word(answers.get("verdict", ""), _verdicts(ctx, actor), "verdict").partition(" ")
@@ -110,5 +110,5 @@ def from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
         options=given(skill=answers.get("skill", "").strip() or None, difficulty=difficulty_of(difficulty or None)),
         effect=None if effect == _NO_EFFECT else cast(Effect, effect),
     )
-    ctx.label = f"the verdict for {actor.name}"
+    ctx.describe(f"the verdict for {actor.name}", actor=actor.id)
     return _judge(ctx, actor, verdict, answers.get("who", "").strip() or None, answers.get("text", "").strip())

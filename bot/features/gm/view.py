@@ -2,7 +2,7 @@
 
 from bot.features.characters import characters
 from bot.features.fights.status import order_lines
-from bot.referee.authority import STALE, require_gm
+from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
 from bot.voice import prompts
 from bot.voice.markup import plain, small
@@ -11,7 +11,6 @@ from rules.refusal import Refused
 
 
 async def gm_view(ctx: CommandContext) -> Reply:
-    require_gm(ctx)
     scene, blocks = ctx.scene, []
     sheets = (
         [c.sheet for c in scene.live.present]
@@ -28,7 +27,6 @@ async def gm_view(ctx: CommandContext) -> Reply:
 
 
 def read_order(ctx: CommandContext, key: str) -> Reply:
-    require_gm(ctx)
     fight = ctx.scene.live
     if (ask := next((ask for ask in fight.asks if ask.key == key), None)) is None:
         raise Refused(STALE)

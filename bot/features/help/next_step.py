@@ -1,9 +1,10 @@
-"""/help with no topic: what to do next, for whoever asks and wherever she is."""
+"""/help with no topic: what to do next, for whoever asks, wherever that is."""
 
+from bot.features.absence import absence
+from bot.features.approval import approval, requests
 from bot.features.help import lookup
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.posting import approvals
 from bot.voice import prompts
 from bot.voice.markup import bold, mention, names, plain, small, when
 from bot.voice.messages import Button, Reply, in_rows
@@ -36,8 +37,8 @@ def _advice(ctx: CommandContext) -> Reply:
     fight = ctx.scene.live
     if fight.paused:
         return _paused(ctx)
-    # A GM's question holds up everyone, so it comes before her own character's order.
-    asked = [one for one in ctx.latest.wanted(ctx.people) if ctx.user in one.users]
+    # A GM's question holds up everyone, so it comes before the GM's own character's order.
+    asked = [one for one in ctx.latest.wanted(ctx.gms) if ctx.user in one.users]
     if asked:
         return _asked(ctx, min(asked, key=lambda one: (one.ask.kind == "order", not one.ask.gm)), len(asked) - 1)
     mine = [c for c in fight.present if c.sheet.player == ctx.user]
@@ -52,18 +53,18 @@ def _advice(ctx: CommandContext) -> Reply:
 
 
 def _add_approvals(ctx: CommandContext, reply: Reply) -> None:
-    """Open the advice with the sheets that wait for her approval, or those of hers that wait for a GM's."""
-    waiting = approvals.waiting(ctx)
+    """Open the advice with the sheets that wait for the caller's approval, or the caller's own that wait for a GM's."""
+    waiting = approval.waiting(ctx)
     if waiting and is_gm(ctx):
         key, sheets = next(iter(waiting.items()))
         lead = f"**Waiting for your approval:** {names(s.name for s in sheets)}. `/character show` has each sheet."
-        reply.text, reply.rows = f"{lead}\n\n{reply.text}", [[approvals.approve_button(key)], *reply.rows]
-    elif hers := [sheet.name for sheets in waiting.values() for sheet in sheets if sheet.player == ctx.user]:
-        reply.text = f"{names(hers)} cannot be played until {_gms(ctx)} has approved the sheet.\n\n{reply.text}"
+        reply.text, reply.rows = f"{lead}\n\n{reply.text}", [[requests.approve_button(key)], *reply.rows]
+    elif own := [sheet.name for sheets in waiting.values() for sheet in sheets if sheet.player == ctx.user]:
+        reply.text = f"{names(own)} cannot be played until {_gms(ctx)} has approved the sheet.\n\n{reply.text}"
 
 
 def _gms(ctx: CommandContext) -> str:
-    return listed(map(mention, ctx.people.gms), "or", most=5) or "a GM"
+    return listed(map(mention, ctx.gms), "or", most=5) or "a GM"
 
 
 def _lobby_buttons(ctx: CommandContext, *actions: str) -> list[Button]:
@@ -71,7 +72,7 @@ def _lobby_buttons(ctx: CommandContext, *actions: str) -> list[Button]:
 
 
 def _awaited(ctx: CommandContext) -> str:
-    wanted = ctx.latest.wanted(ctx.people)
+    wanted = ctx.latest.wanted(ctx.gms)
     if any(one.ask.kind == "carry_on" for one in wanted):
         return "Nobody needs asking this round, so anyone may press **Carry on**."
     who = dict.fromkeys("the GM" if one.ask.gm else plain(one.name) for one in wanted)
@@ -99,7 +100,7 @@ def _nowhere(ctx: CommandContext) -> Reply:
 
 
 def _away(ctx: CommandContext) -> Reply:
-    until = ctx.people.presence[ctx.user].until or ctx.now
+    until = absence.presence(ctx)[ctx.user].until or ctx.now
     lines = [
         f"**You are away** until {when(until)}. Nobody waits for you, and I do not ping you.",
         "`/away for:back` ends that now. `/orders` says what is done for you meanwhile.",

@@ -1,8 +1,8 @@
-"""/fight log and /fight export."""
+"""/fight log, /fight export and /campaign export."""
 
 from collections.abc import Mapping
 
-from bot.features.history import export, fight_history, log
+from bot.features.history import campaign_export, export, fight_history, log
 from bot.interactions.completers import MOST
 from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
@@ -44,3 +44,8 @@ async def export_fight(
     ctx: CommandContext, format: export.Format = "html", fight: str | None = None, secrets: bool = False
 ) -> Reply:
     return await export.export(ctx, fight, format, secrets)
+
+
+@commands.slash("campaign export", "GM: the whole campaign as a file", only="gm", reads=True)
+async def export_campaign(ctx: CommandContext) -> Reply:
+    return await campaign_export.export(ctx)

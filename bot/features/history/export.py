@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from bot.features.history import fight_history
-from bot.features.history.fight_history import FightHistory, Moment
+from bot.features.history.fight_history import FightHistory
 from bot.features.history.long_work import in_a_thread
 from bot.features.history.transcript import text
 from bot.features.history.transcript.bbcode import as_bbcode
@@ -16,11 +16,14 @@ from bot.features.history.transcript.page import as_html
 from bot.features.history.transcript.rolls import showings
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
+from bot.referee.history import Moment
 from bot.store.queries import portraits
-from bot.voice import table_events
+from bot.voice import people, table_events
+from bot.voice.markdown import unmarked
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
 from rules.board import board_of
+from rules.events import Event
 from rules.names import fold
 from rules.refusal import Refused
 from rules.state import Combatant
@@ -63,15 +66,13 @@ async def export(ctx: CommandContext, typed: str | None, format_: Format, secret
 def _written(fight: FightHistory, format_: Format, now: int, secrets: bool, faces: dict[str, bytes]) -> bytes:
     transcript = transcribe(fight, now, secrets=secrets)
     if format_ == "html":
-        return as_html(transcript, fight.event_types, faces)
+        return as_html(transcript, fight.history.event_types, faces)
     return as_bbcode(transcript) if format_ == "bbcode" else as_json(transcript)
 
 
 def transcribe(fight: FightHistory, now: int, *, secrets: bool) -> Transcript:
-    state, moments = fight.fight_record.fight, fight.moments()
-    # The bot keeps no members' names, so people go by the parts they play.
-    people = {c.sheet.player: f"{c.name}’s player" for c in reversed(state.combatants) if c.sheet.player}
-    people |= dict.fromkeys(fight.gms, "the GM")
+    state, story = fight.fight_record.fight, fight.story()
+    parts = people.parts_played((c.sheet for c in state.combatants), fight.gms)
     return Transcript(
         id=fight.fight_record.id,
         campaign=fight.campaign,
@@ -84,23 +85,22 @@ def transcribe(fight: FightHistory, now: int, *, secrets: bool) -> Transcript:
             Seal(hash=seed.hash, seed=seed.secret if seed.shown else None, rolls=seed.rolls, dice=seed.dice)
             for seed in fight.fight_record.bookkeeping.seeds
         ],
-        unchecked=sum(not shown.is_checkable for moment in moments for shown in showings(moment.event)),
-        entries=[_entry(moment, people, secrets) for moment in moments],
+        unchecked=sum(not shown.is_checkable for moment, _ in story for shown in showings(moment.event)),
+        entries=[_entry(moment, markdown, parts, secrets) for moment, markdown in story],
     )
 
 
 def _part(fight: FightHistory, combatant: Combatant, secrets: bool) -> Part:
     sheet = combatant.sheet
-    # The first two parts of a player's sheet are those that were posted when she was made.
+    # The first two parts of a player's sheet are those that were posted when it was made.
     known = list(fight.game.describe(sheet).items())[: None if secrets else 0 if sheet.is_npc else 2]
     return Part(name=sheet.name, side=combatant.side, player=sheet.player, removed=combatant.removed, sheet=dict(known))
 
 
-def _entry(moment: Moment, people: dict[int, str], secrets: bool) -> Entry:
-    event, markdown = moment.event, moment.markdown
-    if isinstance(event, table_events.HandedOver):
-        markdown = text.readable(markdown, {}, "another player")
-    markdown = text.readable(markdown, people)
+def _entry(moment: Moment[Event], markdown: str, parts: dict[int, str], secrets: bool) -> Entry:
+    if isinstance(event := moment.event, table_events.HandedOver):
+        markdown = people.in_words(markdown, {}, stranger="another player")
+    markdown = text.with_dates(people.in_words(markdown, parts))
     if not secrets:
         event = msgspec.structs.replace(event, secret={})
     elif event.secret:
@@ -111,7 +111,7 @@ def _entry(moment: Moment, people: dict[int, str], secrets: bool) -> Entry:
         round=moment.round,
         user=moment.record.user_id,
         undone=moment.undone,
-        text=text.unmarked(markdown),
+        text=unmarked(markdown),
         markdown=markdown,
         event=msgspec.to_builtins(event),
     )

@@ -3,17 +3,16 @@
 from functools import partial
 
 from bot.features.history import fight_history, log_pages
-from bot.features.history.acting import last_acted
-from bot.features.history.fight_history import FightHistory, Moment
+from bot.features.history.fight_history import FightHistory
 from bot.features.history.long_work import in_a_thread
 from bot.features.rolls.events import RolledInSecret
 from bot.features.rolls.secret_rolls import revealed
 from bot.interactions.routes import Answers, Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
+from bot.voice.layout import labelled
 from bot.voice.markup import bold, small
 from bot.voice.messages import Button, ComponentId, Reply
-from bot.voice.posts import Paragraph
 from rules.refusal import Refused
 
 routes = Routes()
@@ -36,23 +35,17 @@ def _turn(ctx: CommandContext, fight: FightHistory, way: str, place: int = 0) ->
     return Reply(later=partial(in_a_thread, _page, fight, ctx.user, way, place))
 
 
-def _with_speaker(moment: Moment) -> str:
-    is_unnamed_quotation = moment.markdown.startswith("> ") and hasattr(moment.event, "text")
-    paragraph = Paragraph(moment.markdown, getattr(moment.event, "who", "") if is_unnamed_quotation else "")
-    return moment.markdown if moment.markdown.startswith(f"> {bold(paragraph.speaker + ':')}") else paragraph.labelled
-
-
 def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
-    hers = last_acted(fight.records, reader, fight.event_types)
+    last = fight.history.last_acted(reader)
     pieces: list[log_pages.Piece] = []
-    # How many pieces came before her last command.
+    # How many pieces came before the reader's last command.
     seen = 0
-    for moment in fight.moments():
-        markdown = _with_speaker(moment)
+    for moment, text in fight.story():
+        markdown = labelled(text, moment.passage.speaker)
         if isinstance(event := moment.event, RolledInSecret) and reader in (event.author, *fight.gms):
             markdown += f"\n{revealed(event)}"
         pieces += log_pages.pieces(markdown, moment.round, moment.undone)
-        if hers and moment.record.id < hers.id:
+        if last and moment.record.id < last.id:
             seen = len(pieces)
     if way in ("before", "newest"):
         end = min(place, len(pieces)) if way == "before" else len(pieces)
@@ -66,7 +59,7 @@ def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
     if end == len(pieces):
         notes.append("the end" if fight.fight_record.fight.phase == "over" else "up to date")
     if way == "mine":
-        notes.insert(0, "since you last acted" if hers else "you have not acted in this fight, so here is all of it")
+        notes.insert(0, "since you last acted" if last else "you have not acted in this fight, so here is all of it")
     note = " · ".join(filter(None, notes))
     heading = f"{bold(f'The log of {fight.fight_record.fight.name}')}\n{small(note[:1].upper() + note[1:])}"
 
@@ -75,7 +68,7 @@ def _page(fight: FightHistory, reader: int, way: str, place: int) -> Reply:
 
     buttons = [button("Oldest", "oldest"), button("Earlier", "before", start)] if start else []
     buttons += [button("Later", "from", end), button("Newest", "newest")] if end < len(pieces) else []
-    buttons += [button("Since I last acted", "mine")] if hers and way != "mine" else []
+    buttons += [button("Since I last acted", "mine")] if last and way != "mine" else []
     return Reply(f"{heading}\n\n{log_pages.laid(page) or 'Nothing has happened since.'}", [buttons] if buttons else [])
 
 

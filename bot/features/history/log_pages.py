@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.features.history.transcript.text import lead_of
+from bot.voice.markdown import lead_of
 from bot.voice.markup import ROOM, length, pages
 
 # What is left of a message under the log's heading.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.features.characters import templates
 from bot.features.npcs import kept
-from bot.referee.authority import is_gm, require_gm
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
@@ -20,27 +20,26 @@ def is_known(ctx: CommandContext, name: str) -> bool:
 
 
 def _is_template(ctx: CommandContext, name: str) -> bool:
-    return names.fold(name) in map(names.fold, ctx.campaign.templates)
+    return names.fold(name) in map(names.fold, templates.saved(ctx))
 
 
 def known_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
     free = [sheet.name for sheet in kept.current(ctx) if not ctx.scene.place_of(sheet)]
-    return [*free, *ctx.campaign.templates] if is_gm(ctx) else []
+    return [*free, *templates.saved(ctx)] if is_gm(ctx) else []
 
 
 def add_in_any_game(
     ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None
 ) -> Reply:
     """/npc add. A game that makes its NPCs with a command of its own can still use it for those that exist."""
-    if (advice := ctx.game.instead.get("npc")) and (options or not (is_gm(ctx) and is_known(ctx, name))):
+    if (advice := ctx.game.instead.get("npc")) and (options or not is_known(ctx, name)):
         known = "Here /npc add takes only the name of a kept NPC or a template."
         raise Refused(f"This campaign plays {ctx.game.title}. {advice} {known}")
     return add(ctx, name, options, count, tactic, side)
 
 
 def add(ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None) -> Reply:
-    """With no options, the name of a kept NPC means that NPC, and failing that a template's means the template."""
-    require_gm(ctx)
+    """Add an NPC. With no options, the name means a kept NPC if there is one, or failing that a template."""
     known = kept.called(ctx, name)
     if known and not options:
         return _add_kept(ctx, known, count, tactic, side)
@@ -75,26 +74,25 @@ def _add_from_template(ctx: CommandContext, name: str, count: int, tactic: Tacti
     if ctx.scene.has_live_fight:
         return use_template(ctx, name, count, tactic, side)
     model, saved_tactic = templates.template_named(ctx, name)
-    return kept.make(ctx, model, count, tactic or saved_tactic, side or ctx.campaign.templates[model.name].side)
+    return kept.make(ctx, model, count, tactic or saved_tactic, side or templates.saved(ctx)[model.name].side)
 
 
 def use_template(ctx: CommandContext, typed: str, count: int, tactic: Tactic | None, side: str | None) -> Reply:
-    require_gm(ctx)
     model, saved_tactic = templates.template_named(ctx, typed)
-    side = side or ctx.campaign.templates[model.name].side
+    side = side or templates.saved(ctx)[model.name].side
     roster.add_npcs(ctx.scene, model, count, tactic or saved_tactic, side, renumber=True)
     return Reply(f"Added from the template {bold(model.name)}.")
 
 
 def _caution(ctx: CommandContext, name: str) -> str:
-    """A line to say that this is somebody new, if the GM may have meant somebody whom she has had before."""
+    """A line to say that this is somebody new, if the GM may have meant an earlier NPC."""
     if alike := names.word_matches(name, kept.current(ctx), lambda sheet: sheet.name):
         return f"\n**This is somebody new.** If you meant {bold(alike[0].name)}, use /gm undo and give the whole name."
     scene = ctx.scene
     latest = [c.name for c in scene.fight.combatants if c.sheet.is_npc] if scene.fight else []
     if names.exact_matches(name, latest, str):
         advice = "To have that one instead, use /gm undo and then `/npc keep`."
-    elif names.exact_matches(name, ctx.people.earlier_npcs, str):
+    elif names.exact_matches(name, ctx.state(kept.EarlierNpcs).earlier_npcs, str):
         advice = "`/npc keep` makes an NPC last."
     else:
         return ""

@@ -3,24 +3,52 @@
 from collections.abc import Mapping
 
 from bot.features.characters import characters
-from bot.referee import naming, secrecy
-from bot.referee.authority import is_gm, require_gm
+from bot.features.secrecy import secrecy
+from bot.referee import naming
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import Habits
-from bot.voice.boards import state_of
+from bot.referee.documents import CampaignNotes, CampaignSettings
+from bot.voice.boards import state_of, summary
 from bot.voice.markup import bold, plain, small
 from bot.voice.markup import names as in_words
 from bot.voice.messages import Reply
 from rules import names, roster
+from rules.events import Ended
 from rules.refusal import Refused
 from rules.scene import Scene
-from rules.state import Sheet, Tactic, copied
+from rules.state import Data, Sheet, Tactic, copied
 
 MOST_KEPT = 50
 # So many of those most lately dropped are still stored, for undo.
 MOST_DROPPED = 50
 
 _HOW_TO_BRING = "`/npc add` with just the name brings a kept NPC into a fight."
+_NAMES_REMEMBERED = 100
+
+
+class Habits(Data, kw_only=True):
+    """How a kept NPC enters a fight. None is the usual."""
+
+    tactic: Tactic | None = None
+    side: str | None = None
+
+
+class KeptNpcs(CampaignSettings, kw_only=True):
+    """Kept NPCs are among the characters, and dropped ones among the retired. These are by id."""
+
+    npc_habits: dict[str, Habits] = {}
+    dropped_npcs: list[str] = []
+
+
+class EarlierNpcs(CampaignNotes, kw_only=True):
+    # The names of the latest fights' NPCs.
+    earlier_npcs: list[str] = []
+
+
+def remember_names(ctx: CommandContext, ended: Ended) -> None:
+    """Note a finished fight's NPCs, so that a GM who makes a fresh one under one of their names can be told."""
+    state, latest = ctx.state(EarlierNpcs), dict.fromkeys(c.name for c in ctx.latest.fight.combatants if c.sheet.is_npc)
+    state.earlier_npcs = [*(name for name in state.earlier_npcs if name not in latest), *latest][-_NAMES_REMEMBERED:]
 
 
 def called(ctx: CommandContext, name: str) -> Sheet | None:
@@ -33,18 +61,18 @@ def current(ctx: CommandContext) -> list[Sheet]:
 
 
 def habits_of(ctx: CommandContext, sheet: Sheet) -> Habits:
-    return ctx.campaign.npc_habits.get(sheet.id, Habits())
+    return ctx.state(KeptNpcs).npc_habits.get(sheet.id, Habits())
 
 
 def set_habits(ctx: CommandContext, sheet: Sheet, tactic: Tactic | None, side: str | None) -> None:
-    """None leaves either as it is. The usual ones are not stored."""
+    """Set a kept NPC's tactic and side. None leaves either as it is."""
     old = habits_of(ctx, sheet)
     tactic, side = tactic or old.tactic, side_named(ctx, side) or old.side
     habits = Habits(tactic=None if tactic == "grudge" else tactic, side=None if side == ctx.game.npc_side else side)
     if habits == Habits():
-        ctx.campaign.npc_habits.pop(sheet.id, None)
+        ctx.state(KeptNpcs).npc_habits.pop(sheet.id, None)
     else:
-        ctx.campaign.npc_habits[sheet.id] = habits
+        ctx.state(KeptNpcs).npc_habits[sheet.id] = habits
 
 
 def side_named(ctx: CommandContext, typed: str | None) -> str | None:
@@ -68,19 +96,18 @@ def make(ctx: CommandContext, model: Sheet, count: int, tactic: Tactic | None, s
         sheet = copied(model)
         sheet.id, sheet.name = ctx.new_id(), name
         _admit(ctx, sheet, tactic, side)
-    secrecy.prepare(ctx, f"the making of {names.listed(made, most=3)}")
+    ctx.describe(f"the making of {names.listed(made, most=3)}", privacy="preparation")
     lines = [f"There is no fight here, so I have kept {in_words(made)} for later, and posted nothing."]
     return Reply("\n".join([*lines, _particulars(ctx, sheet), small(_HOW_TO_BRING)]))
 
 
 def change_habits(ctx: CommandContext, sheet: Sheet, tactic: Tactic | None, side: str | None) -> Reply:
     set_habits(ctx, sheet, tactic, side)
-    secrecy.prepare(ctx, f"the change to {sheet.name}")
+    ctx.describe(f"the change to {sheet.name}", privacy="preparation")
     return Reply(f"From now on, {bold(sheet.name)}: {_particulars(ctx, sheet)}.")
 
 
 def keep(ctx: CommandContext, typed: str) -> Reply:
-    require_gm(ctx)
     if (already := called(ctx, typed)) and not ctx.latest.fight.get(already.id):
         raise Refused(f"An NPC called {already.name} is kept already. /npc list shows them all.")
     place = naming.ever_in_fight(ctx, typed)[0]
@@ -92,25 +119,24 @@ def keep(ctx: CommandContext, typed: str) -> Reply:
     is_later = place.id in ctx.retired and not ctx.scene.has_live_fight
     sheet = copied(ctx.retired[place.id] if is_later else place.sheet)
     _admit(ctx, sheet, place.tactic, place.side)
-    ctx.people.met[sheet.id] = place.name
-    secrecy.prepare(ctx, f"the keeping of {sheet.name}")
+    ctx.state(secrecy.Appearances).met[sheet.id] = place.name
+    ctx.describe(f"the keeping of {sheet.name}", privacy="preparation")
     return Reply(f"{bold(sheet.name)} is kept: {_state(ctx, sheet)}. Nothing is posted.\n{small(_HOW_TO_BRING)}")
 
 
-def drop(ctx: CommandContext, typed: str) -> Reply:
-    require_gm(ctx)
-    scene, campaign = ctx.scene, ctx.campaign
-    sheet = scene.at_hand(names.pick(typed, current(ctx), lambda sheet: sheet.name, "kept NPC"))
-    used = [name for name, foes in campaign.encounters.items() if any(foe.kept == sheet.id for foe in foes)]
-    if used:
-        raise Refused(f"{sheet.name} is wanted for {names.listed(used)}. /encounter delete takes an NPC out of one.")
+def named(ctx: CommandContext, typed: str) -> Sheet:
+    return ctx.scene.at_hand(names.pick(typed, current(ctx), lambda sheet: sheet.name, "kept NPC"))
+
+
+def drop(ctx: CommandContext, sheet: Sheet) -> Reply:
+    scene, state = ctx.scene, ctx.state(KeptNpcs)
     ctx.retired[sheet.id] = scene.cast.pop(sheet.id)
-    campaign.npc_habits.pop(sheet.id, None)
-    dropped = [*(key for key in campaign.dropped_npcs if key in ctx.retired and key != sheet.id), sheet.id]
-    campaign.dropped_npcs = dropped[-MOST_DROPPED:]
+    state.npc_habits.pop(sheet.id, None)
+    dropped = [*(key for key in state.dropped_npcs if key in ctx.retired and key != sheet.id), sheet.id]
+    state.dropped_npcs = dropped[-MOST_DROPPED:]
     for key in dropped[:-MOST_DROPPED]:
         del ctx.retired[key]
-    secrecy.prepare(ctx, f"the dropping of {sheet.name}")
+    ctx.describe(f"the dropping of {sheet.name}", privacy="preparation")
     stays = ", but stays in this fight" if scene.place_of(sheet) else ""
     return Reply(f"{bold(sheet.name)} is no longer kept{stays}. /gm undo takes that back.")
 
@@ -118,7 +144,7 @@ def drop(ctx: CommandContext, typed: str) -> Reply:
 def bring_in(
     ctx: CommandContext, scene: Scene, sheet: Sheet, count: int, tactic: Tactic | None, side: str | None
 ) -> None:
-    """One is the NPC itself, as it now is. Several are unhurt copies, which are not kept."""
+    """Add a kept NPC to the scene's fight: the NPC itself, or with a `count` above 1 unhurt copies."""
     habits = habits_of(ctx, sheet)
     tactic, side = tactic or habits.tactic, side or habits.side
     if count > 1:
@@ -130,9 +156,9 @@ def bring_in(
 def enter(ctx: CommandContext, sheet: Sheet, count: int, tactic: Tactic | None, side: str | None) -> Reply:
     bring_in(ctx, ctx.scene, sheet, count, tactic, side)
     if count > 1:
-        ctx.label = "the adding of enemies"
+        ctx.describe("the adding of enemies")
         return Reply(f"Added: {count} unhurt copies of {bold(sheet.name)}, who stays as before.")
-    ctx.label = f"the arrival of {sheet.name}"
+    ctx.describe(f"the arrival of {sheet.name}", actor=sheet.id)
     place = ctx.scene.live[sheet.id]
     terms = f"Side: {plain(place.side)} · tactic: {place.tactic}"
     return Reply(f"{bold(sheet.name)} is in, as kept: {_state(ctx, place.sheet)}.\n{small(terms)}")
@@ -144,12 +170,11 @@ def _state(ctx: CommandContext, sheet: Sheet) -> str:
 
 def _particulars(ctx: CommandContext, sheet: Sheet) -> str:
     habits = habits_of(ctx, sheet)
-    parts = (characters.summary(ctx, sheet), habits.tactic, habits.side and f"side: {habits.side}")
+    parts = (summary(ctx.game, sheet), habits.tactic, habits.side and f"side: {habits.side}")
     return plain(" · ".join(filter(None, parts)))
 
 
 async def list_all(ctx: CommandContext) -> Reply:
-    require_gm(ctx)
     scene, sheets, lines = ctx.scene, await characters.current_sheets(ctx), []
     unmet = {sheet.id for sheet in secrecy.unmet(ctx)}
     for sheet in (sheets[sheet.id] for sheet in scene.kept):

@@ -45,6 +45,7 @@ def ask_odds(
 @commands.slash(
     "fight fair",
     "GM: play the set-up a thousand times, to see who is likely to win",
+    only="gm",
     reads=True,
     started_by=("Who would start it; by default, the enemy", completers.COMBATANT),
     jump="The enemy would get the jump, and go first",

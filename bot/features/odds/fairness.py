@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.features.approval import approval
 from bot.features.encounters import encounters, foes
 from bot.features.odds import fairness_report, rehearser
 from bot.interactions.routes import Answers, Routes
-from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.documents import raw
 from bot.voice.markup import bold, names
@@ -87,7 +87,6 @@ class Asked(NamedTuple):
 
 
 def ask(ctx: CommandContext, asked: Asked) -> Reply:
-    require_gm(ctx)
     if ctx.scene.live.under_way:
         raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")
     at = ctx.latest.at
@@ -103,7 +102,7 @@ async def ask_of_encounter(ctx: CommandContext, typed: str, asked: Asked) -> Rep
     foes.bring_in(ctx, scene, name)
     unable = []
     for sheet in [sheet for sheet in scene.cast.values() if not sheet.is_npc]:
-        if sheet.id in ctx.campaign.unapproved or not roster.is_fit(scene, sheet):
+        if sheet.id in approval.unapproved(ctx) or not roster.is_fit(scene, sheet):
             unable.append(sheet.name)
         else:
             roster.join(scene, sheet)
@@ -136,7 +135,7 @@ def _rehearse(ctx: CommandContext, scene: Scene, asked: Asked, heading: str, row
     return Reply(later=rehearse)
 
 
-@routes.on("fair", reads=True)
+@routes.on("fair", only="gm", reads=True)
 def ask_from_lobby(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     if ctx.latest.id != pressed.fight:
         raise Refused("That fight is over. Use /fight fair for the one that is being set up.")

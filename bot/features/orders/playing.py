@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from bot.features.approval.approval import require_approved
 from bot.features.orders import standing, treatments
 from bot.referee import naming
-from bot.referee.authority import STALE, is_gm, may_act_for, require_approved, require_gm
+from bot.referee.authority import STALE, is_gm, may_act_for, require
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Button, Reply, in_rows
@@ -61,7 +62,8 @@ def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
         ctx.game.declare(scene, actor, order)
     if actor.sheet.player == ctx.user:
         actor.tactic = None
-    ctx.label = f"the order for {actor.name}"
+    cues = tuple(str(step.options["words"]) for step in (order, *order.steps) if "words" in step.options)
+    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id, cues=cues)
     wasted = order.action == "attack" and bool(order.willpower) and not ctx.game.useful_willpower(scene, actor, order)
     if wasted:
         order.willpower = None
@@ -78,11 +80,11 @@ def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     if caution := stunts.caution(scene, actor, given.action):
         said += f" But {plain(caution)}"
     reply = Reply(f"Noted: {bold(actor.name)} will {plain(orders.in_words(scene, order))}.{said}")
-    reply.after_play = partial(_finish_receipt, ctx, actor, order, reply)
+    reply.later = partial(_finish_receipt, ctx, actor, order, reply)
     return reply
 
 
-def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: Reply) -> None:
+async def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: Reply) -> Reply:
     """Add what is known only once the fight has played on."""
     is_waiting = actor.order is order
     if not is_waiting:
@@ -98,7 +100,8 @@ def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, reply: 
     buttons = standing.stop_buttons(ctx, actor.sheet)
     if is_waiting and order.action != "other":
         buttons.insert(0, Button("Edit words" if order.text else "Write words", ctx.latest.at.then("reword", actor.id)))
-    reply.rows = [*in_rows(buttons), *reply.rows]
+    reply.rows = in_rows(buttons)
+    return reply
 
 
 def heal(
@@ -124,13 +127,13 @@ def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
     if given.text:
         scene.tell(Spoke(medic.name, given.text))
     ctx.game.heal(scene, medic, patient, given)
-    ctx.label = f"the healing of {patient.name} by {medic.name}"
+    ctx.describe(f"the healing of {patient.name} by {medic.name}", actor=medic.id)
     return treatments.receipt(ctx, medic, patient)
 
 
 def hang_back(ctx: CommandContext, actor: Combatant) -> Reply:
     orders.hang_back(ctx.scene, actor)
-    ctx.label = f"the hanging back of {actor.name}"
+    ctx.describe(f"the hanging back of {actor.name}", actor=actor.id)
     return Reply(f"{bold(actor.name)} will hear the others first. I shall ping you when it is your turn.")
 
 
@@ -140,11 +143,11 @@ def answer(ctx: CommandContext, key: str, choice: str) -> Reply:
     if ask is None:
         raise Refused(STALE)
     if ask.gm:
-        require_gm(ctx)
+        require(ctx, "gm")
     elif ask.who and not may_act_for(ctx, fight[ask.who].sheet):
         raise Refused(
             f"That is asked of {fight[ask.who].name}, who is not your character. /waiting says what waits on you."
         )
     orders.answer(ctx.scene, ask, choice)
-    ctx.label = f"the answer for {fight[ask.who].name}" if ask.who else f"“{ask.choices[choice]}”"
+    ctx.describe(f"the answer for {fight[ask.who].name}" if ask.who else f"“{ask.choices[choice]}”", actor=ask.who)
     return Reply(f"Noted: {plain(ask.choices[choice])}.")

@@ -63,7 +63,7 @@ def stop(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     sheet = ctx.scene.at_hand(naming.sheet_by_id(ctx, pressed.args[0]))
     if not reminder(ctx, sheet):
         raise Refused(f"That standing order has ended already. /orders shows any others of {sheet.name}.")
-    ctx.label = f"a change to the standing orders of {sheet.name}"
+    ctx.describe(f"a change to the standing orders of {sheet.name}", actor=sheet.id)
     sheet.standing.keep = None
     if _is_set_to_flee(ctx, sheet):
         sheet.standing.flee_when_hurt = False
@@ -85,7 +85,7 @@ def show(ctx: CommandContext, sheet: Sheet) -> Reply:
 
 def own(ctx: CommandContext, as_: str | None) -> Sheet:
     sheet = ctx.scene.at_hand(naming.character(ctx, as_))
-    ctx.label = f"a change to the standing orders of {sheet.name}"
+    ctx.describe(f"a change to the standing orders of {sheet.name}", actor=sheet.id)
     return sheet
 
 

@@ -3,10 +3,9 @@
 from bot.features.orders import actors, standing
 from bot.interactions.routes import Answers, Routes
 from bot.interactions.slash import ChosenMessage
-from bot.referee import naming
+from bot.referee import history, naming
 from bot.referee.authority import STALE, is_gm, require_live
 from bot.referee.context import CommandContext
-from bot.store.queries import log
 from bot.voice import prompts
 from bot.voice.markup import bold, plain
 from bot.voice.messages import Button, ComponentId, Form, FormField, Reply, in_rows
@@ -61,7 +60,7 @@ def reword(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
     actor = _with_an_order(ctx, pressed)
     earlier, text = actor.coming_words, names.clean_prose(answers.get("text"))
     orders.reword(actor, earlier if text == earlier.text else Words(text=text, author=ctx.user if text else None))
-    ctx.label = f"the order for {actor.name}"
+    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id)
     assert actor.coming_order is not None
     intent = plain(orders.in_words(ctx.scene, actor.coming_order))
     again = Button("Edit words" if text else "Write words", pressed.then("reword", actor.id))
@@ -71,9 +70,8 @@ def reword(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
 
 
 async def _returned(ctx: CommandContext, key: str) -> list[WordsReturned]:
-    record = await log.by_key(ctx.connection, ctx.campaign_id, key)
-    happened = ctx.catalogue.events.decode(record.events) if record else []
-    if not (hers := [event for event in happened if isinstance(event, WordsReturned) and event.author == ctx.user]):
+    found = (await history.by_keys(ctx, key)).of(WordsReturned)
+    if not (hers := [moment.event for moment in found if moment.event.author == ctx.user]):
         raise Refused("None of those words are yours. Only their author can read them here.")
     return hers
 
@@ -138,7 +136,7 @@ def _set_draft(ctx: CommandContext, actor: Combatant, words: Words) -> Reply:
     scene, at = ctx.scene, ctx.latest.at
     orders.require_able(scene, actor)
     actor.draft = words
-    ctx.label = f"the order for {actor.name}"
+    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id)
     lines = [f"{'Your post goes' if words.link else 'Those words go'} with the next turn of {bold(actor.name)}."]
     rows, order = [], actor.coming_order
     if order:

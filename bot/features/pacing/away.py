@@ -1,8 +1,7 @@
 """Going away and coming back, at a player's or a GM's word."""
 
 from bot import durations
-from bot.referee import absence
-from bot.referee.authority import require_gm
+from bot.features.absence import absence
 from bot.referee.context import CommandContext
 from bot.voice.markup import mention, when
 from bot.voice.messages import Reply
@@ -10,11 +9,9 @@ from rules.refusal import Refused
 
 
 def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Reply:
-    """`span` is a length of time, or "back". Only a GM may leave it out, for "until her next command"."""
-    if player is not None and player != ctx.user:
-        require_gm(ctx)
+    """Mark a player away for a length of time, or "back". With no `span` it lasts until the player's next command."""
     player = player or ctx.user
-    if player not in ctx.people.gms and not any(sheet.player == player for sheet in ctx.scene.everyone()):
+    if player not in ctx.gms and not any(sheet.player == player for sheet in ctx.scene.everyone()):
         raise Refused(f"Only those who play in {ctx.campaign.name} can be away from it. /character list names them.")
     if span is not None and span.strip().lower() in ("back", "none", "off"):
         if player in ctx.scene.absent:
@@ -22,6 +19,7 @@ def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Re
         elif not ctx.scene.events:
             who = "You are" if player == ctx.user else "That player is"
             raise Refused(f"{who} not marked away. Give a time, such as 3d, to go away.")
+        ctx.describe(kind="return" if player == ctx.user else "command")
         return Reply(f"{mention(player)} is back on the register.")
     until = None
     if span is not None:

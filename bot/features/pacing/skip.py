@@ -1,7 +1,6 @@
 """/gm skip: what the deadline would do, done now."""
 
 from bot.features.rolls import call_state, calling
-from bot.referee.authority import require_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Result
 from bot.voice.messages import Reply
@@ -11,7 +10,6 @@ from rules.refusal import Refused
 
 async def skip(ctx: CommandContext) -> Result:
     """Calls for rolls come first, so that one skip does not play a round as well."""
-    require_gm(ctx)
     if calls := await call_state.open_here(ctx):
         return await calling.skip(ctx, calls)
     fight = ctx.scene.live

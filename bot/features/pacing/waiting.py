@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from msgspec import DecodeError
 
+from bot.features.approval.requests import Requests
 from bot.features.rolls import waiting as calls_for_rolls
 from bot.referee.context import CommandContext
-from bot.referee.documents import CampaignPeople, decode
+from bot.referee.documents import Staff, decode
 from bot.referee.fight_record import FightRecord, open_row
 from bot.referee.timing import clock
 from bot.store.queries import games
@@ -27,16 +28,16 @@ async def waiting(ctx: CommandContext) -> Reply:
         # A GM may have hundreds, and other commands must not wait for them all.
         await asyncio.sleep(0)
         try:
-            campaign, people, record = open_row(row)
+            campaign, gms, record = open_row(row)
         except DecodeError:
             damaged.append(
                 f"I cannot read my record of the fight in <#{row.fight.channel_id}>. Use /fight status there."
             )
             continue
         clock.allow_for_outage(record, campaign.calendar)
-        fight, runs_it = record.fight, ctx.user in people.gms
+        fight, runs_it = record.fight, ctx.user in gms
         where = f"- {bold(fight.name)} in <#{row.fight.channel_id}>"
-        wanted = [] if fight.paused else record.wanted(people)
+        wanted = [] if fight.paused else record.wanted(gms)
         for one in (one for one in wanted if ctx.user in one.users):
             what = f"an order for {one.name}" if one.ask.kind == "order" else one.ask.question
             mine.append(
@@ -53,14 +54,14 @@ async def waiting(ctx: CommandContext) -> Reply:
 
 
 async def _approvals(ctx: CommandContext) -> list[str]:
-    """For a GM, the channels in which a sheet waits for her."""
+    """For a GM, the channels in which a sheet waits for approval."""
     lines = []
     for row in await games.campaigns_on(ctx.connection, ctx.request.guild):
         if str(ctx.user) not in row.staff:
             continue
         with suppress(DecodeError):
-            people = decode(row.staff, CampaignPeople)
-            channels = {post.channel for post in people.approval_posts.values() if ctx.user in people.gms}
+            requests = decode(row.staff, Requests).approval_requests.values()
+            channels = {one.channel for one in requests} if ctx.user in decode(row.staff, Staff).gms else set()
             lines += [f"- In <#{channel}>: a sheet to approve" for channel in channels]
     return lines
 

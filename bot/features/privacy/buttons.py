@@ -1,13 +1,10 @@
-"""What /privacy says, and its buttons. They only read the channel's campaign, so a barred member can use them."""
-
-from functools import partial
+"""What /privacy says, and its buttons. None is a command of the channel's campaign, so a barred member can use them."""
 
 from bot.features.campaigns import campaigns
 from bot.features.privacy import export, forgetting
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Invocation
 from bot.referee.context import CommandContext
-from bot.referee.referee import Referee
-from bot.referee.request import Handled
 from bot.settings import Settings
 from bot.voice.markup import counted, names
 from bot.voice.messages import Button, ComponentId, Reply
@@ -36,9 +33,9 @@ def notice(settings: Settings) -> Reply:
     return Reply("\n".join(lines), [buttons])
 
 
-@routes.on("mydata", reads=True)
-def export_data(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
-    return Handled(Reply(), afterwards=partial(export.export, guild=ctx.request.guild, member=ctx.user))
+@routes.on("mydata", prepares=True)
+async def export_data(invocation: Invocation, pressed: ComponentId, answers: Answers) -> Reply:
+    return await export.export(invocation.referee, invocation.request.guild, invocation.interaction.user.id)
 
 
 @routes.on("forgetme", reads=True)
@@ -52,19 +49,17 @@ async def ask_first(ctx: CommandContext, pressed: ComponentId, answers: Answers)
         f"- {_OUT_OF_REACH}",
     ]
     found = (await campaigns.on_server(ctx)).values()
-    if alone := [campaign.name for campaign, people in found if people.gms == [ctx.user]]:
+    if alone := [campaign.name for campaign, gms in found if gms == [ctx.user]]:
         lines.append(f"- **{names(alone, most=6)} will have no GM.** Use `/campaign add-gm` first, or a manager must.")
     buttons = [Button("Erase it", ComponentId("forgotten"), "danger"), Button("Keep it", ComponentId("dismiss"))]
     return Reply("\n".join(lines), [buttons])
 
 
-@routes.on("forgotten", reads=True)
-def erase(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
-    request, member = ctx.request, ctx.user
-
-    async def forget(referee: Referee) -> Reply:
-        if not await forgetting.forget(referee, [request.guild], member, {request.user_name, request.display_name}):
-            return Reply("I found nothing about you on this server.")
-        return Reply(f"You are forgotten on this server. If you play again, it is as a newcomer. {_OUT_OF_REACH}")
-
-    return Handled(Reply(), afterwards=forget)
+@routes.on("forgotten", prepares=True)
+async def erase(invocation: Invocation, pressed: ComponentId, answers: Answers) -> Reply:
+    request, member = invocation.request, invocation.interaction.user.id
+    if not await forgetting.forget(
+        invocation.referee, [request.guild], member, {request.user_name, request.display_name}
+    ):
+        return Reply("I found nothing about you on this server.")
+    return Reply(f"You are forgotten on this server. If you play again, it is as a newcomer. {_OUT_OF_REACH}")

@@ -9,10 +9,12 @@ from typing import Any
 import msgspec
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.features.privacy.authorship import Authorship, Json, trace
-from bot.referee import barring
-from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
+from bot.features.absence.absence import Absences
+from bot.features.bars.barred import Bars
+from bot.features.privacy.authorship import Authorship, trace
+from bot.referee.documents import Campaign, CharacterRecord, Staff, decode
 from bot.referee.fight_record import FightRecord
+from bot.referee.history import what
 from bot.referee.referee import Referee
 from bot.store.queries import games, members, portraits
 from bot.store.rows import CampaignRow
@@ -23,6 +25,7 @@ from rules.ruleset import RuleSet
 from rules.state import Combatant, Sheet
 
 VERSION = 1
+Json = dict[str, Any]
 
 
 async def export(referee: Referee, guild: int, member: int) -> Reply:
@@ -32,12 +35,13 @@ async def export(referee: Referee, guild: int, member: int) -> Reply:
         forms = [decode(body, Form) for body in await members.forms_of(connection, guild, member)]
     for campaign in campaigns:
         async with database.reading() as connection:
-            row = await members.campaign_row(connection, campaign)
-            if row is None or not (_is_barred(row, member) or await members.may_be_in(connection, campaign, member)):
+            if (stored := await games.campaign_at(connection, campaign)) is None:
                 continue
-        authorship = await trace(database, campaign, member)
+            if not (_is_barred(row := stored[0], member) or await members.may_be_in(connection, campaign, member)):
+                continue
+        authorship = await trace(referee, campaign, member)
         async with database.reading() as connection:
-            part = await _part(connection, row, authorship) | await asyncio.to_thread(_history, authorship)
+            part = await _part(connection, row, member) | await asyncio.to_thread(_history, authorship)
         if any(part.values()):
             found.append({"name": decode(row.body, Campaign).name, **part})
     whole = {
@@ -58,14 +62,12 @@ def _time(moment: int | None) -> str | None:
 
 
 def _is_barred(row: CampaignRow, member: int) -> bool:
-    people = decode(row.staff, CampaignPeople)
-    return member in people.barred or barring.fingerprint(row.id, member) in people.barred_forgotten
+    return decode(row.staff, Bars).has(row.id, member)
 
 
-async def _part(connection: AsyncConnection, row: CampaignRow, authorship: Authorship) -> Json:
-    """Her part in the campaign as it stands."""
-    member, people = authorship.member, decode(row.staff, CampaignPeople)
-    game, presence = GAMES[decode(row.body, Campaign).ruleset], people.presence.get(member)
+async def _part(connection: AsyncConnection, row: CampaignRow, member: int) -> Json:
+    """The member's part in the campaign as it stands."""
+    game, presence = GAMES[decode(row.body, Campaign).ruleset], decode(row.staff, Absences).presence.get(member)
     stored = [decode(character.body, CharacterRecord) for character in await games.cast(connection, row.id)]
     sheets: dict[str, Sheet] = {}
     retired, waiting = set(), []
@@ -78,10 +80,10 @@ async def _part(connection: AsyncConnection, row: CampaignRow, authorship: Autho
         with suppress(msgspec.DecodeError):
             present = FightRecord.of(found.fight, game).fight.present if found else []
             sheets |= {c.id: c.sheet for c in present if c.id in sheets}
-            waiting += [words for c in present for words in _waiting(c, fight, authorship)]
+            waiting += [words for c in present for words in _waiting(c, member)]
     faces = await portraits.by_name(connection, {key: key for key in sheets})
     return {
-        "gm": member in people.gms,
+        "gm": member in decode(row.staff, Staff).gms,
         "barred": _is_barred(row, member),
         "absence": presence and {"away": presence.away, "until": _time(presence.until), "missed": presence.missed},
         "characters": [_character(game, s, s.id in retired, faces.get(s.id)) for s in sheets.values()],
@@ -89,12 +91,10 @@ async def _part(connection: AsyncConnection, row: CampaignRow, authorship: Autho
     }
 
 
-def _waiting(combatant: Combatant, fight: str, authorship: Authorship) -> list[Json]:
-    """Her words that have yet to be posted."""
-    unsigned = authorship.member if authorship.speaks_for(fight, combatant.name) else None
+def _waiting(combatant: Combatant, member: int) -> list[Json]:
+    """The member's words for this combatant that have yet to be posted."""
     parts = (part for part in msgspec.to_builtins(combatant).values() if isinstance(part, dict) and part.get("text"))
-    hers = [part["text"] for part in parts if part.get("author", unsigned) == authorship.member]
-    return [{"as": combatant.name, "text": text} for text in hers]
+    return [{"as": combatant.name, "text": part["text"]} for part in parts if part.get("author") == member]
 
 
 def _character(game: RuleSet[Any, Any], sheet: Sheet, retired: bool, png: bytes | None) -> Json:
@@ -109,24 +109,20 @@ def _character(game: RuleSet[Any, Any], sheet: Sheet, retired: bool, png: bytes 
 
 def _history(authorship: Authorship) -> Json:
     words, received = [], []
-    for writing in authorship.writings:
-        record, event = writing.record, writing.event
-        entry = {
-            "at": _time(record.at),
-            "channel": str(record.channel_id),
-            "as": event.get("who"),
-            "text": writing.text,
-        }
-        if event.get("to") == authorship.member:
+    for moment in authorship.writings:
+        record, event, to = moment.record, moment.event, getattr(moment.event, "to", None)
+        speaker = getattr(event, "who", None)
+        entry = {"at": _time(record.at), "channel": str(record.channel_id), "as": speaker, "text": event.prose}
+        if to == authorship.member:
             received.append(entry)
         else:
-            words.append(entry | ({"whispered-to": str(event["to"])} if "to" in event else {}))
+            words.append(entry | ({"whispered-to": str(to)} if to is not None else {}))
     return {
-        "usernames": sorted(authorship.usernames | authorship.rolled_as),
+        "usernames": sorted(authorship.usernames),
         "words": words,
         "whispers-received": received,
         "cues": sorted(authorship.cues),
-        "commands": [{"at": _time(c.at), "channel": str(c.channel_id), "what": c.label} for c in authorship.commands],
+        "commands": [{"at": _time(c.at), "channel": str(c.channel_id), "what": what(c)} for c in authorship.commands],
     }
 
 

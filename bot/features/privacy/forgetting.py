@@ -1,7 +1,7 @@
 """Erasing a member from a server.
 
 It is done in many short transactions, so that other commands go on. The records are rewritten last, and from the
-newest back, since they say which words are hers: an erasure that is cut short can simply be asked for again.
+newest back, since they say which words to look for: an erasure that is cut short can simply be asked for again.
 """
 
 import asyncio
@@ -13,12 +13,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.privacy.authorship import Authorship, trace
 from bot.features.privacy.scrubbing import Scrubber
-from bot.referee import barring
 from bot.referee.context import CommandContext
-from bot.referee.documents import FORGOTTEN, CampaignPeople, CharacterRecord, decode, encode
+from bot.referee.documents import FORGOTTEN, CharacterRecord, Staff, decode, encode
 from bot.referee.referee import Referee, own_request
 from bot.referee.request import Handled
-from bot.store.queries import called_rolls, deliveries, games, members, outbox, portraits
+from bot.store.queries import games, log, members, outbox
 from bot.store.queries.members import Place
 from bot.voice import table_events
 from bot.voice.messages import Reply
@@ -30,7 +29,7 @@ _NO_GM = "This campaign has no GM now. A member with Manage Server can name one,
 
 
 async def forget(referee: Referee, servers: Iterable[int], member: int, names: Collection[str] = ()) -> int:
-    """Returns on how many of the servers anything of hers was found. `names` are what Discord now calls her."""
+    """Erase a member, and return on how many of the servers anything was found. `names` are the member's on Discord."""
     found = sum([await _forget_on(referee, guild, member, names) for guild in servers])
     if found:
         async with referee.database.writing() as connection:
@@ -46,7 +45,7 @@ async def _forget_on(referee: Referee, guild: int, member: int, names: Collectio
         async with database.reading() as connection:
             if not await members.may_be_in(connection, campaign, member):
                 continue
-        authorship = await trace(database, campaign, member)
+        authorship = await trace(referee, campaign, member)
         scrubber = await asyncio.to_thread(Scrubber, authorship, names)
         found |= await _Erasure(referee, guild, campaign, authorship, scrubber).run()
     async with database.writing() as connection:
@@ -54,7 +53,7 @@ async def _forget_on(referee: Referee, guild: int, member: int, names: Collectio
 
 
 class _Erasure:
-    """Of one member from one campaign."""
+    """The erasing of one member from one campaign."""
 
     def __init__(self, referee: Referee, guild: int, campaign: str, authorship: Authorship, scrubber: Scrubber) -> None:
         self._referee, self._database, self._guild, self._campaign = referee, referee.database, guild, campaign
@@ -66,7 +65,7 @@ class _Erasure:
         self._was_gm = False
 
     async def run(self) -> bool:
-        await self._remove_portraits()
+        await self._run_erasers()
         async with self._database.reading() as connection:
             fights = await members.fight_ids(connection, self._campaign)
         for fight in fights:
@@ -81,54 +80,51 @@ class _Erasure:
 
     @asynccontextmanager
     async def _locked(self) -> AsyncIterator[AsyncConnection]:
-        """A transaction that holds the campaign, and knows of any words of hers that have been posted meanwhile."""
+        """A transaction that holds the campaign, and knows of what has been recorded meanwhile."""
         async with self._database.writing() as connection:
             await games.lock_campaign(connection, self._campaign)
             if newer := await members.record_ids(connection, self._campaign, after=self._authorship.last_read):
-                self._authorship.read(await members.whole_records(connection, newer))
+                self._authorship.read(await log.find(connection, self._campaign, ids=newer))
                 self._scrubber.catch_up()
             yield connection
 
-    async def _remove_portraits(self) -> None:
+    async def _run_erasers(self) -> None:
+        """Note the member's characters, and let each feature erase what the scrubbing of JSON would not."""
         async with self._locked() as connection:
             for row in await games.cast(connection, self._campaign):
                 if decode(decode(row.body, CharacterRecord).sheet, Sheet).player == self._member:
                     self._characters.append(row.id)
-                    await portraits.remove(connection, row.id)
+            for erase in self._referee.hooks.erasers:
+                await erase(connection, self._campaign, self._member)
 
     async def _scrub_fight(self, fight: str) -> None:
         async with self._locked() as connection:
             if (stored := await games.fight(connection, fight)) is None:
                 return
             row = stored.fight
-            state, office = await asyncio.to_thread(self._scrubbed_fight, fight, row.state, row.office)
+            state, office = await asyncio.to_thread(list, map(self._scrubber.document, (row.state, row.office)))
             if (state, office) == (row.state, row.office):
                 return
             self._found = True
             await games.update_fight(connection, fight, state=state, office=office)
             if state != row.state and await members.is_latest(connection, fight):
                 self._changed.add(row.channel_id)
-                await members.drop_undo(connection, self._campaign, row.channel_id)
-
-    def _scrubbed_fight(self, fight: str, state: str, office: str) -> tuple[str, str]:
-        return self._scrubber.fight(state, fight), self._scrubber.posted(office)
+                await log.drop_undo_in(connection, self._campaign, row.channel_id)
 
     async def _scrub_people(self) -> None:
-        """Her characters are retired, but for those in a fight, which must first let them go."""
+        """Scrub the campaign's row, and retire those of the member's characters who are in no fight."""
         async with self._locked() as connection:
-            if (row := await members.campaign_row(connection, self._campaign)) is None:
+            if (stored := await games.campaign_at(connection, self._campaign)) is None:
                 return
-            people = decode(row.staff, CampaignPeople)
-            self._was_gm = self._member in people.gms
-            if self._member in people.barred:
-                people.barred_forgotten.append(barring.fingerprint(self._campaign, self._member))
+            row = stored[0]
+            self._was_gm = self._member in decode(row.staff, Staff).gms
             if str(self._member) in row.staff:
                 self._found = True
-                await games.update_campaign(connection, row.id, row.body, self._scrubber.document(encode(people)))
+                await games.update_campaign(connection, row.id, row.body, self._scrubber.document(row.staff))
             bodies = {}
             for character in await games.cast(connection, self._campaign):
                 if str(self._member) in character.body:
-                    record = decode(self._scrubber.fight(character.body, ""), CharacterRecord)
+                    record = decode(self._scrubber.document(character.body), CharacterRecord)
                     if decode(record.sheet, Sheet).player == FORGOTTEN:
                         record.retired = record.fighting_in is None
                     bodies[character.id] = encode(record)
@@ -137,7 +133,7 @@ class _Erasure:
                 await games.update_characters(connection, bodies)
 
     async def _play_on(self) -> None:
-        """Any command takes a forgotten member's characters out of a fight, and plays what was waiting for her."""
+        """Give an empty command in each fight, which takes the member's characters out and plays on."""
         async with self._database.reading() as connection:
             live = await members.live_places(connection, self._campaign)
             homes = await games.channels_of(connection, self._campaign)
@@ -146,16 +142,16 @@ class _Erasure:
             places = [Place(home, home) for home in homes[:1]]
         for place in places:
             request = own_request(self._guild, place.channel, place.home, "the leaving of a member")
-            await self._referee.write(request, self._go_on_without_her)
+            await self._referee.write(request, self._go_on_without)
 
-    async def _go_on_without_her(self, ctx: CommandContext) -> Handled:
-        if self._was_gm and not ctx.people.gms:
+    async def _go_on_without(self, ctx: CommandContext) -> Handled:
+        if self._was_gm and not ctx.gms:
             ctx.scene.tell(table_events.Announced(_NO_GM))
-        await called_rolls.wake_open(ctx.connection, self._campaign, ctx.now)
-        return Handled(Reply(), plays_on=self._was_gm or ctx.request.channel in self._changed, due_at=ctx.now)
+        await ctx.wake_deadlines()
+        return Handled(Reply(), plays_on=self._was_gm or ctx.request.channel in self._changed)
 
     async def _drop_undo(self) -> None:
-        """Each step of undo rests on the next, so a channel loses them all if one has anything of hers."""
+        """Drop all of a channel's undo data if any has something of the member's: each step needs the next."""
         async with self._database.reading() as connection:
             steps = await members.undo_steps(connection, self._campaign)
         spoilt = self._changed | {step.channel for step in steps if step.user == self._member}
@@ -167,7 +163,7 @@ class _Erasure:
                     spoilt.add(step.channel)
         for channel in spoilt:
             async with self._locked() as connection:
-                await members.drop_undo(connection, self._campaign, channel)
+                await log.drop_undo_in(connection, self._campaign, channel)
             self._found = True
 
     def _is_in(self, packed: bytes | None) -> bool:
@@ -184,24 +180,24 @@ class _Erasure:
                 for (post, was), body in zip(rows.items(), bodies, strict=True):
                     self._found |= body != was
                     if body is None:
-                        await outbox.remove(connection, post)
+                        await outbox.remove(connection, [post])
                     elif body != was:
-                        await deliveries.amend_post(connection, post, body)
+                        await outbox.amend(connection, post, body)
             after = max(rows)
 
     async def _scrub_records(self, ids: Sequence[int]) -> None:
         async with self._database.writing() as connection:
             await games.lock_campaign(connection, self._campaign)
-            records = await members.whole_records(connection, ids)
+            records = await log.find(connection, self._campaign, ids=ids)
             scrubbed = await asyncio.to_thread(list, map(self._scrubber.record, records))
             for was, now in zip(records, scrubbed, strict=True):
-                # A reply loses its quotations whoever wrote them, so a change in it alone is no sign of her.
+                # A reply loses its quotations whoever wrote them, so a change in it alone is no sign of the member.
                 self._found |= now._replace(reply=was.reply) != was
-            await members.amend_records(connection, [now for now in scrubbed if now not in records])
+            await log.rewrite(connection, [now for now in scrubbed if now not in records])
 
 
 def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
-    """The ids, the newest first."""
+    """The records' ids in batches of a bounded size, the newest first."""
     batch: list[int] = []
     total = 0
     for record in sorted(sizes, reverse=True):

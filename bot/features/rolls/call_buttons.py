@@ -35,11 +35,11 @@ async def roll(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
     """The other arguments are the WP to spend, and the character's id if the button names one."""
     call, (_, willpower, named) = await _open_call(ctx, pressed), pressed.args
     awaited = call.awaited(ctx)
-    hers = [s for s in awaited if (s.id == named and may_act_for(ctx, s) if named else s.player == ctx.user)]
-    if len(hers) == 1:
-        return await calling.answer(ctx, call, hers[0], int(willpower))
-    if hers:
-        rows = [call_posts.roll_buttons(ctx, call, [sheet], sheet) for sheet in hers[:_MOST_OFFERED]]
+    own = [s for s in awaited if (s.id == named and may_act_for(ctx, s) if named else s.player == ctx.user)]
+    if len(own) == 1:
+        return await calling.answer(ctx, call, own[0], int(willpower))
+    if own:
+        rows = [call_posts.roll_buttons(ctx, call, [sheet], sheet) for sheet in own[:_MOST_OFFERED]]
         return Reply("For which of yours? Press **Roll** on the call again for the next.", rows)
     if is_gm(ctx):
         rest = Button("Roll for the rest", ComponentId("rest", args=(call.id,)), "primary")
@@ -50,7 +50,7 @@ async def roll(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
     raise Refused("That call is not for any character of yours. /roll makes a roll of your own.")
 
 
-@routes.on("rest")
+@routes.on("rest", only="gm")
 async def roll_for_the_rest(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Result:
     return await calling.skip(ctx, [await _open_call(ctx, pressed)])
 
@@ -61,7 +61,7 @@ async def show_results(ctx: CommandContext, pressed: ComponentId, answers: Answe
     lines = []
     for answer in (await _call(ctx, pressed)).answers.values():
         if answer.secret is None:
-            lines.append(call_posts.in_full(answer))
+            lines.append(call_posts.answer_in_words(answer, with_dice=True))
         elif secret_rolls.may_read(ctx, answer.secret):
             lines.append(secret_rolls.revealed(answer.secret))
     if not lines:

@@ -1,10 +1,10 @@
 """What a call for rolls posts: itself, edited as people answer; a reminder; and the outcome."""
 
+from bot.features.channel.alerts import reachable
 from bot.features.rolls import narration
 from bot.features.rolls.call_state import Answer, RollsCall
 from bot.referee.context import CommandContext
-from bot.referee.documents import digest, encode
-from bot.referee.posting.alerts import reachable
+from bot.referee.kept_messages import KeptMessages
 from bot.voice.markup import ROOM, bold, length, mention, pages, plain, small, when
 from bot.voice.messages import Button, ComponentId, Post
 from bot.voice.prose import prose
@@ -38,19 +38,18 @@ def _players(ctx: CommandContext, call: RollsCall) -> list[int]:
     return reachable(ctx, (sheet.player for sheet in call.awaited(ctx) if sheet.player))
 
 
-def in_full(answer: Answer) -> str:
+def answer_in_words(answer: Answer, *, with_dice: bool) -> str:
     if answer.event.could_not:
         return narration.could_not_roll(answer.event.who)
-    result, _, dice = answer.passage.partition("\n")
-    cause = narration.CAUSES.get(answer.event.cause)
-    return "\n".join(filter(None, [f"{result} ({cause})" if cause else result, dice]))
+    passage, cause = answer.passage, narration.CAUSES.get(answer.event.cause)
+    dice = small(passage.dice or passage.detail) if with_dice else ""
+    return "\n".join(filter(None, [f"{passage.fact} ({cause})" if cause else passage.fact, dice]))
 
 
 def _fitted(ctx: CommandContext, call: RollsCall, above: list[str], below: list[str]) -> str:
     """The answers between these lines, or as many as one message has room for."""
-    lines = [in_full(call.answers[who]) for who in call.called.asked if who in call.answers]
-    if ctx.campaign.style != "plain":
-        lines = [line.partition("\n")[0] for line in lines]
+    answers = [call.answers[who] for who in call.called.asked if who in call.answers]
+    lines = [answer_in_words(answer, with_dice=ctx.campaign.style == "plain") for answer in answers]
     for kept in range(len(lines), -1, -1):
         more = [small(f"And {len(lines) - kept} more, behind the button.")] if kept < len(lines) else []
         if length(text := "\n".join([*above, *lines[:kept], *more, *below])) <= ROOM:
@@ -69,7 +68,7 @@ def _still_to_roll(ctx: CommandContext, call: RollsCall) -> list[str]:
 
 def _call(ctx: CommandContext, call: RollsCall) -> Post:
     if call.withdrawn:
-        return Post(call.id, small(f"The call to roll {plain(call.called.skill)} has been taken back."))
+        return Post(small(f"The call to roll {plain(call.called.skill)} has been taken back."))
     players = _players(ctx, call)
     heading = " ".join([*map(mention, players), f"Roll {narration.what_is_called(call.called)}, please."])
     above = [heading if call.pending else f"The rolls for {narration.what_is_called(call.called)}:"]
@@ -77,7 +76,8 @@ def _call(ctx: CommandContext, call: RollsCall) -> Post:
     if call.called.text and _is_short(call):
         above.insert(0, prose(call.called.text))
     buttons = [*(roll_buttons(ctx, call, call.awaited(ctx)) if call.pending else []), *_results_button(call)]
-    return Post(call.id, _fitted(ctx, call, above, below), rows=[buttons] if buttons else [])
+    # If it has been deleted, those who have yet to roll still need its buttons.
+    return Post(_fitted(ctx, call, above, below), rows=[buttons] if buttons else [], needed=bool(call.pending))
 
 
 def _is_short(call: RollsCall) -> bool:
@@ -85,41 +85,31 @@ def _is_short(call: RollsCall) -> bool:
     return length(prose(call.called.text)) + 24 * len(call.called.asked) <= _SHORT_PROSE
 
 
-def opening(ctx: CommandContext, call: RollsCall) -> list[Post]:
+def post_new(ctx: CommandContext, call: RollsCall) -> None:
+    for text in pages([prose(call.called.text)]) if call.called.text and not _is_short(call) else []:
+        ctx.post(Post(text))
     post = _call(ctx, call)
-    call.bookkeeping.shown = digest(encode(post))
     post.pings = [player for player in _players(ctx, call) if player != ctx.user]
-    apart = pages([prose(call.called.text)]) if call.called.text and not _is_short(call) else []
-    return [*(Post(ctx.new_id(), text) for text in apart), post]
+    KeptMessages(ctx, call.bookkeeping.messages).show("call", post)
 
 
-def updates(ctx: CommandContext, call: RollsCall, *, has_just_closed: bool, remind: bool) -> list[Post]:
+def update(ctx: CommandContext, call: RollsCall, *, has_just_closed: bool, remind: bool) -> None:
     """Bring the call's post up to date, delete its others that are no longer true, and add any that are due."""
-    bookkeeping, post, posts = call.bookkeeping, _call(ctx, call), []
-    if (shown := digest(encode(post))) != bookkeeping.shown:
-        # If it has been deleted, those who have yet to roll still need its buttons.
-        post.mark, post.replaces, post.needed, bookkeeping.shown = ctx.new_id(), call.id, bool(call.pending), shown
-        posts.append(post)
-    players = _players(ctx, call)
-    if bookkeeping.reminder and (remind or bookkeeping.held or not players):
-        posts.append(Post(ctx.new_id(), replaces=bookkeeping.reminder))
-        bookkeeping.reminder = ""
-    if bookkeeping.outcome and (call.pending or call.withdrawn):
-        posts.append(Post(ctx.new_id(), replaces=bookkeeping.outcome))
-        bookkeeping.outcome = ""
-    if remind and players and (due := bookkeeping.wait.due):
-        bookkeeping.reminder = ctx.new_id()
+    kept, players = KeptMessages(ctx, call.bookkeeping.messages), _players(ctx, call)
+    kept.show("call", _call(ctx, call))
+    if remind or call.bookkeeping.held or not players:
+        kept.show("reminder", None)
+    if call.pending or call.withdrawn:
+        kept.show("outcome", None)
+    if remind and players and (due := call.bookkeeping.wait.due):
         text = f"{' '.join(map(mention, players))} Half time. Roll {bold(call.called.skill)}, please, by {when(due)}."
-        rows = [roll_buttons(ctx, call, call.awaited(ctx))]
-        posts.append(Post(bookkeeping.reminder, text, players, rows, roll_call=True))
+        kept.show("reminder", Post(text, players, [roll_buttons(ctx, call, call.awaited(ctx))], checks_members=True))
     if has_just_closed:
-        posts.append(_outcome(ctx, call))
-        bookkeeping.outcome = posts[-1].mark
-    return posts
+        kept.show("outcome", _outcome(ctx, call))
 
 
 def _outcome(ctx: CommandContext, call: RollsCall) -> Post:
-    gms = reachable(ctx, (gm for gm in ctx.people.gms if gm != ctx.request.user))
+    gms = reachable(ctx, (gm for gm in ctx.gms if gm != ctx.request.user))
     heading = " ".join([*map(mention, gms), f"The rolls for {bold(call.called.skill)} are in."])
     text = heading if call.called.in_secret else _fitted(ctx, call, [heading], [])
-    return Post(ctx.new_id(), text, gms, [buttons] if (buttons := _results_button(call)) else [])
+    return Post(text, gms, [buttons] if (buttons := _results_button(call)) else [])

@@ -6,15 +6,21 @@ import msgspec
 
 from bot import durations
 from bot.features.rolls.events import CallAnswered, RolledInSecret, RollsCalled
+from bot.referee import history
 from bot.referee.context import CommandContext
 from bot.referee.documents import Wait, decode, encode
+from bot.referee.kept_messages import Shown
+from bot.referee.plugins import ChannelLost
 from bot.referee.timing.calendar import Calendar
 from bot.referee.timing.clock import slipped
-from bot.store.queries import called_rolls
+from bot.store.queries import called_rolls, deadlines
 from bot.store.queries.called_rolls import CallRow
+from bot.voice.passage import Passage
 from rules.events import Event
 from rules.state import Data, Sheet
 
+# The kind of a call's row in the table of deadlines.
+DEADLINE = "called rolls"
 # Weekends put a deadline off by less than this. Only a wrong clock can do more.
 _TOO_FAR = 3 * durations.WEEK
 
@@ -30,10 +36,8 @@ class Bookkeeping(Data, kw_only=True):
     wait: Wait = msgspec.field(default_factory=Wait)
     # An answer was taken back, so nobody is rolled for until the next one, or the deadline.
     held: bool = False
-    # A digest of its post as last sent, and the marks of its other posts that are still in the channel.
-    shown: str = ""
-    reminder: str = ""
-    outcome: str = ""
+    # Its own post, and its reminder and outcome while those are in the channel.
+    messages: dict[str, Shown] = {}
 
 
 @dataclass
@@ -41,7 +45,7 @@ class Answer:
     event: CallAnswered
     # The roll, and the passage that the log has for it.
     roll: Event | None = None
-    passage: str = ""
+    passage: Passage = field(default_factory=Passage)
 
     @property
     def secret(self) -> RolledInSecret | None:
@@ -75,17 +79,17 @@ class RollsCall:
 
 
 def bookkeeping_of(row: CallRow, calendar: Calendar) -> Bookkeeping:
-    """Its deadline is extended by any outage that has not been allowed for yet."""
+    """Decode a row, extending its deadline by any outage that has not been allowed for yet."""
     bookkeeping = decode(row.body, Bookkeeping)
     wait = bookkeeping.wait
     wait.due, wait.remind = (
-        slipped(moment, row.slip, calendar) if moment else None for moment in (wait.due, wait.remind)
+        slipped(moment, row.slip or 0, calendar) if moment else None for moment in (wait.due, wait.remind)
     )
     return bookkeeping
 
 
 async def load(ctx: CommandContext, row: CallRow | None) -> RollsCall | None:
-    """None if it is not of this channel and its campaign."""
+    """Read a call from its row and its records. None if it is not of this channel and its campaign."""
     if (
         row is None
         or not ctx.has_campaign
@@ -93,16 +97,16 @@ async def load(ctx: CommandContext, row: CallRow | None) -> RollsCall | None:
     ):
         return None
     bookkeeping, call = bookkeeping_of(row, ctx.campaign.calendar), None
-    for key, record in (await called_rolls.records_of(ctx.connection, bookkeeping.keys)).items():
-        happened, told = ctx.catalogue.events.decode(record.events), decode(record.told, list[str])
-        for index, event in enumerate(happened):
-            stands = record.struck_from is None or index < record.struck_from
-            if isinstance(event, RollsCalled):
-                is_gone = not (stands or record.can_be_undone)
-                call = RollsCall(event, bookkeeping, last_key=key, withdrawn=not stands, is_gone=is_gone)
-            elif isinstance(event, CallAnswered) and call and stands and event.call == call.id:
-                answer = Answer(event) if event.could_not else Answer(event, happened[index + 1], told[index + 1])
-                call.answers[event.character], call.last_key = answer, key
+    moments = (await history.by_keys(ctx, *bookkeeping.keys)).moments
+    for place, moment in enumerate(moments):
+        event, record = moment.event, moment.record
+        if isinstance(event, RollsCalled):
+            is_gone = moment.undone and not record.can_be_undone
+            call = RollsCall(event, bookkeeping, last_key=record.key, withdrawn=moment.undone, is_gone=is_gone)
+        elif isinstance(event, CallAnswered) and call and not moment.undone and event.call == call.id:
+            roll = None if event.could_not else moments[place + 1]
+            call.answers[event.character] = Answer(event, roll.event, roll.passage) if roll else Answer(event)
+            call.last_key = record.key
     if call and set(call.pending) - set(bookkeeping.pending):
         # As in a fight, an undo gives everybody the full time again.
         bookkeeping.wait, bookkeeping.held = new_wait(ctx, call.called.deadline), True
@@ -112,7 +116,7 @@ async def load(ctx: CommandContext, row: CallRow | None) -> RollsCall | None:
 
 
 async def open_here(ctx: CommandContext) -> list[RollsCall]:
-    """The oldest first."""
+    """The channel's calls that still wait for somebody, the oldest first."""
     rows = await called_rolls.open_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
     return [call for row in rows if (call := await load(ctx, row)) and call.pending]
 
@@ -124,20 +128,39 @@ def new_wait(ctx: CommandContext, deadline: int | None) -> Wait:
     return Wait(due=after(ctx.now, deadline), remind=after(ctx.now, deadline // 2))
 
 
-async def store(ctx: CommandContext, call: RollsCall, *, is_new: bool) -> int | None:
-    """Returns when it must next be looked at."""
+async def store(ctx: CommandContext, call: RollsCall, *, is_new: bool) -> None:
+    """Store a call, with its next deadline."""
     bookkeeping, request = call.bookkeeping, ctx.request
     if call.is_gone:
-        await called_rolls.erase(ctx.connection, call.id)
-        return None
+        await erase(ctx, call.id)
+        return
     bookkeeping.pending = call.pending
-    due_at = (bookkeeping.wait.remind or bookkeeping.wait.due) if call.pending else None
     # One that was rewound past stays open, since the rewind may be undone.
-    is_open = bool(call.pending) or call.withdrawn
-    values = {"body": encode(bookkeeping), "open": is_open, "last_key": call.last_key, "due_at": due_at, "slip": 0}
+    values = {"body": encode(bookkeeping), "open": bool(call.pending) or call.withdrawn, "last_key": call.last_key}
     if is_new:
         place = {"guild_id": request.guild, "channel_id": request.channel, "home_id": request.home}
         await called_rolls.add(ctx.connection, id=call.id, campaign_id=ctx.campaign_id, at=ctx.now, **place, **values)
     else:
         await called_rolls.amend(ctx.connection, call.id, **values)
-    return due_at
+    if call.pending:
+        await ctx.set_deadline(DEADLINE, call.id, bookkeeping.wait.remind or bookkeeping.wait.due)
+    else:
+        await deadlines.remove(ctx.connection, call.id)
+
+
+async def erase(ctx: CommandContext, call: str) -> None:
+    await called_rolls.erase(ctx.connection, call)
+    await deadlines.remove(ctx.connection, call)
+
+
+async def wake_after_undo(ctx: CommandContext, event: Event) -> None:
+    """Have the calls that an undo or a rewind may have changed looked at again."""
+    for row in await called_rolls.touched_by_undo(ctx.connection, ctx.campaign_id, ctx.request.channel):
+        await ctx.set_deadline(DEADLINE, row.id, ctx.now, row.slip or 0)
+
+
+async def close_all(ctx: CommandContext, notice: ChannelLost) -> None:
+    """The channel is gone, so nobody can answer, and nobody is late."""
+    for row in await called_rolls.open_in(ctx.connection, ctx.campaign_id, ctx.request.channel):
+        await called_rolls.amend(ctx.connection, row.id, open=False)
+        await deadlines.remove(ctx.connection, row.id)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from bot import durations
+from bot.features.absence import absence
+from bot.features.approval.approval import is_let_in, require_approved
+from bot.features.bars import barred
 from bot.features.rolls import call_posts, call_state, making, secret_rolls
 from bot.features.rolls.call_state import Answer, Bookkeeping, RollsCall
 from bot.features.rolls.events import CallAnswered, Cause, RollsCalled
-from bot.referee import absence, barring, naming
-from bot.referee.authority import is_let_in, require_approved, require_gm
+from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.store.queries import called_rolls
@@ -39,7 +41,6 @@ class Terms:
 
 
 async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
-    require_gm(ctx)
     if len(await call_state.open_here(ctx)) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} calls for rolls are open here already. /gm skip rolls for the rest of them.")
     asked, left_out = _who_is_asked(ctx, terms)
@@ -57,7 +58,7 @@ async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
         called.against, called.target = opponent.sheet.id, opponent.sheet.name
         called.against_skill = opponent.skill if opponent.skill != skill else ""
     ctx.scene.tell(called)
-    ctx.label = f"the call to roll {skill}"
+    ctx.describe(f"the call to roll {skill}")
 
     key, wait = ctx.request.key, call_state.new_wait(ctx, called.deadline)
     call = RollsCall(called, Bookkeeping(keys=[key], skill=skill, wait=wait), last_key=key)
@@ -65,18 +66,18 @@ async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
     said = "Called. I shall ping you with the outcome." if call.pending else "Nobody was waited for, so it is done."
     if left_out:
         said += f" Not asked, being down or in a fight elsewhere: {in_words(left_out)}."
-    posts = call_posts.opening(ctx, call)
-    due_at = await call_state.store(ctx, call, is_new=True)
-    return Handled(Reply(said), undo_step="always", posts=posts, due_at=due_at)
+    call_posts.post_new(ctx, call)
+    await call_state.store(ctx, call, is_new=True)
+    return Handled(Reply(said), undo_step="always")
 
 
 def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[str]]:
-    """Also the names of those who would have been, if they could roll."""
+    """Returns those who are asked, and the names of those who would have been if they could roll."""
     scene, left_out = naming.scene_of(ctx), []
     if terms.who is not None and names.fold(terms.who) not in ("everyone", "@everyone"):
         asked = [rolls.require_able(scene, sheet) for sheet in scene.find_several(terms.who)]
         for sheet in asked:
-            barring.require_not_barred(ctx, sheet.player)
+            barred.require_not_barred(ctx, sheet.player)
             require_approved(ctx, sheet)
     else:
         opponent = naming.find(ctx, terms.against).id if terms.against is not None else None
@@ -123,13 +124,13 @@ def _roll(ctx: CommandContext, call: RollsCall, sheet: Sheet, cause: Cause, will
         return making.roll_skill(ctx, sheet, called.skill, options, opponent, in_secret=called.in_secret)
 
     roll = making.secretly(ctx, throw, sheet.name, sheet.player) if called.in_secret else throw()
-    answer = Answer(CallAnswered(call.id, sheet.id, sheet.name, cause), roll, making.plainly(ctx, roll).in_full)
+    answer = Answer(CallAnswered(call.id, sheet.id, sheet.name, cause), roll, making.plainly(ctx, roll))
     _note(ctx, call, answer)
     return answer
 
 
 def _roll_for_the_absent(ctx: CommandContext, call: RollsCall) -> None:
-    """NPCs and the absent are not waited for. Nor are those who cannot roll, once everybody else has."""
+    """Roll for NPCs and the absent. Once nobody else is left, close the call for those who cannot roll."""
     for sheet in _able(ctx, call):
         if sheet.is_npc or sheet.player in ctx.scene.absent:
             _roll(ctx, call, sheet, "npc" if sheet.is_npc else "away")
@@ -146,28 +147,28 @@ def _roll_for_the_rest(ctx: CommandContext, call: RollsCall, cause: Cause) -> No
 
 async def _finish(ctx: CommandContext, call: RollsCall, reply: Reply, *, remind: bool = False) -> Handled:
     answered = call.last_key == ctx.request.key
-    posts = call_posts.updates(ctx, call, has_just_closed=answered and not call.pending, remind=remind)
-    due_at = await call_state.store(ctx, call, is_new=False)
+    call_posts.update(ctx, call, has_just_closed=answered and not call.pending, remind=remind)
+    await call_state.store(ctx, call, is_new=False)
     # After an undo, a fight here must stay where the GM has put it.
-    return Handled(reply, "always" if answered else "never", plays_on=answered, posts=posts, due_at=due_at)
+    return Handled(reply, "always" if answered else "never", plays_on=answered)
 
 
 async def answer(ctx: CommandContext, call: RollsCall, sheet: Sheet, willpower: int) -> Handled:
     require_approved(ctx, sheet)
     made = _roll(ctx, call, sheet, "", willpower)
-    ctx.label, call.bookkeeping.held = f"the roll for {sheet.name}", False
+    ctx.describe(f"the roll for {sheet.name}", actor=sheet.id)
+    call.bookkeeping.held = False
     _roll_for_the_absent(ctx, call)
-    return await _finish(ctx, call, Reply(secret_rolls.revealed(made.secret) if made.secret else made.passage))
+    return await _finish(ctx, call, Reply(secret_rolls.revealed(made.secret) if made.secret else made.passage.in_full))
 
 
 async def skip(ctx: CommandContext, calls: list[RollsCall]) -> Handled:
     """Do now what their deadlines would do."""
-    require_gm(ctx)
-    ctx.label = "the rolling for the rest"
+    ctx.describe("the rolling for the rest")
     handled = Handled(Reply("Rolled for the rest. It does not count as a missed deadline."), "always")
     for call in calls:
         _roll_for_the_rest(ctx, call, "skipped")
-        handled.posts += (await _finish(ctx, call, handled.reply)).posts
+        await _finish(ctx, call, handled.reply)
     return handled
 
 
@@ -175,17 +176,17 @@ async def fall_due(ctx: CommandContext, call_id: str) -> Result:
     """Do whatever time, absence or an undo has made due. Safe to run at any time."""
     call = await call_state.load(ctx, await called_rolls.by_id(ctx.connection, call_id))
     if call is None:
-        await called_rolls.erase(ctx.connection, call_id)
+        await call_state.erase(ctx, call_id)
         return Handled(Reply(), "never", plays_on=False)
     wait = call.bookkeeping.wait
     if call.pending and wait.due and wait.due <= ctx.now:
-        ctx.label = f"the deadline for {call.called.skill}"
+        ctx.describe(f"the deadline for {call.called.skill}")
         late = {sheet.player for sheet in _able(ctx, call) if sheet.player}
         _roll_for_the_rest(ctx, call, "late")
         absence.note_misses(ctx, late)
     elif not call.bookkeeping.held:
         _roll_for_the_absent(ctx, call)
-        ctx.label = (
+        ctx.describe(
             "the rolling for the absent" if ctx.dice.faces else f"the end of the call to roll {call.called.skill}"
         )
     if remind := bool(wait.remind and wait.remind <= ctx.now):

@@ -5,7 +5,7 @@ from bot.features.orders.commands import difficulty_of
 from bot.features.rolls import calling, rolling
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Prose, Willpower
-from bot.referee.authority import require_gm
+from bot.referee.authority import require
 from bot.referee.context import CommandContext
 from bot.referee.request import Result
 from rules.options import Options, given
@@ -47,7 +47,7 @@ async def roll(
 
 
 def _skills_in_play(ctx: CommandContext, filled: completers.Filled) -> list[str]:
-    require_gm(ctx)
+    require(ctx, "gm")
     game, sheets = ctx.game.rolling, (sheet for sheet in ctx.scene.everyone() if not sheet.is_npc)
     return [*game.common_skills, *(skill for sheet in sheets for skill in game.skills(sheet))]
 
@@ -55,6 +55,7 @@ def _skills_in_play(ctx: CommandContext, filled: completers.Filled) -> list[str]
 @commands.slash(
     "gm call",
     "Ask everyone, or those named, for a roll",
+    only="gm",
     skill=("Which skill; whoever has not got it rolls untrained", completers.one_of(_skills_in_play)),
     who=("Names, with commas between; by default everyone", completers.CHARACTERS),
     difficulty=("How hard it is", completers.from_game("difficulty")),

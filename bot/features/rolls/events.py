@@ -8,7 +8,7 @@ from rules.dice import Roll
 from rules.events import Event
 from rules.options import Value
 
-# Why a character's answer to a call was not her player's own.
+# Why a character's answer to a call was not its player's own.
 Cause = Literal["", "late", "away", "skipped", "npc"]
 
 
@@ -33,9 +33,11 @@ class DiceRolled(Event):
     who: str
     rolls: list[Throw]
     added: int = 0
-    # Who rolled the same dice against her, and how they fell.
+    # Who rolled the same dice in opposition, and how they fell.
     target: str = ""
     opposing: list[Throw] = []
+    # The roller's username, if it stands in `who` for want of a character.
+    by: str = ""
 
 
 class RolledInSecret(Event):
@@ -43,6 +45,8 @@ class RolledInSecret(Event):
 
     who: str
     author: int | None = None
+    # As in `DiceRolled`.
+    by: str = ""
 
 
 class RollsCalled(Event):
@@ -51,7 +55,7 @@ class RollsCalled(Event):
     # The names of those who are asked, by id.
     asked: dict[str, str]
     options: dict[str, Value] = {}
-    # The opponent's id and name, and her skill if it is another.
+    # The opponent's id and name, and skill if it is another.
     against: str = ""
     target: str = ""
     against_skill: str = ""
@@ -60,10 +64,11 @@ class RollsCalled(Event):
     deadline: int | None = None
     # The GM's own words.
     text: str = ""
+    author: int | None = None
 
 
 class CallAnswered(Event):
-    """The next event is her roll, unless she `could_not` make one."""
+    """The next event is the roll, unless the character `could_not` make one."""
 
     call: str
     character: str

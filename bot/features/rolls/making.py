@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.features.history.transcript.text import unmarked
+from bot.features.approval.approval import require_approved
 from bot.features.rolls.events import RolledInSecret
 from bot.referee import naming
-from bot.referee.authority import is_gm, require_approved
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
+from bot.voice.markdown import unmarked
 from bot.voice.narrator import Narrator
 from bot.voice.passage import Passage
 from bot.voice.story.memory import FightMemory
@@ -28,7 +29,7 @@ class Opponent:
 def find_opponent(
     ctx: CommandContext, typed: str | None, typed_skill: str | None, skill: str, rollers: list[Sheet]
 ) -> Opponent | None:
-    """She rolls the same `skill`, unless another was typed."""
+    """The opponent who was named, if any, who rolls the same `skill` unless another was typed."""
     if typed is None:
         if typed_skill is not None:
             raise Refused("Say whose skill that is, in the against option.")
@@ -45,8 +46,8 @@ def find_opponent(
 def roll_skill(
     ctx: CommandContext, sheet: Sheet, skill: str, options: Options, opponent: Opponent | None, *, in_secret: bool
 ) -> Event:
-    hers = rolls.roll(ctx.scene, sheet, skill, options, in_secret=in_secret)
-    return rolls.oppose(ctx.scene, hers, opponent.sheet, opponent.skill) if opponent else hers
+    own = rolls.roll(ctx.scene, sheet, skill, options, in_secret=in_secret)
+    return rolls.oppose(ctx.scene, own, opponent.sheet, opponent.skill) if opponent else own
 
 
 def plainly(ctx: CommandContext, event: Event) -> Passage:
@@ -56,7 +57,7 @@ def plainly(ctx: CommandContext, event: Event) -> Passage:
 
 
 def secretly(ctx: CommandContext, roll: Callable[[], Event], who: str, reader: int | None) -> RolledInSecret:
-    """The dice are not the fight's, since anyone could work those out once its seed was shown."""
+    """Roll in secret. The dice are not the fight's, since anyone could work those out once its seed was shown."""
     with ctx.dice.unsealed():
         event = roll()
     return RolledInSecret(who, reader, secret={"result": unmarked(plainly(ctx, event).in_full)})

@@ -19,9 +19,9 @@ CAUSES: dict[events.Cause, str] = {
 
 def told(voice: Narrator, deck: str, who: str, result: str, brief: str, dice: str) -> Passage:
     """A roll of a skill, with a line from the deck. The answer to a call has none, and is shown on the call's post."""
-    if isinstance(voice.nearby(-1), events.CallAnswered):
-        return Passage(result, brief, dice, log_only=True)
-    return Passage(f"{voice.line(deck, who=who) if deck else ''} {result}", brief, dice)
+    is_answer = isinstance(voice.nearby(-1), events.CallAnswered)
+    joke = voice.line(deck, who=who) if deck and not is_answer else ""
+    return Passage(result, brief, dice, joke, about=who, log_only=is_answer)
 
 
 def untrained(who: dict[str, bool]) -> str:
@@ -33,7 +33,7 @@ def untrained(who: dict[str, bool]) -> str:
 
 
 def verdict(who: str, target: str, lead: int, score: str = "") -> str:
-    """`lead` is above 0 if the roller won, and below if she lost."""
+    """`lead` is above 0 if the roller won, and below if the roller lost."""
     outcome = f"beats {target}" if lead > 0 else f"loses to {target}" if lead else f"draws with {target}"
     return bold(f"{who} {outcome}{f', {score}' if score else ''}.")
 
@@ -62,11 +62,11 @@ def working(throws: list[events.Throw], added: int) -> str:
 
 @narrations.of(events.DiceRolled)
 def _dice_rolled(event: events.DiceRolled, voice: Narrator) -> Passage:
-    hers, theirs = (sum(throw.total for throw in throws) + event.added for throws in (event.rolls, event.opposing))
-    result, brief = bold(f"{event.who} rolls {hers}."), working(event.rolls, event.added)
-    dice = f"{plain(event.who)}: {brief} = {hers}"
+    ours, theirs = (sum(throw.total for throw in throws) + event.added for throws in (event.rolls, event.opposing))
+    result, brief = bold(f"{event.who} rolls {ours}."), working(event.rolls, event.added)
+    dice = f"{plain(event.who)}: {brief} = {ours}"
     if event.opposing:
-        result = verdict(event.who, event.target, hers - theirs, f"{hers} to {theirs}")
+        result = verdict(event.who, event.target, ours - theirs, f"{ours} to {theirs}")
         brief += f" against {working(event.opposing, event.added)}"
         dice += f" · {plain(event.target)}: {working(event.opposing, event.added)} = {theirs}"
     return Passage(result, brief, dice + scripted(*(throw.roll for throw in (*event.rolls, *event.opposing))))
@@ -93,7 +93,7 @@ def what_is_called(call: events.RollsCalled) -> str:
 @narrations.of(events.RollsCalled)
 def _rolls_called(event: events.RollsCalled, voice: Narrator) -> Passage:
     asks = f"The GM asks {names(event.asked.values())} to roll {what_is_called(event)}."
-    return Passage(f"{prose(event.text)}\n{asks}" if event.text else asks, log_only=True)
+    return Passage(asks, words=prose(event.text) if event.text else "", log_only=True)
 
 
 def could_not_roll(who: str) -> str:

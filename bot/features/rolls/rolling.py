@@ -1,14 +1,15 @@
-"""A roll that somebody makes of her own accord: of a skill, or of any dice."""
+"""A roll that nobody has called for: of a skill, or of any dice."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.features.approval.approval import require_approved
 from bot.features.rolls import call_state, calling, making, secret_rolls
 from bot.features.rolls.call_state import RollsCall
 from bot.features.rolls.events import DiceRolled, Throw
 from bot.features.rolls.narration import working
 from bot.referee import naming
-from bot.referee.authority import is_gm, require_approved
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.voice.markup import bold, plain, small
@@ -67,12 +68,12 @@ async def _roll_skill(ctx: CommandContext, asked: Asked, typed: str) -> Handled:
 
 
 async def _call_answered(ctx: CommandContext, asked: Asked, sheet: Sheet, skill: str) -> RollsCall | None:
-    """The open call that asks her for this very roll. Terms that she leaves out are the call's."""
+    """The open call that asks the character for this very roll, if any. Terms that were left out are the call's."""
     options = {name: value for name, value in ctx.game.rolling.settle(asked.options).items() if name != "willpower"}
     against = naming.find(ctx, asked.against).id if asked.against is not None else None
     for call in await call_state.open_here(ctx):
         called = call.called
-        # Words that she meant to be secret would be posted with an answer.
+        # Words that were meant to be secret would be posted with an answer.
         is_alike = not (asked.against_skill or (asked.secret and (asked.text or not called.in_secret)))
         is_alike = is_alike and options.items() <= called.options.items() and against in (None, called.against)
         if is_alike and sheet.id in call.pending and names.bare(called.skill) == names.bare(skill):
@@ -87,6 +88,7 @@ def _roll_dice(ctx: CommandContext, asked: Asked, typed: str) -> Result:
         return _with_no_campaign(ctx, formula)
     own = [sheet for sheet in ctx.scene.everyone() if sheet.player == ctx.user]
     who = THE_GM if is_gm(ctx) else own[0].name if own else ctx.request.user_name
+    by = "" if own or is_gm(ctx) else who
     if asked.as_ is not None:
         who = naming.character(ctx, asked.as_).name
     target = naming.find(ctx, asked.against).name if asked.against is not None else ""
@@ -94,9 +96,10 @@ def _roll_dice(ctx: CommandContext, asked: Asked, typed: str) -> Result:
         raise Refused(f"{who} cannot be on both sides of a roll. Name somebody else.")
 
     def throw() -> Event:
-        return DiceRolled(who, _thrown(ctx, formula), formula.added, target, _thrown(ctx, formula) if target else [])
+        throws = _thrown(ctx, formula)
+        return DiceRolled(who, throws, formula.added, target, _thrown(ctx, formula) if target else [], by)
 
-    handled = _make(ctx, asked, who, throw)
+    handled = _make(ctx, asked, who, throw, by)
     # An onlooker's dice are no sign that anybody is still playing.
     handled.plays_on = bool(own) or is_gm(ctx)
     return handled
@@ -113,18 +116,20 @@ def _with_no_campaign(ctx: CommandContext, formula: Formula) -> Reply:
     return Reply(f"**You roll {total}.**\n{small(working(throws, formula.added))}\n{why}")
 
 
-def _make(ctx: CommandContext, asked: Asked, who: str, throw: Callable[[], Event]) -> Handled:
+def _make(ctx: CommandContext, asked: Asked, who: str, throw: Callable[[], Event], by: str = "") -> Handled:
+    """Make the roll, openly or in secret. `by` is the caller's username, if that stands for want of a character."""
     prose = names.clean_prose(asked.text)
     if not asked.secret:
         if prose:
             ctx.scene.tell(Spoke(who, prose))
         ctx.scene.tell(throw())
-        ctx.label = f"the roll for {who}"
+        ctx.describe(f"the roll for {who}")
         return Handled(Reply("Rolled. The result is in the channel."))
-    # For whom a GM rolls is part of her secret.
+    # For whom a GM rolls is part of the secret.
     event = making.secretly(ctx, throw, THE_GM if is_gm(ctx) else who, ctx.user)
+    event.by = by
     event.secret |= {"words": prose} if prose else {}
     ctx.scene.tell(event)
-    ctx.label = "a secret roll"
-    reply = Reply(f"{secret_rolls.revealed(event)}\nOnly you and the GMs can see this.")
-    return Handled(reply, posts=[secret_rolls.notice(ctx, event)])
+    ctx.describe("a secret roll")
+    ctx.post(secret_rolls.notice(ctx, event))
+    return Handled(Reply(f"{secret_rolls.revealed(event)}\nOnly you and the GMs can see this."))

@@ -3,9 +3,9 @@
 from bot.features.rolls.events import RolledInSecret
 from bot.features.rolls.narration import in_secret
 from bot.interactions.routes import Answers, Routes
+from bot.referee import history
 from bot.referee.authority import STALE, is_gm
 from bot.referee.context import CommandContext
-from bot.store.queries import log
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Button, ComponentId, Post, Reply
 from bot.voice.prose import prose
@@ -20,23 +20,21 @@ def may_read(ctx: CommandContext, event: RolledInSecret) -> bool:
 
 def revealed(event: RolledInSecret) -> str:
     result, _, dice = str(event.secret.get("result", "")).partition("\n")
-    words = prose(str(event.secret["words"])) if event.secret.get("words") else ""
+    words = prose(event.prose) if event.prose else ""
     return "\n".join(filter(None, [words, result and bold(result), small(plain(dice))]))
 
 
 def notice(ctx: CommandContext, event: RolledInSecret) -> Post:
     """All that the channel is told."""
     button = Button("Result", ComponentId("secret", args=(ctx.request.key,)))
-    return Post(ctx.new_id(), in_secret(event.who), rows=[[button]])
+    return Post(in_secret(event.who), rows=[[button]])
 
 
 @routes.on("secret", reads=True)
 async def show(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     """The argument is the key of the command that rolled."""
-    record = await log.by_key(ctx.connection, ctx.campaign_id, pressed.args[0])
-    happened = ctx.catalogue.events.decode(record.events) if record else []
-    if record is None or (event := next((e for e in happened if isinstance(e, RolledInSecret)), None)) is None:
+    if not (found := (await history.by_keys(ctx, pressed.args[0])).of(RolledInSecret)):
         raise Refused(STALE)
-    if not may_read(ctx, event):
+    if not may_read(ctx, found[0].event):
         raise Refused("That roll is for the roller and the GMs. Eyes on your own work.")
-    return Reply(revealed(event) + ("" if record.struck_from is None else "\nIt has been taken back."))
+    return Reply(revealed(found[0].event) + ("\nIt has been taken back." if found[0].undone else ""))

@@ -3,7 +3,7 @@
 from bot.features.rolls.call_posts import roll_buttons
 from bot.features.rolls.call_state import bookkeeping_of, open_here
 from bot.referee.context import CommandContext
-from bot.referee.documents import Campaign, CampaignPeople, CharacterRecord, decode
+from bot.referee.documents import Campaign, CharacterRecord, Staff, decode
 from bot.store.queries import called_rolls
 from bot.voice.markup import bold, names, when
 from bot.voice.messages import Reply
@@ -11,7 +11,7 @@ from rules.state import Sheet
 
 
 async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]]:
-    """Those that wait on the caller, each with its deadline, and those of the campaigns that she runs."""
+    """Those that wait on the caller, each with its deadline, and those of the campaigns that the caller runs."""
     mine, held = [], []
     for campaign, row in await called_rolls.open_on(ctx.connection, ctx.request.guild):
         call = bookkeeping_of(row, decode(campaign.body, Campaign).calendar)
@@ -20,11 +20,11 @@ async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]
         ]
         sheets = [decode(character.sheet, Sheet) for character in stored if not character.retired]
         where, due = f"- {bold(call.skill)} in <#{row.channel_id}>", call.wait.due
-        if hers := [sheet.name for sheet in sheets if sheet.player == ctx.user]:
+        if own := [sheet.name for sheet in sheets if sheet.player == ctx.user]:
             mine.append(
-                (due or float("inf"), f"{where}: a roll for {names(hers)}" + (f", by {when(due)}" if due else ""))
+                (due or float("inf"), f"{where}: a roll for {names(own)}" + (f", by {when(due)}" if due else ""))
             )
-        if sheets and ctx.user in decode(campaign.staff, CampaignPeople).gms:
+        if sheets and ctx.user in decode(campaign.staff, Staff).gms:
             until = f", until {when(due)}" if due else ""
             held.append(f"{where}: your call for rolls waits for {names(sheet.name for sheet in sheets)}{until}")
     return mine, held
@@ -33,9 +33,9 @@ async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]
 async def with_any_call(ctx: CommandContext, advice: Reply) -> Reply:
     """Open the advice with the channel's oldest call that waits on the caller."""
     for call in await open_here(ctx):
-        if hers := [sheet for sheet in call.awaited(ctx) if sheet.player == ctx.user]:
+        if own := [sheet for sheet in call.awaited(ctx) if sheet.player == ctx.user]:
             by = f", by {when(due)}" if (due := call.bookkeeping.wait.due) else ""
             advice.text = f"You are asked to roll {bold(call.called.skill)}{by}.\n\n{advice.text}"
-            advice.rows = [roll_buttons(ctx, call, hers), *advice.rows][:5]
+            advice.rows = [roll_buttons(ctx, call, own), *advice.rows][:5]
             break
     return advice

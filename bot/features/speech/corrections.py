@@ -1,99 +1,83 @@
 """Correcting and withdrawing what was said with /say. The post and the record both change."""
 
-from dataclasses import dataclass
-from itertools import zip_longest
-
 from msgspec.structs import replace
 
 from bot.features.speech import saying
-from bot.features.speech.events import NotePassed, SaidInCharacter, WordsWithdrawn, in_the_log
+from bot.features.speech.events import NotePassed, SaidInCharacter, WordsWithdrawn, passage_of
 from bot.interactions.routes import Answers, Routes
 from bot.interactions.slash import ChosenMessage
+from bot.referee import history
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.documents import decode, encode
-from bot.referee.request import Handled, Result
+from bot.referee.history import Moment
+from bot.referee.kept_messages import KeptMessages, Shown
 from bot.store.queries import log, outbox
-from bot.store.rows import RecordRow
 from bot.voice.messages import ComponentId, Form, Post, Reply
 from bot.voice.prose import prose
-from rules.events import Event
 from rules.refusal import Refused
 
 routes = Routes()
 
-
-@dataclass
-class Saying:
-    key: str
-    record: RecordRow
-    event: SaidInCharacter | NotePassed
-
-    @property
-    def words(self) -> str:
-        return str(self.event.secret["words"]) if isinstance(self.event, NotePassed) else self.event.text
-
-    @property
-    def marks(self) -> list[str]:
-        count = 1 if isinstance(self.event, NotePassed) else self.event.posts
-        return [saying.mark_of(self.key, page) for page in range(count)]
+Said = Moment[SaidInCharacter | NotePassed]
 
 
-async def _by_key(ctx: CommandContext, key: str | None) -> Saying:
-    record = await log.by_key(ctx.connection, ctx.campaign_id, key) if key else None
-    for event in ctx.catalogue.events.decode(record.events) if record else []:
-        if key and record and isinstance(event, SaidInCharacter | NotePassed):
-            return Saying(key, record, event)
-    raise Refused("That is not a post made with /say, or it has been withdrawn already.")
+async def _by_key(ctx: CommandContext, key: str | None) -> Said:
+    found = await history.by_keys(ctx, key or "")
+    spoken, whispered = found.of(SaidInCharacter), found.of(NotePassed)
+    if not (spoken or whispered):
+        raise Refused("That is not a post made with /say, or it has been withdrawn already.")
+    return spoken[0] if spoken else whispered[0]
 
 
-async def _chosen(ctx: CommandContext, message: ChosenMessage) -> Saying:
+async def _chosen(ctx: CommandContext, message: ChosenMessage) -> Said:
     return await _by_key(ctx, saying.key_in(await outbox.mark_of(ctx.connection, ctx.request.channel, message.id)))
 
 
-def _require_author(ctx: CommandContext, said: Saying) -> None:
+def _require_author(ctx: CommandContext, said: Said) -> None:
     if said.event.author != ctx.user:
         raise Refused("Only its author may correct that. A GM can withdraw it.")
 
 
-async def _amend(ctx: CommandContext, said: Saying, new: SaidInCharacter | NotePassed | WordsWithdrawn) -> None:
-    happened: list[Event] = ctx.catalogue.events.decode(said.record.events)
-    told, place = decode(said.record.told, list[str]), happened.index(said.event)
-    happened[place], told[place] = new, in_the_log(new)
-    await log.amend(ctx.connection, said.record.id, events=encode(happened), told=encode(told))
+async def _rewrite(ctx: CommandContext, said: Said, new: SaidInCharacter | NotePassed | WordsWithdrawn) -> None:
+    changed = history.rewritten(said.record, {said.place: (new, passage_of(new))})
+    await log.rewrite(ctx.connection, [changed])
+
+
+def _show(ctx: CommandContext, said: Said, posts: list[Post]) -> None:
+    """Make the messages of what was said read as these posts do."""
+    count = said.event.posts if isinstance(said.event, SaidInCharacter) else 1
+    shown = {str(page): Shown(said.record.channel_id, saying.mark_of(said.record.key, page)) for page in range(count)}
+    kept, wanted = KeptMessages(ctx, shown), {str(page): post for page, post in enumerate(posts)}
+    for page, post in wanted.items():
+        kept.show(page, post)
+    kept.keep_only(wanted)
 
 
 async def open_form(ctx: CommandContext, message: ChosenMessage) -> Reply:
     _require_author(ctx, said := await _chosen(ctx, message))
-    return Reply(
-        form=Form("Correct your words", ComponentId("correct", args=(said.key,)), [saying.words_field(said.words)])
-    )
+    pressed = ComponentId("correct", args=(said.record.key,))
+    return Reply(form=Form("Correct your words", pressed, [saying.words_field(said.event.prose)]))
 
 
 @routes.on("correct")
-async def correct(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Result:
+async def correct(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     _require_author(ctx, said := await _by_key(ctx, pressed.args[0]))
     words = saying.cleaned(answers.get("text", ""))
     if isinstance(said.event, NotePassed):
-        await _amend(ctx, said, replace(said.event, secret={"words": words}))
+        await _rewrite(ctx, said, replace(said.event, secret={"words": words}))
         return Reply("Corrected. Nobody is pinged again.")
     event = replace(said.event, text=words, corrected=True)
-    posts = saying.posts_for(ctx, event, said.key)
-    event.posts = len(posts)
-    await _amend(ctx, said, event)
-    changes = [
-        replace(post or Post(""), mark=ctx.new_id(), replaces=mark) if mark else post
-        for post, mark in zip_longest(posts, said.marks)
-    ]
-    return Handled(Reply("Corrected, in the channel and in the log."), posts=changes)
+    posts = saying.posts_for(ctx, event, said.record.key)
+    await _rewrite(ctx, said, replace(event, posts=len(posts)))
+    _show(ctx, said, posts)
+    return Reply("Corrected, in the channel and in the log.")
 
 
-async def withdraw(ctx: CommandContext, message: ChosenMessage) -> Handled:
+async def withdraw(ctx: CommandContext, message: ChosenMessage) -> Reply:
     said = await _chosen(ctx, message)
     if said.event.author != ctx.user and not is_gm(ctx):
         raise Refused("Only its author or a GM may withdraw that.")
-    event = WordsWithdrawn(said.event.who, by_gm=said.event.author != ctx.user)
-    await _amend(ctx, said, event)
-    posts = [Post(ctx.new_id(), replaces=mark) for mark in said.marks]
-    posts[0].text = in_the_log(event)
-    return Handled(Reply(f"Withdrawn, from the channel and from the log. It said:\n{prose(said.words)}"), posts=posts)
+    event = WordsWithdrawn(said.event.who, by_gm=said.event.author != ctx.user, ids=said.event.ids)
+    await _rewrite(ctx, said, event)
+    _show(ctx, said, [Post(passage_of(event).in_full)])
+    return Reply(f"Withdrawn, from the channel and from the log. It said:\n{prose(said.event.prose)}")

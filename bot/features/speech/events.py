@@ -1,10 +1,20 @@
-"""What is said in character. `author` is the member who wrote it, and `by` her username at the time."""
+"""What is said in character. `author` is the member who wrote it, and `by` that member's username at the time."""
+
+from msgspec.structs import replace
 
 from bot.voice.markup import bold, mention, plain, small
+from bot.voice.narration import written_by
 from bot.voice.narrator import Narrations, Narrator
 from bot.voice.passage import Passage
 from bot.voice.prose import prose
 from rules.events import Event
+
+
+class WordsWithdrawn(Event):
+    """It takes the place of speech or a whisper in the record."""
+
+    who: str
+    by_gm: bool = False
 
 
 class SaidInCharacter(Event):
@@ -18,6 +28,9 @@ class SaidInCharacter(Event):
     # How many posts it took.
     posts: int = 1
 
+    def without_prose(self) -> Event:
+        return WordsWithdrawn(self.who)
+
 
 class NotePassed(Event):
     """A whisper. Its words are in `secret`."""
@@ -27,30 +40,24 @@ class NotePassed(Event):
     author: int
     by: str
 
-
-class WordsWithdrawn(Event):
-    """It takes the place of either in the record."""
-
-    who: str
-    by_gm: bool = False
+    def without_prose(self) -> Event:
+        return WordsWithdrawn(self.who)
 
 
 def credit(event: SaidInCharacter | NotePassed) -> str:
-    """AutoMod may not look at a bot's posts, so moderators need to know who wrote one."""
-    corrected = isinstance(event, SaidInCharacter) and event.corrected
-    return f"Written by {event.by}, and corrected" if corrected else f"Written by {event.by}"
+    """Says who wrote it, in plain text."""
+    return written_by(event.by) + (", and corrected" if isinstance(event, SaidInCharacter) and event.corrected else "")
 
 
-def in_the_log(event: SaidInCharacter | NotePassed | WordsWithdrawn) -> str:
-    if isinstance(event, SaidInCharacter):
-        return f"{prose(event.text)}\n{small(plain(credit(event)))}"
+def passage_of(event: SaidInCharacter | NotePassed | WordsWithdrawn, voice: Narrator | None = None) -> Passage:
+    if isinstance(event, WordsWithdrawn):
+        return Passage(
+            small(f"A GM has withdrawn some words of {plain(event.who)}.") if event.by_gm else "", log_only=True
+        )
+    passage = Passage(detail=plain(credit(event)), author=event.author, log_only=True)
     if isinstance(event, NotePassed):
-        return f"{bold(event.who)} has passed a note to {mention(event.to)}.\n{small(plain(credit(event)))}"
-    return small(f"A GM has withdrawn some words of {plain(event.who)}.") if event.by_gm else ""
+        return replace(passage, fact=f"{bold(event.who)} has passed a note to {mention(event.to)}.")
+    return replace(passage, words=prose(event.text), speaker=event.who, portrait=event.character)
 
 
-def _tell(event: SaidInCharacter | NotePassed | WordsWithdrawn, voice: Narrator) -> Passage:
-    return Passage(in_the_log(event), log_only=True)
-
-
-narrations = Narrations(dict.fromkeys((SaidInCharacter, NotePassed, WordsWithdrawn), _tell))
+narrations = Narrations(dict.fromkeys((SaidInCharacter, NotePassed, WordsWithdrawn), passage_of))

@@ -1,15 +1,15 @@
 """Speaking and whispering."""
 
-from bot.features.speech.events import NotePassed, SaidInCharacter, credit, in_the_log
+from msgspec.structs import replace
+
+from bot.features.bars import barred
+from bot.features.channel import alerts
+from bot.features.speech.events import NotePassed, SaidInCharacter, credit, passage_of
 from bot.interactions.routes import Answers, Routes
-from bot.referee import barring, naming
+from bot.referee import history, naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
-from bot.referee.posting import alerts
-from bot.referee.posting.results import by_message
-from bot.referee.request import Handled, Result
-from bot.store.queries import log
-from bot.voice import people
+from bot.voice import layout, people
 from bot.voice.markup import CARD, bold, mention, pages, plain, small
 from bot.voice.messages import Button, Card, ComponentId, Form, FormField, Post, Reply
 from bot.voice.prose import lines_of, prose
@@ -24,7 +24,7 @@ routes = Routes()
 
 
 def mark_of(key: str, page: int) -> str:
-    """A post's mark names the command that made it, so that the words can be found from the message."""
+    """The mark of one of a speech's posts. It holds the command's key, so that the message leads to the record."""
     return f"say{key}{page}"
 
 
@@ -37,7 +37,7 @@ def words_field(value: str = "") -> FormField:
 
 
 def _speaker(ctx: CommandContext, typed: str | None) -> Sheet:
-    """A GM may use any name. It means a character or an NPC only if it is whole words of hers alone."""
+    """Who speaks. A GM may use any name, which means a character only if it is whole words of that one's name."""
     if not is_gm(ctx):
         return naming.character(ctx, typed)
     if typed is not None:
@@ -47,7 +47,7 @@ def _speaker(ctx: CommandContext, typed: str | None) -> Sheet:
     return naming.character(ctx, None)
 
 
-def say(ctx: CommandContext, text: str | None, as_: str | None, to: int | None) -> Result:
+def say(ctx: CommandContext, text: str | None, as_: str | None, to: int | None) -> Reply:
     speaker = _speaker(ctx, as_)
     if to == ctx.user:
         raise Refused("That is you. Name the member who is to read it, or leave the to option out.")
@@ -61,8 +61,8 @@ def say(ctx: CommandContext, text: str | None, as_: str | None, to: int | None) 
 
 
 @routes.on("say")
-def say_from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
-    """The arguments are the speaker's id, if she has one, and the reader's, if it is a whisper."""
+def say_from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    """The arguments are the speaker's id, if there is one, and the reader's, if it is a whisper."""
     who, to = pressed.args
     speaker = naming.sheet_by_id(ctx, who) if who else _speaker(ctx, answers.get("as", ""))
     return _speak(ctx, speaker, answers.get("text", ""), int(to) if to else None)
@@ -74,7 +74,7 @@ def cleaned(text: str) -> str:
     return words
 
 
-def _speak(ctx: CommandContext, speaker: Sheet, text: str, to: int | None) -> Handled:
+def _speak(ctx: CommandContext, speaker: Sheet, text: str, to: int | None) -> Reply:
     words, request = cleaned(text), ctx.request
     if to:
         return _whisper(ctx, NotePassed(speaker.name, to, ctx.user, request.user_name, secret={"words": words}))
@@ -82,26 +82,29 @@ def _speak(ctx: CommandContext, speaker: Sheet, text: str, to: int | None) -> Ha
     posts = posts_for(ctx, event, request.key)
     event.posts = len(posts)
     ctx.scene.tell(event)
-    return Handled(Reply("Said. To correct or withdraw it, open that post's menu and choose **Apps**."), posts=posts)
+    for post in posts:
+        ctx.post(post)
+    return Reply("Said. To correct or withdraw it, open that post's menu and choose **Apps**.")
 
 
 def posts_for(ctx: CommandContext, event: SaidInCharacter, key: str) -> list[Post]:
     texts = pages(lines_of(event.text), "\n", CARD)
     cards = [Card(text, PLUM, event.who, event.character, credit(event), is_prose=True) for text in texts]
-    if ctx.request.embeds is False:
-        return [Post(mark_of(key, n), text) for n, text in enumerate(pages(card.flattened for card in cards))]
-    return [Post(mark_of(key, n), cards=group) for n, group in enumerate(by_message(cards))]
+    posts = layout.as_posts(cards, embeds=ctx.request.embeds is not False)
+    return [replace(post, mark=mark_of(key, page), personal_to=[event.author]) for page, post in enumerate(posts)]
 
 
-def _whisper(ctx: CommandContext, note: NotePassed) -> Handled:
-    if barring.is_barred(ctx, note.to):
+def _whisper(ctx: CommandContext, note: NotePassed) -> Reply:
+    if barred.is_barred(ctx, note.to):
         raise Refused("That member cannot be whispered to in this campaign.")
     ctx.scene.tell(note)
     pings, key = alerts.reachable(ctx, [note.to]), ctx.request.key
-    text = people.in_words(in_the_log(note), people.parts_played(ctx.scene.everyone(), ctx.people.gms), pings)
-    post = Post(mark_of(key, 0), text, pings, [[read_button("Read it", key)]])
+    text = people.in_words(passage_of(note).in_full, alerts.parts_played(ctx), pings)
+    ctx.post(
+        Post(text, pings, [[read_button("Read it", key)]], personal_to=[note.author, note.to], mark=mark_of(key, 0))
+    )
     away = "" if pings else " That member is away, so is not pinged, and will find it in the recap."
-    return Handled(Reply(f"Passed. Only {mention(note.to)}, you and the GMs can read it.{away}"), posts=[post])
+    return Reply(f"Passed. Only {mention(note.to)}, you and the GMs can read it.{away}")
 
 
 def read_button(label: str, key: str) -> Button:
@@ -110,13 +113,12 @@ def read_button(label: str, key: str) -> Button:
 
 @routes.on("note", reads=True)
 async def read_note(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    record = await log.by_key(ctx.connection, ctx.campaign_id, pressed.args[0])
-    happened = ctx.catalogue.events.decode(record.events) if record else []
-    if (note := next((event for event in happened if isinstance(event, NotePassed)), None)) is None:
+    if not (found := (await history.by_keys(ctx, pressed.args[0])).of(NotePassed)):
         raise Refused("That note has been withdrawn.")
+    note = found[0].event
     if ctx.user not in (note.to, note.author) and not is_gm(ctx):
         raise Refused("That note is not for you. No reading over shoulders.")
     return Reply(
-        f"A note from {bold(note.who)}:\n{prose(str(note.secret['words']))}\n{small(plain(credit(note)))}",
+        f"A note from {bold(note.who)}:\n{prose(note.prose)}\n{small(plain(credit(note)))}",
         keeps_message=True,
     )

@@ -2,11 +2,12 @@
 
 from typing import cast
 
+from bot.features.approval.approval import require_approved
 from bot.features.characters import characters
 from bot.features.gm import gm
 from bot.features.orders import playing
 from bot.referee import naming
-from bot.referee.authority import is_gm, require_approved, require_game, require_gm
+from bot.referee.authority import is_gm, require_game
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -51,7 +52,7 @@ def cast_spell(ctx: CommandContext, as_: str | None, target: str | None, text: s
         scene.tell(Spoke(caster.name, prose))
     spell = Order(action="cast", options=dict(options))
     gm_rulings.use_at_once(scene, cast(Creature, caster), cast(Creature | None, subject), spell)
-    ctx.label = f"the spell of {caster.name}"
+    ctx.describe(f"the spell of {caster.name}", actor=caster.id)
     return Reply("Done. The result is in the channel.")
 
 
@@ -69,43 +70,38 @@ def list_powers(ctx: CommandContext) -> Reply:
     )
 
 
-def _as_gm(ctx: CommandContext) -> None:
-    require_game(ctx, SSKiller, "gm sskiller")
-    require_gm(ctx)
-
-
 def _brawler(ctx: CommandContext, typed: str) -> Brawler:
     return cast(Brawler, naming.placed(ctx, gm.subject(ctx, typed)))
 
 
 def define(ctx: CommandContext, shelf: powers.Shelf, name: str, options: Options) -> Reply:
-    _as_gm(ctx)
+    require_game(ctx, SSKiller, "gm sskiller")
     told = len(ctx.scene.events)
     powers.define(ctx.scene, shelf, name, options)
     return Reply(gm.DONE if ctx.scene.events[told:] else "Done. Nothing is announced until that spell is cast.")
 
 
 def fire(ctx: CommandContext, waiter: str, cause: str | None) -> Reply:
-    _as_gm(ctx)
+    require_game(ctx, SSKiller, "gm sskiller")
     culprit = cast(Brawler, ctx.scene.find_combatant(cause)) if cause else None
     waiting.fire(ctx.scene, _brawler(ctx, waiter), culprit)
     return Reply("It happens when the fight is resumed." if ctx.scene.live.paused else gm.DONE)
 
 
 def choose_mishap(ctx: CommandContext, result: str, coming: bool) -> Reply:
-    _as_gm(ctx)
-    ctx.label = "the GM's choice of mishap"
+    require_game(ctx, SSKiller, "gm sskiller")
+    ctx.describe("the GM's choice of mishap")
     mishaps.choose(ctx.scene, result, coming=coming)
     return Reply(gm.DONE)
 
 
 def waive(ctx: CommandContext, runner: str) -> Reply:
-    _as_gm(ctx)
+    require_game(ctx, SSKiller, "gm sskiller")
     gm_rulings.waive(ctx.scene, _brawler(ctx, runner))
     return Reply(gm.DONE)
 
 
 def place(ctx: CommandContext, who: str, position: int) -> Reply:
-    _as_gm(ctx)
+    require_game(ctx, SSKiller, "gm sskiller")
     gm_rulings.place(ctx.scene, cast(list[Brawler], ctx.scene.find_combatants(who)), position)
     return Reply(gm.DONE)

@@ -1,9 +1,11 @@
 """How the Headmistress tells SSKiller: a line of her own, the result, and the sum beneath."""
 
+from msgspec.structs import replace
+
 from bot.games.sskiller.narration_sums import in_brief, in_full
 from bot.voice.markup import bold, plain, small
 from bot.voice.narrator import Narrations, Narrator, scripted
-from bot.voice.passage import Passage
+from bot.voice.passage import Passage, result
 from bot.voice.story import blows
 from rules.sskiller import damage, events, mishaps
 from rules.sskiller.events import Injury, Mending
@@ -48,7 +50,7 @@ def _harms(injury: Injury | None) -> bool:
 
 
 def _hurt(injury: Injury | None) -> int:
-    """How hurt it leaves her, as the board counts it."""
+    """How hurt it leaves its victim, as the board counts it."""
     if injury is None or not _harms(injury) or injury.result == "S" or injury.upshot == "saved":
         return 0
     if injury.upshot in ("down", "dead"):
@@ -57,7 +59,7 @@ def _hurt(injury: Injury | None) -> int:
 
 
 def _facts(injury: Injury) -> list[str]:
-    """Of a hit that did harm."""
+    """What the lines may need to know of a hit that did harm."""
     facts = ["fells" if _hurt(injury) == 3 else "saved" if injury.upshot == "saved" else "stands"]
     if injury.upshot not in ("dead", "saved"):
         facts.append("alive")
@@ -68,9 +70,11 @@ def _facts(injury: Injury) -> list[str]:
     return [*facts, "wound", injury.upshot or "wounded"]
 
 
-def _result(who: str, injury: Injury, voice: Narrator) -> str:
-    unmasked = f"{voice.line('unmasked', who=who)} {bold(f'{who}: a Hero!')}" if injury.unmasked else ""
-    return f"{bold(f'{who}: {_state(injury)}.')} {unmasked.strip()}"
+def _injured(who: str, injury: Injury, voice: Narrator, detail: str, dice: str) -> Passage:
+    passage = result(who, _state(injury), detail, dice)
+    if injury.unmasked:
+        passage.fact = " ".join(filter(None, [passage.fact, voice.line("unmasked", who=who), bold(f"{who}: a Hero!")]))
+    return passage
 
 
 def _blow(attacker: str, target: str, how: str, event: events.Struck | events.PowerUsed, voice: Narrator) -> Passage:
@@ -80,7 +84,7 @@ def _blow(attacker: str, target: str, how: str, event: events.Struck | events.Po
     dice = in_full(pair, occasion, check=check, injury=injury)
     damaged = f"damage {injury.roll.total}" if injury and injury.roll else ""
     brief = " · ".join(filter(None, [occasion, in_brief(check), damaged]))
-    # Her lines are for two people, of whom the second is standing.
+    # The lines are for two people, of whom the second is standing.
     quiet = attacker == target or voice.watch.part(target).down
     blow = blows.Blow(
         attacker,
@@ -98,27 +102,23 @@ def _blow(attacker: str, target: str, how: str, event: events.Struck | events.Po
     if injury and blow.harms:
         say = voice.aside if injury.result == "S" and event.occasion != "mishap" else voice.news
         line = "" if quiet else say("hurt", how, check.outcome, *_facts(injury), stories=stories, **names)
-        return Passage(f"{line or f'A hit by {plain(attacker)}.'} {_result(target, injury, voice)}", brief, dice)
-    result = _result(target, injury, voice) if injury else bold("A miss.")
+        return replace(_injured(target, injury, voice, brief, dice), joke=line, deed=f"A hit by {plain(attacker)}.")
+    passage = _injured(target, injury, voice, brief, dice) if injury else Passage("**A miss.**", brief, dice)
     facts = [how, "bounced" if injury else "missed", *([] if voice.watch.part(target).hurt else ["on-unhurt"])]
     if line := voice.news("", *facts, stories=filter(blows.is_news, stories), **names):
-        return Passage(f"{line} {result}", brief, dice)
-    passage = Passage(f"{pair}. {result}", brief, dice)
+        return replace(passage, joke=line)
+    passage.fact = f"{pair}. {passage.fact}"
     if check.outcome != "mishap":
         passage.compact = f"{pair}, {'bounced off' if injury else in_brief(check, 'missed with')}"
     return passage if quiet or not passage.compact else voice.offer(passage, "unhurt", *facts, stories=stories, **names)
 
 
-def _cure(medic: str, patient: str, deck: str, mending: Mending, voice: Narrator) -> str:
-    # Her other wounds are not in the event, so she counts as lightly hurt until the board is next read.
+def _cure(medic: str, patient: str, deck: str, mending: Mending, voice: Narrator) -> Passage:
+    # The patient's other wounds are not in the event, so the patient counts as lightly hurt until the board is read.
     stories = voice.watch.healed(medic, patient, 1, roused=mending.roused)
-    return f"{voice.news(deck, stories=stories, medic=medic, patient=patient)} {_mended(patient, mending)}"
-
-
-def _mended(patient: str, mending: Mending) -> str:
-    change = f"{mending.was} to {'well' if mending.now == 'none' else mending.now}"
+    change = f"{mending.location or 'healed'} from {mending.was} to {'well' if mending.now == 'none' else mending.now}"
     roused = ", and up again" if mending.roused else ""
-    return bold(f"{patient}: {mending.location or 'healed'} from {change}{roused}.")
+    return result(patient, change + roused, joke=voice.news(deck, stories=stories, medic=medic, patient=patient))
 
 
 @narrations.of(events.Struck)
@@ -130,37 +130,34 @@ def _struck(event: events.Struck, voice: Narrator) -> Passage:
 def _power_used(event: events.PowerUsed, voice: Narrator) -> Passage:
     if event.target and event.effect in ("damage", "stun"):
         passage = _blow(event.who, event.target, "spell", event, voice)
-        passage.brief = f"{plain(event.power)} · {passage.brief}"
+        passage.detail = f"{plain(event.power)} · {passage.detail}"
         return passage
     check, kind = event.check, "spell" if event.spell else "feat"
     on = f" on {event.target}" if event.target else ""
-    passage = Passage(
-        "", in_brief(check), in_full(plain(event.who + on), _OCCASIONS.get(event.occasion, ""), check=check)
-    )
-    result = f"{event.who}: {event.power}{on} {'works' if check.succeeded else 'fails'}."
+    detail, dice = in_brief(check), in_full(plain(event.who + on), _OCCASIONS.get(event.occasion, ""), check=check)
     if event.mending and event.target:
-        passage.text = _cure(event.who, event.target, "cured", event.mending, voice)
-    elif check.succeeded:
-        result = f"{event.target}: protected from {event.against}." if event.against else result
-        how = " The GM will say how." if event.effect == "narrated" else ""
-        passage.text = f"{voice.news('power_works', kind, who=event.who)} {bold(result)}{how}"
+        return replace(_cure(event.who, event.target, "cured", event.mending, voice), detail=detail, dice=dice)
+    if check.succeeded and event.against:
+        passage = result(event.target or event.who, f"protected from {event.against}", detail, dice)
+    else:
+        passage = result(event.who, f"{event.power}{on} {'works' if check.succeeded else 'fails'}", detail, dice)
+    if check.succeeded:
+        passage.joke = voice.news("power_works", kind, who=event.who)
+        passage.fact += " The GM will say how." if event.effect == "narrated" else ""
     elif voice.watch.memory.round:
-        passage.text, passage.compact = bold(result), plain(f"{event.who} failed {event.power}{on}, ") + passage.brief
+        passage.compact = plain(f"{event.who} failed {event.power}{on}, ") + detail
         voice.offer(passage, "power_fails", kind, who=event.who)
     else:
-        passage.text = f"{voice.line('power_fails', kind, who=event.who)} {bold(result)}"
+        passage.joke = voice.line("power_fails", kind, who=event.who)
     return passage
 
 
 @narrations.of(events.KnackTried)
 def _knack_tried(event: events.KnackTried, voice: Narrator) -> Passage:
-    result, tried = (
-        _KNACKS[event.purpose][not event.check.succeeded],
-        f"{plain(event.who)} tried {plain(event.check.skill)}",
-    )
-    dice = in_full(plain(event.who), check=event.check)
-    compact = "" if event.check.succeeded else f"{tried}, {result}"
-    return Passage(f"{tried}: {bold(f'{result}.')}", in_brief(event.check), dice, compact)
+    outcome = _KNACKS[event.purpose][not event.check.succeeded]
+    tried, dice = f"{plain(event.who)} tried {plain(event.check.skill)}", in_full(plain(event.who), check=event.check)
+    compact = "" if event.check.succeeded else f"{tried}, {outcome}"
+    return Passage(f"{tried}: {bold(f'{outcome}.')}", in_brief(event.check), dice, compact=compact)
 
 
 @narrations.of(events.MishapRolled)
@@ -171,7 +168,7 @@ def _mishap_rolled(event: events.MishapRolled, voice: Narrator) -> Passage:
 
 @narrations.of(events.Mishapped)
 def _mishapped(event: events.Mishapped, voice: Narrator) -> Passage:
-    deck, result = {
+    deck, outcome = {
         "stuck": ("dazed", "dazed, and loses a turn") if event.spell else ("stuck", "weapon stuck, for a turn"),
         "ally": ("astray", f"it flies at {event.victim}"),
         "self": ("backfire", "it turns on its owner"),
@@ -191,16 +188,16 @@ def _mishapped(event: events.Mishapped, voice: Narrator) -> Passage:
     }
     line = voice.news(deck, *(fact for fact in facts if facts[fact]), who=event.who, victim=event.victim or "")
     dice = f"{plain(event.who)}: {source}{scripted(event.roll)}" if event.roll else ""
-    return Passage(f"{line} {bold(f'Mishap for {event.who}: {result}.')}", source, dice)
+    return Passage(bold(f"Mishap for {event.who}: {outcome}."), source, dice, line)
 
 
 @narrations.of(events.Moved)
 def _moved(event: events.Moved, voice: Narrator) -> Passage:
     if event.stride == "flee":
-        fled = f"{event.who}: fled {abs(event.end - event.start)} ft, to {event.end} ft."
-        return Passage(f"{voice.aside('bolted', stories=voice.watch.running(event.who), who=event.who)} {bold(fled)}")
+        joke = voice.aside("bolted", stories=voice.watch.running(event.who), who=event.who)
+        return result(event.who, f"fled {abs(event.end - event.start)} ft, to {event.end} ft", joke=joke)
     who, stride = plain(event.who), _STRIDES[event.stride].format(other=plain(event.other or ""))
-    # Whom she closed on is in the attack that follows.
+    # Who was closed on is in the attack that follows.
     compact = f"{who} {'moved' if event.stride == 'close' else stride} to {event.end} ft"
     return Passage(f"{who} {stride}: {abs(event.end - event.start)} ft, to {event.end} ft.", compact=compact)
 
@@ -214,21 +211,22 @@ def _fell_short(event: events.FellShort, voice: Narrator) -> Passage:
 @narrations.of(events.Reeled)
 def _reeled(event: events.Reeled, voice: Narrator) -> Passage:
     cause = "surprised" if event.surprised else "stunned"
-    lost = bold(f"{event.who}: turn lost to {'surprise' if event.surprised else 'the stun'}.")
-    passage = Passage(lost, compact=f"{plain(event.who)} {cause}, turn lost")
+    passage = result(event.who, f"turn lost to {'surprise' if event.surprised else 'the stun'}")
+    passage.compact = f"{plain(event.who)} {cause}, turn lost"
     return voice.offer(passage, "reeled", cause, who=event.who)
 
 
 @narrations.of(events.Unstuck)
 def _unstuck(event: events.Unstuck, voice: Narrator) -> Passage:
-    spent = bold(f"{event.who}: turn spent getting unstuck.")
-    return voice.offer(Passage(spent, compact=f"{plain(event.who)} got unstuck, turn lost"), "unstuck", who=event.who)
+    passage = result(event.who, "turn spent getting unstuck")
+    passage.compact = f"{plain(event.who)} got unstuck, turn lost"
+    return voice.offer(passage, "unstuck", who=event.who)
 
 
 @narrations.of(events.Watched)
 def _watched(event: events.Watched, voice: Narrator) -> Passage:
     whom = f" {event.target}" if event.target else ""
-    passage = Passage(bold(f"{event.who}: watching{whom}."), compact=plain(f"{event.who} watched{whom}"))
+    passage = replace(result(event.who, f"watching{whom}"), compact=plain(f"{event.who} watched{whom}"))
     return voice.offer(passage, "watched", who=event.who)
 
 
@@ -238,16 +236,16 @@ def _lay_in_wait(event: events.LayInWait, voice: Narrator) -> Passage:
         return Passage(f"{plain(event.who)}: still waiting.", compact=f"{plain(event.who)} still waiting")
     line = voice.aside("waits", who=event.who)
     if not event.plan:
-        return Passage(f"{line} {bold(f'{event.who}: waiting for something.')}")
+        return result(event.who, "waiting for something", joke=line)
     return Passage(
-        f"{line} {bold(f'{event.who} will {event.plan}.')}", "Hold to go on waiting; any other order ends it."
+        bold(f"{event.who} will {event.plan}."), "Hold to go on waiting; any other order ends it.", joke=line
     )
 
 
 @narrations.of(events.WaitSprung)
-def _wait_sprung(event: events.WaitSprung, voice: Narrator) -> str:
-    line = voice.line("sprung", who=event.who) or f"{plain(event.who)} acts."
-    return f"{bold(f'The trigger is met: {event.trigger}.')} {line}"
+def _wait_sprung(event: events.WaitSprung, voice: Narrator) -> Passage:
+    title = bold(f"The trigger is met: {event.trigger}.")
+    return Passage(title=title, joke=voice.line("sprung", who=event.who), deed=f"{plain(event.who)} acts.")
 
 
 @narrations.of(events.WaitDropped)
@@ -256,8 +254,8 @@ def _wait_dropped(event: events.WaitDropped, voice: Narrator) -> str:
 
 
 @narrations.of(events.ChainBegun)
-def _chain_begun(event: events.ChainBegun, voice: Narrator) -> str:
-    return voice.aside("chain", who=event.who) or small(f"{plain(event.who)} begins a complex action.")
+def _chain_begun(event: events.ChainBegun, voice: Narrator) -> Passage:
+    return Passage(joke=voice.aside("chain", who=event.who), deed=small(f"{plain(event.who)} begins a complex action."))
 
 
 @narrations.of(events.StepSkipped)
@@ -273,9 +271,8 @@ def _blow_waived(event: events.BlowWaived, voice: Narrator) -> str:
 @narrations.of(events.Sipped)
 def _sipped(event: events.Sipped, voice: Narrator) -> Passage:
     left = "" if event.sips is None else f" · {event.sips} left"
-    return Passage(
-        _cure(event.medic, event.patient, "sipped", event.mending, voice), f"A sip from {plain(event.medic)}{left}"
-    )
+    passage = _cure(event.medic, event.patient, "sipped", event.mending, voice)
+    return replace(passage, detail=f"A sip from {plain(event.medic)}{left}")
 
 
 @narrations.of(events.Imperilled)
@@ -284,6 +281,6 @@ def _imperilled(event: events.Imperilled, voice: Narrator) -> Passage:
     by_stunt = voice.watch.hazard(event.who, puts_out=hurt == 3 or saved)
     if _harms(event.injury):
         voice.watch.harmed(event.who, hurt, down=hurt == 3, gone=saved)
-    result = _result(event.who, event.injury, voice)
-    line, cause = ("", "Harm from the stunt") if by_stunt else (voice.line("peril", who=event.who), "A hazard")
-    return Passage(f"{line} {result}", cause, in_full(plain(event.who), cause, injury=event.injury))
+    cause = "Harm from the stunt" if by_stunt else "A hazard"
+    passage = _injured(event.who, event.injury, voice, cause, in_full(plain(event.who), cause, injury=event.injury))
+    return passage if by_stunt else replace(passage, joke=voice.line("peril", who=event.who))

@@ -145,7 +145,7 @@ def cancel(ctx: CommandContext, as_: str | None = None) -> Reply:
     return handlers.cancel_ritual(ctx, as_)
 
 
-@commands.slash("gm willpower", "St. Trinians: charge or award WP", change="Such as -1, or 2")
+@commands.slash("gm willpower", "St. Trinians: charge or award WP", only="gm", change="Such as -1, or 2")
 def change_willpower(ctx: CommandContext, character: str, change: Range[int, -10, 10]) -> Reply:
     return handlers.change_willpower(ctx, character, change)
 
@@ -153,6 +153,7 @@ def change_willpower(ctx: CommandContext, character: str, change: Range[int, -10
 @commands.slash(
     "gm path",
     "St. Trinians: say who is in a runner's path",
+    only="gm",
     runner=("Who runs", completers.COMBATANT),
     blockers=("Who is in the way, with commas between", completers.COMBATANTS),
 )

@@ -2,9 +2,10 @@
 
 from typing import cast
 
+from bot.features.approval.approval import require_approved
 from bot.features.gm import gm
 from bot.referee import naming
-from bot.referee.authority import require_approved, require_game
+from bot.referee.authority import require_game
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold
 from bot.voice.messages import Reply
@@ -25,7 +26,7 @@ def defend(ctx: CommandContext, as_: str | None, how: How | None, willpower: int
     own = [cast(Girl, sheet) for sheet in scene.everyone() if sheet.player == ctx.user]
     attacked = [girl for girl in own if as_ is None and combat.is_attacked(scene, girl)]
     girl = attacked[0] if attacked else _girl(ctx, "defend", as_)
-    ctx.label = f"the defence of {girl.name}"
+    ctx.describe(f"the defence of {girl.name}", actor=girl.id)
     if combat.defend(scene, girl, how, willpower):
         return Reply(f"Noted: {bold(girl.name)} defends.")
     standing = "always ask me" if girl.defence == "ask" else girl.defence

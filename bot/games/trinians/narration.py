@@ -1,9 +1,11 @@
 """How the Headmistress tells St. Trinians: a line of her own, the result, and the sum beneath."""
 
-from bot.voice.markup import bold, counted, plain, small
-from bot.voice.narration import quotation, running, time_passed
+from bot.voice.layout import labelled
+from bot.voice.markup import counted, plain, small
+from bot.voice.narration import running, time_passed
 from bot.voice.narrator import Narrations, Narrator, scripted
-from bot.voice.passage import Passage
+from bot.voice.passage import Passage, result
+from bot.voice.prose import prose
 from bot.voice.story import blows
 from bot.voice.story.watch import Story
 from rules.articles import the
@@ -36,7 +38,7 @@ def sum_of(test: Test) -> str:
     return f"{plain(test.how or test.skill)} {len(faces)}d6{f' ({notes})' if notes else ''} {shown} = {test.successes}"
 
 
-def _wound(who: str, harm: Harm) -> str:
+def _wound(harm: Harm) -> str:
     if harm.wound == "trashed" or (harm.wound == "battered" and not harm.slaps):
         state = (
             harm.wound.title()
@@ -47,7 +49,7 @@ def _wound(who: str, harm: Harm) -> str:
         state = "Slapped twice" if harm.slaps == 2 else "Slapped"
         if harm.wound == "battered":
             state += ", on top of Battered"
-    return bold(f"{who}: {state}.")
+    return state
 
 
 def _damage(harm: Harm) -> list[str]:
@@ -62,9 +64,10 @@ def _damage(harm: Harm) -> list[str]:
     return parts
 
 
-def _with_sum(who: str, line: str, result: str, test: Test, more: str = "") -> Passage:
-    brief = f"{test.successes} from {len(test.roll.faces)}d6{more}"
-    return Passage(f"{line} {bold(result)}", brief, f"{plain(who)}: {sum_of(test)}{more}{scripted(test.roll)}")
+def _sums(who: str, test: Test, more: str) -> tuple[str, str]:
+    """A passage's detail and its dice."""
+    detail = f"{test.successes} from {len(test.roll.faces)}d6{more}"
+    return detail, f"{plain(who)}: {sum_of(test)}{more}{scripted(test.roll)}"
 
 
 def _blow(event: events.Attacked, *, breaks: bool) -> blows.Blow:
@@ -94,8 +97,8 @@ def _miss(event: events.Attacked, dice: str, stories: list[Story], voice: Narrat
     if not voice.watch.part(event.target).hurt:
         facts.append("on-unhurt")
     if line := voice.news("", *facts, stories=filter(blows.is_news, stories), **names):
-        return Passage(f"{line} **No hit.**", f"{pair}, {how}", dice)
-    passage = Passage(f"{pair}: **no hit.**", how, dice, f"{pair}, {how}")
+        return Passage("**No hit.**", f"{pair}, {how}", dice, line)
+    passage = Passage(f"{pair}: **no hit.**", how, dice, compact=f"{pair}, {how}")
     return voice.offer(passage, "miss", *facts, stories=stories, **names)
 
 
@@ -116,21 +119,23 @@ def _attacked(event: events.Attacked, voice: Narrator) -> Passage:
     facts = [event.kind, "fells" if blow.fells else "stands"]
     if harm and harm.result == "slapped" and not harm.slaps:
         facts.append("last-straw")
-    # A blow that breaks her will has its line with that news.
+    # A blow that breaks the target's will has its line with that news.
     line = "" if breaks else (voice.aside if deck == "slapped" else voice.news)(deck, *facts, stories=stories, **names)
     brief = f"{attack.successes} to {defence.successes if defence else 0}"
     if harm and harm.roll:
         brief += f" · damage {harm.roll.total + sum(harm.modifiers.values())}"
-    result = _wound(event.target, harm) if harm else bold(f"{event.target}: down again.")
-    return Passage(f"{line or f'A hit by {plain(event.attacker)}.'} {result}", brief, dice)
+    wound = _wound(harm) if harm else "down again"
+    return result(event.target, wound, brief, dice, joke=line, deed=f"A hit by {plain(event.attacker)}.")
 
 
 @narrations.of(events.Swung)
 def _swung(event: events.Swung, voice: Narrator) -> Passage:
     count = event.attack.successes
     line = voice.line("incoming" if count else "no_threat", attacker=event.attacker, target=event.target)
-    result = f"{event.attacker} at {event.target}: {counted(count, 'success', 'successes')}."
-    return _with_sum(f"{event.attacker} at {event.target}", line, result, event.attack, f" · {event.kind}")
+    pair = f"{event.attacker} at {event.target}"
+    return result(
+        pair, counted(count, "success", "successes"), *_sums(pair, event.attack, f" · {event.kind}"), joke=line
+    )
 
 
 @narrations.of(events.InitiativeRolled)
@@ -145,15 +150,15 @@ def _initiative(event: events.InitiativeRolled, voice: Narrator) -> Passage:
 
 
 @narrations.of(events.Goaded)
-def _goaded(event: events.Goaded, voice: Narrator) -> str:
-    line = voice.line("goad", who=event.who, target=event.target)
-    return f"{quotation(event.who, event.text)}\n{line or f'That is a goad for {plain(event.target)}.'}"
+def _goaded(event: events.Goaded, voice: Narrator) -> Passage:
+    joke, deed = voice.line("goad", who=event.who, target=event.target), f"That is a goad for {plain(event.target)}."
+    return Passage(words=labelled(prose(event.text), event.who), joke=joke, deed=deed)
 
 
 @narrations.of(events.GoadAnswered)
-def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> str:
-    line = voice.line("goad_bites" if event.bites else "goad_ignored", who=event.who, target=event.target)
-    return f"{line} **{'The bait is taken' if event.bites else 'The bait is not taken'}.**"
+def _goad_answered(event: events.GoadAnswered, voice: Narrator) -> Passage:
+    joke = voice.line("goad_bites" if event.bites else "goad_ignored", who=event.who, target=event.target)
+    return Passage("**The bait is taken.**" if event.bites else "**The bait is not taken.**", joke=joke)
 
 
 @narrations.of(events.Hazarded)
@@ -162,24 +167,24 @@ def _hazarded(event: events.Hazarded, voice: Narrator) -> Passage:
     by_stunt = voice.watch.hazard(event.who, puts_out=hurt == 3 or isinstance(voice.nearby(1), events.Broken))
     voice.watch.harmed(event.who, hurt, down=hurt == 3)
     if event.fatal:
-        return Passage(bold(f"{event.who}: killed by a hazard."))
+        return result(event.who, "killed by a hazard")
     line, cause = ("", "Harm from the stunt") if by_stunt else (voice.line("hazard", who=event.who), "A hazard")
     if event.harm is None:
-        return Passage(f"{line} {bold(f'{event.who}: down again.')}", cause)
+        return result(event.who, "down again", cause, joke=line)
     sums = " · ".join([cause, *_damage(event.harm)])
     dice = f"{plain(event.who)}: {sums}{scripted(event.harm.roll)}" if event.harm.roll else ""
-    return Passage(f"{line} {_wound(event.who, event.harm)}", sums, dice)
+    return result(event.who, _wound(event.harm), sums, dice, joke=line)
 
 
 @narrations.of(events.Broken)
-def _broken(event: events.Broken, voice: Narrator) -> str:
+def _broken(event: events.Broken, voice: Narrator) -> Passage:
     if voice.watch.memory.round:
         voice.watch.part(event.who).down = True
-    return f"{voice.news('broken', who=event.who)} {bold(f'{event.who}: will broken, and down.')}"
+    return result(event.who, "will broken, and down", joke=voice.news("broken", who=event.who))
 
 
 @narrations.of(events.NerveFailed)
-def _nerve_failed(event: events.NerveFailed, voice: Narrator) -> str:
+def _nerve_failed(event: events.NerveFailed, voice: Narrator) -> Passage:
     return running(event.who, "morale", voice)
 
 
@@ -201,10 +206,10 @@ def _aided(event: events.Aided, voice: Narrator) -> Passage:
     stories = voice.watch.healed(event.medic, event.patient, 3, roused=True) if roused else []
     state = "unconscious" if event.aid == "wake" else "conscious"
     line = voice.news("aid_works" if worked else "aid_fails", state, stories=stories, **names)
-    result = _AIDED[event.aid] if worked else "no better"
+    now = _AIDED[event.aid] if worked else "no better"
     if roused and voice.watch.memory.round:
-        result += ", and can act from next round"
-    return _with_sum(event.medic, line, f"{event.patient}: {result}.", event.test, " · first aid")
+        now += ", and can act from next round"
+    return result(event.patient, now, *_sums(event.medic, event.test, " · first aid"), joke=line)
 
 
 @narrations.of(events.Charmed)
@@ -212,20 +217,20 @@ def _charmed(event: events.Charmed, voice: Narrator) -> Passage:
     worked, names = event.test.successes > 0, {"medic": event.medic, "patient": event.patient}
     stories = voice.watch.healed(event.medic, event.patient, 0, roused=not event.still_down) if worked else []
     line = voice.news("magic_works" if worked else "magic_fails", stories=stories, **names)
-    result = f"{event.patient}: {'every wound healed' if worked else 'no better'}."
-    return _with_sum(event.medic, line, result, event.test, f" · {event.energy} ME spent")
+    sums = _sums(event.medic, event.test, f" · {event.energy} ME spent")
+    return result(event.patient, "every wound healed" if worked else "no better", *sums, joke=line)
 
 
 @narrations.of(events.RitualStarted)
-def _ritual_started(event: events.RitualStarted, voice: Narrator) -> str:
-    facts = f"{plain(event.who)} pays 1 WP · witches needed: {event.witches} · /ritual join, then /ritual finish"
-    return f"{voice.line('ritual_start', who=event.who) or 'A ritual begins.'}\n{small(facts)}"
+def _ritual_started(event: events.RitualStarted, voice: Narrator) -> Passage:
+    detail = f"{plain(event.who)} pays 1 WP · witches needed: {event.witches} · /ritual join, then /ritual finish"
+    return Passage(joke=voice.line("ritual_start", who=event.who), deed="A ritual begins.", detail=detail)
 
 
 @narrations.of(events.RitualJoined)
-def _ritual_joined(event: events.RitualJoined, voice: Narrator) -> str:
-    joined = f"{plain(event.who)} is in the ritual for {plain(event.recipient)}"
-    return f"{voice.line('ritual_join', who=event.who)}\n{small(joined)}"
+def _ritual_joined(event: events.RitualJoined, voice: Narrator) -> Passage:
+    detail = f"{plain(event.who)} is in the ritual for {plain(event.recipient)}"
+    return Passage(joke=voice.line("ritual_join", who=event.who), detail=detail)
 
 
 @narrations.of(events.RitualFinished)
@@ -233,11 +238,11 @@ def _ritual_finished(event: events.RitualFinished, voice: Narrator) -> Passage:
     line = voice.line("ritual_works" if event.energy else "ritual_fails", who=event.who)
     brief = ", ".join(f"{plain(witch)} {test.successes}" for witch, test in event.tests)
     dice = "\n".join(f"{plain(witch)}: {sum_of(test)}{scripted(test.roll)}" for witch, test in event.tests)
-    return Passage(f"{line} {bold(f'{event.who}: +{event.energy} Magical Energy.')}", f"Successes: {brief}", dice)
+    return result(event.who, f"+{event.energy} Magical Energy", f"Successes: {brief}", dice, joke=line)
 
 
 @narrations.of(TimePassed)
-def _time_passed(event: TimePassed, voice: Narrator) -> str:
+def _time_passed(event: TimePassed, voice: Narrator) -> Passage:
     return time_passed(event, voice, "matron" if event.matron else "time_passes")
 
 

@@ -8,7 +8,8 @@ from bot.referee.fight_record import FightRecord
 from bot.referee.timing.calendar import Calendar
 from rules.state import Ask
 
-_WEEK = 7 * durations.DAY
+# The kind of a fight's row in the table of deadlines.
+FIGHT = "fight"
 
 
 def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
@@ -19,7 +20,7 @@ def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
 
 def slipped(moment: int, slip: int, calendar: Calendar) -> int:
     """A moment moved by an outage. Whole weeks bring their own weekends, so only the rest skips any."""
-    rest = max(slip, 0) % _WEEK
+    rest = max(slip, 0) % durations.WEEK
     return calendar.after(moment + slip - rest, rest)
 
 
@@ -31,8 +32,9 @@ def allow_for_outage(record: FightRecord, calendar: Calendar) -> None:
 
 
 def _is_too_far(wait: Wait, record: FightRecord, calendar: Calendar, now: int) -> bool:
-    """Whether only a wrong clock can have put it there. An outage or a change of calendar adds a few days."""
-    return wait.due is not None and calendar.between(now, wait.due) > (record.deadline or 0) + _WEEK
+    """Whether a deadline is so far off that the clock must have been wrong."""
+    # An outage or a change of calendar adds a few days.
+    return wait.due is not None and calendar.between(now, wait.due) > (record.deadline or 0) + durations.WEEK
 
 
 def start_afresh(record: FightRecord) -> None:
@@ -76,12 +78,10 @@ def _new_wait(record: FightRecord, ask: Ask, calendar: Calendar, now: int) -> Wa
 
 
 def next_due(record: FightRecord) -> int | None:
-    if record.fight.paused:
-        return None
-    return min(
-        (moment for wait in record.bookkeeping.waits.values() for moment in (wait.due, wait.remind) if moment),
-        default=None,
-    )
+    """When the fight must next be looked at."""
+    waits = [] if record.fight.paused else record.bookkeeping.waits.values()
+    moments = [record.bookkeeping.look_again, *(moment for wait in waits for moment in (wait.due, wait.remind))]
+    return min(filter(None, moments), default=None)
 
 
 def overdue(record: FightRecord, now: int) -> list[Ask]:

@@ -3,26 +3,22 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Container
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
 
 from bot import durations, logs
 from bot.errors import StoreError
-from bot.referee.context import CommandContext
-from bot.referee.referee import Referee, Work, own_request
-from bot.referee.request import Outcome, Result
-from bot.referee.timing import deadlines
-from bot.store.queries import called_rolls, games, metadata
-from bot.store.rows import DueFight
+from bot.referee.referee import Referee, own_request
+from bot.referee.request import Outcome
+from bot.store.queries import deadlines, metadata
 from bot.store.shards import Shards
 from bot.tasks import Tasks
 
 HEARTBEAT = 15 * durations.MINUTE
 RETRY = durations.MINUTE
 SLOW_RECONNECT = 2 * durations.MINUTE
-# A shorter outage is not worth an edit of every board, each with its picture.
+# A shorter outage is not worth an edit of every message that shows a deadline.
 NOTICEABLE = 30 * durations.MINUTE
 _BATCH = 50
 # A heartbeat this late means that the machine slept, or that the database could not be written.
@@ -30,7 +26,7 @@ _MISSED = HEARTBEAT + 2 * durations.MINUTE
 # A clock may be put back by less than this without any deadline moving.
 _JITTER = durations.MINUTE
 _LONGEST_REST = 6 * durations.HOUR
-# A fight that is still due after being dealt with this often is going round in circles.
+# A deadline that is still due after being dealt with this often is going round in circles.
 _MOST_TURNS = 50
 
 log = logging.getLogger(__name__)
@@ -49,27 +45,15 @@ def _last_alive(beats: dict[str, int], shard: int, count: int, now: int) -> int:
     return max([own, *(at for at in others if at <= now)])
 
 
-class CallFallsDue(Protocol):
-    """What is done when a call for rolls is due."""
-
-    async def __call__(self, ctx: CommandContext, call_id: str) -> Result: ...
-
-
 class Timer:
-    """Deadlines run only for shards that are connected, and while commands can be stored."""
+    """Calls each deadline's handler when it falls due.
 
-    def __init__(
-        self,
-        referee: Referee,
-        boards_are_stale: Callable[[int], Awaitable[None]],
-        removed: Container[int],
-        call_falls_due: CallFallsDue,
-    ) -> None:
-        """`boards_are_stale` is called with a shard whose deadlines have noticeably moved. None falls due in the
-        servers in `removed`.
-        """
-        self._boards_are_stale, self._removed = boards_are_stale, removed
-        self._referee, self._call_falls_due = referee, call_falls_due
+    Deadlines run only for shards that are connected, and while commands can be stored.
+    """
+
+    def __init__(self, referee: Referee, removed: Container[int]) -> None:
+        """Nothing falls due in the servers in `removed`."""
+        self._referee, self._removed = referee, removed
         self._tasks = Tasks()
         self._count = 1
         self._connected: set[int] = set()
@@ -77,7 +61,7 @@ class Timer:
         self._running: dict[int, int] = {}
         self._armed_for: int | None = None
         self._sweeping = self._again = False
-        # Fights whose deadline failed, and when to try each again, so that one cannot hold up the rest.
+        # The owners of deadlines that failed, and when to try each again, so that one cannot hold up the rest.
         self._resting: dict[str, int] = {}
         self._failures: Counter[str] = Counter()
         self._changing = asyncio.Lock()
@@ -111,7 +95,7 @@ class Timer:
         await self._halt(set(self._running))
 
     async def caught_up(self) -> None:
-        """A command waits for any extension: its own deadlines need none, and it must not overwrite one."""
+        """Wait until any outage has been allowed for, so that a command's new deadlines are not extended too."""
         if self._extending:
             async with self._changing:
                 pass
@@ -127,7 +111,7 @@ class Timer:
         self._arm(self._referee.now)
 
     def _notice_outage(self) -> None:
-        """Deadlines stop until a heartbeat can be written, and are then extended from the one before."""
+        """Stop the deadlines until a heartbeat can be written. They are then extended from the one before."""
         if self._running:
             self._running.clear()
             self._tasks.later("heartbeat", RETRY, self._beat)
@@ -175,11 +159,8 @@ class Timer:
                 last = _last_alive(await metadata.heartbeats(connection), shard, count, now)
             went_back, noticeable = last - now >= _JITTER, abs(now - last) >= NOTICEABLE
             if now > last or went_back:
-                await games.extend(connection, shards, now - last, edit_boards=noticeable)
-                await called_rolls.extend(connection, shards, now - last, edit_posts=noticeable)
-            if went_back:
-                # A deadline that was set before the wrong clock was noticed is still far off.
-                await games.make_all_due(connection, shards, now)
+                # One that was set while the clock was wrong is still far off, so its owner must look at it.
+                await deadlines.extend(connection, shards, now - last, wake_at=now if went_back or noticeable else None)
             await metadata.beat(connection, name, now)
         self._running[shard] = now
         if now > last:
@@ -188,8 +169,6 @@ class Timer:
             log.warning(
                 "The clock has gone back %s; shard %s's deadlines follow it", durations.in_words(last - now), name
             )
-        if noticeable:
-            await self._boards_are_stale(shard)
         if not was_running:
             self.look_again()
 
@@ -224,35 +203,34 @@ class Timer:
         referee = self._referee
         if not (running := tuple(filter(self._is_running, self._connected))):
             return
-        self._resting = {fight: until for fight, until in self._resting.items() if until > referee.now}
+        self._resting = {owner: until for owner, until in self._resting.items() if until > referee.now}
         async with referee.database.reading() as connection:
-            shards, resting = Shards(self._count, running), list(self._resting)
-            soonest: list[DueFight | called_rolls.DueCall] = [*await games.soonest(connection, shards, resting, _BATCH)]
-            soonest += await called_rolls.soonest(connection, shards, resting, _BATCH)
-        for row in sorted(soonest, key=lambda row: row.due_at):
-            if row.due_at > referee.now:
-                self._arm(row.due_at)
+            soonest = await deadlines.soonest(connection, Shards(self._count, running), list(self._resting), _BATCH)
+        for deadline in soonest:
+            if deadline.due_at and deadline.due_at > referee.now:
+                self._arm(deadline.due_at)
                 break
             self._again = True
-            if row.guild_id in self._removed:
-                self._resting[row.id] = referee.now + _LONGEST_REST
-                continue
-            if not self._is_running(Shards(self._count).of(row.guild_id)):
-                continue
-            turns[row.id] += 1
-            is_fight = isinstance(row, DueFight)
-            work: Work = deadlines.fall_due if is_fight else partial(self._call_falls_due, call_id=row.id)
-            try:
-                if turns[row.id] > _MOST_TURNS:
-                    raise RuntimeError("It is still due.")
-                request = own_request(row.guild_id, row.channel_id, row.home_id, "acting for the absent")
-                if (reply := await referee.write(request, work)).refused:
-                    raise StoreError(reply.text)
-                del self._failures[row.id]
-            except Exception as error:
-                what = "fight" if is_fight else "call"
-                logs.failed(log, f"The deadline of {what} {row.id} failed, and will be tried again", error)
-                self._resting[row.id] = referee.now + min(_LONGEST_REST, RETRY * 2 ** self._failures[row.id])
-                self._failures[row.id] += 1
+            if deadline.guild_id in self._removed:
+                self._resting[deadline.owner] = referee.now + _LONGEST_REST
+            elif self._is_running(Shards(self._count).of(deadline.guild_id)):
+                turns[deadline.owner] += 1
+                await self._fire(deadline, turns[deadline.owner])
         if self._resting:
             self._arm(min(self._resting.values()))
+
+    async def _fire(self, deadline: deadlines.Deadline, turn: int) -> None:
+        """Call the deadline's handler. If that fails, the deadline rests for longer each time."""
+        referee, owner = self._referee, deadline.owner
+        try:
+            if turn > _MOST_TURNS:
+                raise RuntimeError("It is still due.")
+            handler = referee.hooks.deadlines[deadline.kind]
+            request = own_request(deadline.guild_id, deadline.channel_id, deadline.home_id, "acting for the absent")
+            if (reply := await referee.write(request, lambda ctx: handler(ctx, owner))).refused:
+                raise StoreError(reply.text)
+            del self._failures[owner]
+        except Exception as error:
+            logs.failed(log, f"The deadline of {deadline.kind} {owner} failed, and will be tried again", error)
+            self._resting[owner] = referee.now + min(_LONGEST_REST, RETRY * 2 ** self._failures[owner])
+            self._failures[owner] += 1

@@ -1,11 +1,11 @@
 """Queries on servers that have removed the bot, and erasing all that is kept of a server."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.queries import metadata
 from bot.store.shards import Shards
-from bot.store.tables import campaigns, fights, notes
+from bot.store.tables import campaigns, notes
 from bot.store.tables import metadata as schema
 
 _REMOVED = "removed from "
@@ -27,11 +27,6 @@ async def removals(connection: AsyncConnection) -> dict[int, int]:
 
 async def note_removal(connection: AsyncConnection, guild: int, now: int) -> None:
     await metadata.put(connection, f"{_REMOVED}{guild}", str(now))
-
-
-async def stop_deadlines(connection: AsyncConnection, guild: int) -> None:
-    """The timer passes over each of its fights until that is next written."""
-    await connection.execute(update(fights).where(fights.c.guild_id == guild, fights.c.live).values(due_at=None))
 
 
 async def clear_removal(connection: AsyncConnection, guild: int) -> None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from sqlalchemy import delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store.rows import upsert
 from bot.store.tables import founders
 
 
@@ -24,7 +24,5 @@ async def get(connection: AsyncConnection, guild: int) -> Founders | None:
 async def put(connection: AsyncConnection, guild: int, who: Founders | None) -> None:
     if who is None:
         await connection.execute(delete(founders).where(founders.c.guild_id == guild))
-        return
-    insert = sqlite.insert(founders) if connection.dialect.name == "sqlite" else postgresql.insert(founders)
-    row = insert.values(guild_id=guild, role_id=who.role)
-    await connection.execute(row.on_conflict_do_update(index_elements=["guild_id"], set_={"role_id": who.role}))
+    else:
+        await upsert(connection, founders, guild_id=guild, role_id=who.role)

@@ -7,22 +7,26 @@ from sqlalchemy import and_, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import StoreError
-from bot.store.rows import CampaignRow, ChannelRows, CharacterRow, DueFight, FightInCampaign, FightRow, columns
-from bot.store.shards import Shards
-from bot.store.tables import FORMAT, campaigns, channels, characters, fights, posts, records
+from bot.store.queries import log
+from bot.store.rows import CampaignRow, ChannelRows, CharacterRow, FightInCampaign, FightRow, columns
+from bot.store.tables import FORMAT, campaigns, channels, characters, deadlines, fights, posts, records
 
 _CAMPAIGN = columns(campaigns, CampaignRow._fields)
-_FIGHT_COLUMNS = columns(fights, FightRow._fields)
+_FIGHT_COLUMNS = [*columns(fights, FightRow._fields[:-2]), deadlines.c.due_at, deadlines.c.slip]
+_ITS_DEADLINE = deadlines.c.owner == fights.c.id
 _HERE = (
     select(
         *_CAMPAIGN, *_FIGHT_COLUMNS, select(records.c.reply).where(records.c.key == bindparam("key")).label("repeat")
     )
     .select_from(channels.join(campaigns))
     .outerjoin(fights, and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == bindparam("channel")))
+    .outerjoin(deadlines, _ITS_DEADLINE)
     .where(channels.c.id == bindparam("home"), campaigns.c.guild_id == bindparam("guild"))
 )
 _LOCK = select(campaigns.c.id).join(channels).where(channels.c.id == bindparam("home")).with_for_update(of=campaigns)
-_WITH_CAMPAIGN = select(*_CAMPAIGN, *_FIGHT_COLUMNS).select_from(fights.join(campaigns))
+_WITH_CAMPAIGN = (
+    select(*_CAMPAIGN, *_FIGHT_COLUMNS).select_from(fights.join(campaigns)).outerjoin(deadlines, _ITS_DEADLINE)
+)
 _FIGHT = _WITH_CAMPAIGN.where(fights.c.id == bindparam("fight"))
 _CAST = (
     select(*columns(characters, CharacterRow._fields))
@@ -67,12 +71,17 @@ async def fight(connection: AsyncConnection, fight_id: str) -> FightInCampaign |
     return _with_campaign(row) if row else None
 
 
-async def whereabouts(connection: AsyncConnection, campaign: str, channel: int) -> tuple[str, int | None] | None:
-    """The campaign's `staff`, and the `home_id` of the channel's latest fight if it has one."""
+async def campaign_at(
+    connection: AsyncConnection, campaign: str, channel: int = 0
+) -> tuple[CampaignRow, FightRow | None] | None:
+    """A campaign by its id, with the latest fight of one of its channels."""
     latest = and_(fights.c.campaign_id == campaigns.c.id, fights.c.latest_in == channel)
-    query = select(campaigns.c.staff, fights.c.home_id).select_from(campaigns.outerjoin(fights, latest))
-    row = (await connection.execute(query.where(campaigns.c.id == campaign))).first()
-    return (row.staff, row.home_id) if row else None
+    query = select(*_CAMPAIGN, *_FIGHT_COLUMNS).select_from(campaigns.outerjoin(fights, latest))
+    found = await connection.execute(query.outerjoin(deadlines, _ITS_DEADLINE).where(campaigns.c.id == campaign))
+    if (row := found.first()) is None:
+        return None
+    stored, fight = _with_campaign(row)
+    return stored, fight if fight.id else None
 
 
 async def cast(connection: AsyncConnection, campaign: str) -> list[CharacterRow]:
@@ -102,9 +111,16 @@ async def every_fight(connection: AsyncConnection) -> AsyncIterator[FightInCampa
 
 
 async def fights_of(connection: AsyncConnection, campaign: str) -> list[FightRow]:
-    return list(
-        map(FightRow._make, await connection.execute(select(*_FIGHT_COLUMNS).where(fights.c.campaign_id == campaign)))
-    )
+    query = _WITH_CAMPAIGN.with_only_columns(*_FIGHT_COLUMNS).where(fights.c.campaign_id == campaign)
+    return list(map(FightRow._make, await connection.execute(query)))
+
+
+async def fights_in(connection: AsyncConnection, campaign: str, channel: int) -> list[tuple[str, str]]:
+    """The `id` and `state` of each of the channel's fights, the oldest first."""
+    opened = select(func.min(records.c.id)).where(records.c.fight_id == fights.c.id).scalar_subquery()
+    here = (fights.c.campaign_id == campaign, fights.c.channel_id == channel)
+    found = await connection.execute(select(fights.c.id, fights.c.state).where(*here).order_by(opened))
+    return [(row.id, row.state) for row in found]
 
 
 async def add_campaign(connection: AsyncConnection, campaign: str, guild: int, body: str, staff: str) -> None:
@@ -151,49 +167,17 @@ async def update_fight(connection: AsyncConnection, fight_id: str, **values: Any
 
 
 async def clear_channel(connection: AsyncConnection, campaign: str, channel: int) -> None:
-    """Make way for another fight. Nothing before it can be undone, so those copies are dropped."""
+    """Make way for another fight. Nothing before it can be undone, so the channel's undo data is dropped."""
     mine = (fights.c.campaign_id == campaign, fights.c.latest_in == channel)
     await connection.execute(update(fights).where(*mine).values(latest_in=None))
-    earlier = (records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None))
-    await connection.execute(update(records).where(*earlier).values(undo=None))
+    await log.drop_undo_in(connection, campaign, channel)
 
 
 async def move_fight(connection: AsyncConnection, row: FightRow, channel: int, home: int) -> None:
-    """Its undelivered posts go with it."""
+    """Move a fight to another channel, with its deadline and its undelivered posts."""
     await clear_channel(connection, row.campaign_id, row.channel_id)
     await clear_channel(connection, row.campaign_id, channel)
-    place = {"channel_id": channel, "home_id": home, "latest_in": channel, "board_id": None, "board_pinned": False}
-    await update_fight(connection, row.id, **place)
+    place = {"channel_id": channel, "home_id": home}
+    await update_fight(connection, row.id, latest_in=channel, **place)
+    await connection.execute(update(deadlines).where(deadlines.c.owner == row.id).values(place))
     await connection.execute(update(posts).where(posts.c.channel_id == row.channel_id).values(channel_id=channel))
-
-
-async def nudge(connection: AsyncConnection, campaign: str, but: int, now: int) -> None:
-    """Make the campaign's fights in other channels due now, so that they are looked at again."""
-    others = (fights.c.campaign_id == campaign, fights.c.live, fights.c.channel_id != but)
-    await connection.execute(update(fights).where(*others).values(due_at=now))
-
-
-async def soonest(connection: AsyncConnection, shards: Shards, but: Sequence[str], limit: int) -> list[DueFight]:
-    wanted = select(*columns(fights, DueFight._fields))
-    due = wanted.where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id), fights.c.id.not_in(but))
-    return list(map(DueFight._make, await connection.execute(due.order_by(fights.c.due_at).limit(limit))))
-
-
-async def extend(connection: AsyncConnection, shards: Shards, seconds: int, *, edit_boards: bool) -> None:
-    waiting = update(fights).where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id))
-    if edit_boards:
-        waiting = waiting.values(board_wanted=fights.c.board_wanted + 1)
-    await connection.execute(waiting.values(due_at=fights.c.due_at + seconds, slip=fights.c.slip + seconds))
-
-
-async def make_all_due(connection: AsyncConnection, shards: Shards, now: int) -> None:
-    """Have every fight that has a deadline looked at again."""
-    waiting = update(fights).where(fights.c.due_at.is_not(None), shards.own(fights.c.guild_id))
-    await connection.execute(waiting.values(due_at=now))
-
-
-async def stale_boards(connection: AsyncConnection, shards: Shards) -> dict[str, int]:
-    """The channel of each fight whose board needs an edit."""
-    stale = (fights.c.board_id.is_not(None), fights.c.board_wanted != fights.c.board_shown)
-    query = select(fights.c.id, fights.c.channel_id).where(*stale, shards.own(fights.c.guild_id))
-    return {row.id: row.channel_id for row in await connection.execute(query)}

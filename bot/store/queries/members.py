@@ -1,27 +1,11 @@
 """Queries for finding all that is kept of one member, and for rewriting it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, false, or_, select, union, update
+from sqlalchemy import delete, exists, false, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.rows import CampaignRow, columns
 from bot.store.tables import campaigns, channels, characters, fights, forms, posts, records
-
-
-class WholeRecord(NamedTuple):
-    id: int
-    key: str
-    channel_id: int
-    fight_id: str | None
-    user_id: int | None
-    at: int
-    label: str
-    reply: str
-    events: str
-    told: str
-    struck_from: int | None
 
 
 class Place(NamedTuple):
@@ -49,14 +33,8 @@ async def campaign_ids(connection: AsyncConnection, guild: int) -> list[str]:
     return list(await connection.scalars(select(campaigns.c.id).where(campaigns.c.guild_id == guild)))
 
 
-async def campaign_row(connection: AsyncConnection, campaign: str) -> CampaignRow | None:
-    query = select(*columns(campaigns, CampaignRow._fields)).where(campaigns.c.id == campaign)
-    row = (await connection.execute(query)).first()
-    return CampaignRow._make(row) if row else None
-
-
 async def may_be_in(connection: AsyncConnection, campaign: str, member: int) -> bool:
-    """Whether the campaign has her id, or prose with anyone's name after an @."""
+    """Whether the campaign has the member's id, or prose with anyone's name after an @."""
     written = str(member)
     in_record = or_(
         records.c.user_id == member,
@@ -78,17 +56,6 @@ async def record_ids(connection: AsyncConnection, campaign: str, after: int = 0)
     query = select(records.c.id).where(records.c.campaign_id == campaign, records.c.id > after).order_by(records.c.id)
     found = await connection.stream_scalars(query)
     return [record async for part in found.partitions(5000) for record in part]
-
-
-async def whole_records(connection: AsyncConnection, ids: Sequence[int]) -> list[WholeRecord]:
-    query = select(*columns(records, WholeRecord._fields)).where(records.c.id.in_(ids)).order_by(records.c.id)
-    return list(map(WholeRecord._make, await connection.execute(query)))
-
-
-async def amend_records(connection: AsyncConnection, amended: Sequence[WholeRecord]) -> None:
-    fields = ("user_id", "label", "reply", "events", "told")
-    if values := [{"record": one.id} | {name: getattr(one, name) for name in fields} for one in amended]:
-        await connection.execute(update(records).where(records.c.id == bindparam("record")), values)
 
 
 async def fight_ids(connection: AsyncConnection, campaign: str, *, live: bool = False) -> list[str]:
@@ -116,11 +83,6 @@ async def undo_of(connection: AsyncConnection, record: int) -> bytes | None:
     return packed
 
 
-async def drop_undo(connection: AsyncConnection, campaign: str, channel: int) -> None:
-    here = (records.c.campaign_id == campaign, records.c.channel_id == channel, records.c.undo.is_not(None))
-    await connection.execute(update(records).where(*here).values(undo=None))
-
-
 async def waiting_posts(connection: AsyncConnection, campaign: str, after: int, limit: int) -> dict[int, str]:
     """Bodies by id."""
     query = select(posts.c.id, posts.c.body).where(posts.c.campaign_id == campaign, posts.c.id > after)
@@ -128,14 +90,14 @@ async def waiting_posts(connection: AsyncConnection, campaign: str, after: int, 
 
 
 async def forms_of(connection: AsyncConnection, guild: int, member: int) -> list[str]:
-    hers = select(forms.c.body).where(forms.c.guild_id == guild, forms.c.user_id == member)
-    return list(await connection.scalars(hers))
+    own = select(forms.c.body).where(forms.c.guild_id == guild, forms.c.user_id == member)
+    return list(await connection.scalars(own))
 
 
 async def erase_forms(connection: AsyncConnection, guild: int, member: int) -> bool:
-    """Her own, and any that name her. Returns whether there were any."""
-    about_her = or_(forms.c.user_id == member, forms.c.body.contains(str(member)))
-    return bool((await connection.execute(delete(forms).where(forms.c.guild_id == guild, about_her))).rowcount)
+    """Erase the member's own forms, and any that name the member. Returns whether there were any."""
+    about = or_(forms.c.user_id == member, forms.c.body.contains(str(member)))
+    return bool((await connection.execute(delete(forms).where(forms.c.guild_id == guild, about))).rowcount)
 
 
 async def note_erasure(connection: AsyncConnection) -> None:

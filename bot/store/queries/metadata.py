@@ -1,9 +1,9 @@
 """What the bot notes about itself: heartbeats, and the commands last synced."""
 
 from sqlalchemy import delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store.rows import upsert
 from bot.store.tables import notes
 
 _BEAT = "heartbeat "
@@ -15,10 +15,7 @@ async def get(connection: AsyncConnection, key: str) -> str | None:
 
 
 async def put(connection: AsyncConnection, key: str, value: str) -> None:
-    insert = sqlite.insert(notes) if connection.dialect.name == "sqlite" else postgresql.insert(notes)
-    await connection.execute(
-        insert.values(key=key, value=value).on_conflict_do_update(index_elements=["key"], set_={"value": value})
-    )
+    await upsert(connection, notes, key=key, value=value)
 
 
 async def forget_commands(connection: AsyncConnection) -> None:

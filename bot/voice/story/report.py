@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from bot.voice.markup import bold, counted, plain, small
+from bot.voice.markup import bold, counted, plain
 from bot.voice.narrator import Narrator
+from bot.voice.passage import Passage
 from bot.voice.story import past
 from bot.voice.story.blows import in_words
 from bot.voice.story.memory import Part
@@ -17,20 +18,22 @@ MOST_PUPILS = 10
 _SWIFT, _LONG = 2, 8
 
 
-def report(event: Ended, voice: Narrator) -> str:
+def report(event: Ended, voice: Narrator) -> Passage:
     watch = voice.watch
     heading = "The fight is over" if event.winner is None else f"Victory to {plain(event.winner)}"
     if not event.rounds:
-        return f"### {heading}\nIt was called off before it began."
+        return Passage(f"### {heading}\nIt was called off before it began.")
     if event.winner is not None:
         heading += f" in round {event.rounds}"
     pupils = [c for c in watch.present if not c.sheet.is_npc] if watch.memory.whole else []
     busiest = sorted(pupils, key=lambda c: (-watch.part_of(c).felled, -watch.part_of(c).hits))[:MOST_PUPILS]
-    lines = [f"### {heading}", f"{_how(event, watch)} {_verdict(event, voice)}"]
-    lines += [f"- {bold(f'{c.name}:')} {_remark(c, voice) or _figures(watch.part_of(c))}" for c in busiest]
+    passage = Passage(title=f"### {heading}\n{_how(event, watch)}", joke=_verdict(event, voice))
+    passage.fact = "".join(
+        f"\n- {bold(f'{c.name}:')} {_remark(c, voice) or _figures(watch.part_of(c))}" for c in busiest
+    )
     if rest := len(pupils) - len(busiest):
-        lines.append(small(f"And {rest} more."))
-    return "\n".join(lines)
+        passage.detail = f"And {rest} more."
+    return passage
 
 
 def _how(event: Ended, watch: Watch) -> str:

@@ -137,8 +137,8 @@ async def test_a_pause_stops_the_clock_and_resume_gives_the_time_that_was_left(t
 
 async def test_an_outage_extends_the_deadline_by_its_length(table):
     step = await table.play(fight(SHORT) + "! wait 20m\n! down 3d")
-    [board] = step.messages
-    assert board.pinned and f"<t:{int(table.now.timestamp()) + 40 * 60}:f>" in board.text
+    assert step.posts == [] and sorted(message.pinned for message in step.messages) == [False, True]
+    assert all(f"<t:{int(table.now.timestamp()) + 40 * 60}:f>" in message.text for message in step.messages)
     assert [(await table.step(f"! wait {span}")).pings for span in ("9m", "1m")] == [[], ["alice", "bob"]]
     assert [(await table.step(f"! wait {span}")).fight["round"] for span in ("29m", "1m")] == [1, 2]
 

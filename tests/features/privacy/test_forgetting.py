@@ -13,7 +13,7 @@ from PIL import Image
 from bot.features.privacy import forgetting
 from bot.offline.steps import BotFault
 from bot.offline.table import Table
-from bot.store.queries import members
+from bot.store.queries import log
 from tests.support.exports import export, verify
 from tests.support.openings import BOTH_HOLD, HOLD, fight
 from tests.support.traces import traces
@@ -187,7 +187,7 @@ async def test_a_bar_outlasts_it(school, file):
 
 async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(school, file, monkeypatch):
     await school.play(fight() + f"alice: {HOLD} text:QUINCE\nbob: {HOLD}\n" * 2)
-    amend, allowed = members.amend_records, iter(range(3))
+    amend, allowed = log.rewrite, iter(range(3))
 
     async def amend_a_few(connection, records):
         if next(allowed, None) is None:
@@ -196,7 +196,7 @@ async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(school, 
 
     with monkeypatch.context() as patched:
         patched.setattr(forgetting, "_ROWS", 1)
-        patched.setattr(members, "amend_records", amend_a_few)
+        patched.setattr(log, "rewrite", amend_a_few)
         with pytest.raises(BotFault):
             await school.play(forget("alice"))
     assert "QUINCE" in traces(file, her := school.user_id("alice"), "QUINCE")

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from bot.features.history.transcript import text
 from bot.features.history.transcript.model import Entry, Transcript
+from bot.voice import markdown
 from bot.voice.boards import state_of
 
 # Forums share no escape, and some strip invisible characters, so a typed bracket becomes its wide twin.
@@ -16,14 +17,14 @@ def _safe(words: str) -> str:
     return words.translate(_WIDE)
 
 
-def _inline(markdown: str) -> str:
-    return text.inline(markdown, _safe, lambda mark, opens: f"[{'' if opens else '/'}{_TAGS[mark]}]")
+def _inline(line: str) -> str:
+    return markdown.inline(line, _safe, lambda mark, opens: f"[{'' if opens else '/'}{_TAGS[mark]}]")
 
 
 def _passage(entry: Entry) -> str:
     shape = "[s]{}[/s]" if entry.undone else "{}"
     blocks = []
-    for kind, group in groupby(text.lines_of(entry.markdown), key=lambda line: line.kind):
+    for kind, group in groupby(markdown.lines_of(entry.markdown), key=lambda line: line.kind):
         lines = [shape.format(_inline(line.markdown)) for line in group]
         if kind == "quote":
             blocks.append("[quote]" + "\n".join([*lines, f"— {_safe(entry.speaker)}"]) + "[/quote]")

@@ -1,4 +1,4 @@
-"""An exported fight. This is the JSON format of docs/records.md: a change that breaks readers raises VERSION."""
+"""An exported fight. This is the JSON format of docs/formats/exports.md: a breaking change raises VERSION."""
 
 from datetime import datetime
 from typing import Any

@@ -13,7 +13,7 @@ from bot.event_types import EventTypes
 from bot.features.history.transcript import text
 from bot.features.history.transcript.model import Entry, Transcript, as_json
 from bot.features.history.transcript.rolls import Showing, showings
-from bot.voice import picture
+from bot.voice import markdown, picture
 from bot.voice.boards import state_of
 from bot.voice.markup import BREAK
 
@@ -77,7 +77,7 @@ def _template() -> "Template":
     environment.filters.update(
         alt_text=picture.alt_text,
         blocks=_blocks,
-        date_and_time=text.moment,
+        date_and_time=markdown.moment,
         inline=_inline,
         outcome=text.outcome,
         particulars=text.particulars,
@@ -87,15 +87,15 @@ def _template() -> "Template":
     return environment.get_template("page.html.jinja")
 
 
-def _inline(markdown: str) -> Markup:
+def _inline(line: str) -> Markup:
     """One line as HTML: its emphasis becomes tags, and everything else is escaped."""
-    tagged = text.inline(markdown, escape, lambda mark, opens: _TAGS[mark][0 if opens else 1])
+    tagged = markdown.inline(line, escape, lambda mark, opens: _TAGS[mark][0 if opens else 1])
     return Markup(tagged.replace(BREAK, ""))
 
 
-def _blocks(entry: Entry) -> Iterator[tuple[text.Kind, list[Markup]]]:
+def _blocks(entry: Entry) -> Iterator[tuple[markdown.Kind, list[Markup]]]:
     """The entry's lines as HTML, with consecutive lines of one kind grouped together."""
-    for kind, lines in groupby(text.lines_of(entry.markdown), key=lambda line: line.kind):
+    for kind, lines in groupby(markdown.lines_of(entry.markdown), key=lambda line: line.kind):
         # The page has the fight's name at its head already.
         if (kind, entry.kind) != ("heading", "Opened"):
             yield kind, [words for line in lines if (words := _inline(line.markdown))]
@@ -103,7 +103,7 @@ def _blocks(entry: Entry) -> Iterator[tuple[text.Kind, list[Markup]]]:
 
 def _is_aside(entry: Entry) -> bool:
     """Whether the entry is all small print."""
-    return all(line.kind == "small" for line in text.lines_of(entry.markdown))
+    return all(line.kind == "small" for line in markdown.lines_of(entry.markdown))
 
 
 def _rolls_by_seed(entries: list[Entry], event_types: EventTypes) -> dict[str | None, list[ListedRoll]]:

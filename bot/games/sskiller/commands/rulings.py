@@ -28,6 +28,7 @@ _POWER: dict[str, Any] = {
 @commands.slash(
     "gm sskiller spell",
     "Define a spell for the campaign",
+    only="gm",
     name=("Which spell", completers.from_game("any-spell")),
     **_POWER,
 )
@@ -47,6 +48,7 @@ def define_spell(
 @commands.slash(
     "gm sskiller hero-skill",
     "Define a Hero skill",
+    only="gm",
     name=("Which Hero skill", completers.from_game("hero-skill")),
     **_POWER,
 )
@@ -66,6 +68,7 @@ def define_hero_skill(
 @commands.slash(
     "gm sskiller trigger",
     "Set off a waiting action",
+    only="gm",
     character=("Who is waiting", completers.COMBATANT),
     cause=("Who set it off", completers.COMBATANT),
 )
@@ -76,6 +79,7 @@ def trigger(ctx: CommandContext, character: str, cause: str | None = None) -> Re
 @commands.slash(
     "gm sskiller mishap",
     "Replace the latest mishap",
+    only="gm",
     result="A stuck weapon, an attack on an ally or on oneself, or nothing",
     next="Choose the next mishap instead",
 )
@@ -84,7 +88,7 @@ def mishap(ctx: CommandContext, result: Mishap, next: bool = False) -> Reply:
 
 
 @commands.slash(
-    "gm sskiller waive", "Waive the return blow on a run past", character=("Who runs", completers.COMBATANT)
+    "gm sskiller waive", "Waive the return blow on a run past", only="gm", character=("Who runs", completers.COMBATANT)
 )
 def waive(ctx: CommandContext, character: str) -> Reply:
     return handlers.waive(ctx, character)
@@ -93,6 +97,7 @@ def waive(ctx: CommandContext, character: str) -> Reply:
 @commands.slash(
     "gm sskiller place",
     "Say where people stand",
+    only="gm",
     character=("Who, with commas between", completers.COMBATANTS),
     position="Feet along the line; everyone starts at 0",
 )

@@ -141,6 +141,7 @@ def spell(ctx: CommandContext, name: str, level: Level, as_: str | None = None) 
 @commands.slash(
     "monster add",
     "Add an enemy to the fight; with no fight, keep one in secret",
+    only="gm",
     name="Its name",
     hero="Secretly a Hero, with hit locations",
     lives="For a Hero: charges in its ring; none by default",

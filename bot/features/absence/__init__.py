@@ -1,0 +1,1 @@
+"""Members who are away, by choice or because they keep missing deadlines."""

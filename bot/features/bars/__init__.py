@@ -1,0 +1,1 @@
+"""Members who are barred from a campaign."""

@@ -1,0 +1,1 @@
+"""What the channel is shown of every command: results, the fight's prompt and nudges, and its board."""

@@ -1,0 +1,1 @@
+"""What a GM has prepared, kept from the players."""

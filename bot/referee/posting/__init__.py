@@ -1,1 +1,0 @@
-"""What one command says in the channel."""
