@@ -2,7 +2,7 @@
 
 
 class StoreError(Exception):
-    """The message is fit to print without a traceback."""
+    """Trouble with the database, whose message is fit to print without a traceback."""
 
 
 class Unavailable(StoreError):

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 async def cancel(task: asyncio.Task[Any]) -> None:
-    """Asked until it stops: in Python 3.11, `wait_for` swallows a cancellation that comes just as its work ends."""
+    """Cancel a task until it stops. In Python 3.11, `wait_for` swallows a cancellation that comes as its work ends."""
     while task.cancel():
         await asyncio.wait([task], timeout=0.5)
 
@@ -36,7 +36,7 @@ class Tasks:
             logs.failed(log, "Background work failed", error)
 
     def later(self, name: Hashable, seconds: float, job: Job) -> None:
-        """This replaces any timer of the same name."""
+        """Start a job after so many seconds. This replaces any timer of the same name."""
 
         def fire() -> None:
             del self._timers[name]

@@ -79,7 +79,7 @@ class Spoke(Event):
 
     who: str
     text: str
-    # Where she posted it herself, if she did.
+    # Where its author posted it, if it is in the channel already.
     link: str = ""
     # The action that it was written for never happened.
     overtaken: bool = False
@@ -117,7 +117,7 @@ class Surrendered(Event):
 
 
 class StuntNarrated(Event):
-    """The GM's own prose. `by` is her username at the time."""
+    """The GM's own prose. `by` is the GM's username at the time."""
 
     text: str
     author: int | None

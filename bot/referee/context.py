@@ -71,10 +71,11 @@ class CommandContext:
         """Say what this command is, for its record. Whatever is left out stays as it was."""
         self._description = replace(self._description, label=label or self._description.label, **details)
 
-    def post(self, post: Post, channel: int | None = None) -> None:
-        """Queue a post, by default for the command's own channel."""
-        post.mark = post.mark or self.new_id()
-        self.posts.append((channel or self.request.channel, post))
+    def post(self, *posts: Post, channel: int | None = None) -> None:
+        """Queue posts, by default for the command's own channel."""
+        for post in posts:
+            post.mark = post.mark or self.new_id()
+            self.posts.append((channel or self.request.channel, post))
 
     async def set_deadline(self, kind: str, owner: str, due_at: int | None, slip: int = 0) -> None:
         """Have the handler of this kind called for `owner` at that time, in this channel. None stops its clock.

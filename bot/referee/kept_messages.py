@@ -32,14 +32,14 @@ class KeptMessages:
         """Make the message read as this post does. With None, or a post that says nothing, it is deleted."""
         if post is None or not post.flattened:
             if old := self._shown.pop(key, None):
-                self._ctx.post(Post(replaces=old.mark), old.channel)
+                self._ctx.post(Post(replaces=old.mark), channel=old.channel)
             return
         reads = digest(encode([post.text, post.cards, post.rows, post.picture, post.pinned]))
         if (old := self._shown.get(key)) is None:
             self._ctx.post(post)
             self._shown[key] = Shown(self._ctx.request.channel, post.mark, reads)
         elif old.digest != reads:
-            self._ctx.post(replace(post, mark="", replaces=old.mark), old.channel)
+            self._ctx.post(replace(post, mark="", replaces=old.mark), channel=old.channel)
             old.digest = reads
 
     def leave(self, key: str, post: Post | None) -> None:

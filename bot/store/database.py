@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Database:
-    """A bot opens it. Tools that work beside a running bot only read it, and close it."""
+    """The bot's database. The bot calls `open`; a tool that works beside a running bot only reads, and closes it."""
 
     def __init__(self, url: str) -> None:
         self.url = read_url(url)

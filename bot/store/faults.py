@@ -43,7 +43,7 @@ def original(error: BaseException) -> BaseException:
 
 
 def reason_for(error: BaseException) -> str | None:
-    """None if the fault may be the bot's own."""
+    """What is wrong with the disk or the server, in words. None if the fault may be the bot's own."""
     if isinstance(error, Unavailable):
         return error.reason
     cause = original(error)
@@ -59,7 +59,7 @@ def reason_for(error: BaseException) -> str | None:
 
 @contextmanager
 def explained(failure: str) -> Iterator[None]:
-    """For the host's eyes: what could not be done, why, and the driver's own words."""
+    """Turn a fault into an error for the host, with what could not be done, why, and the driver's own words."""
     try:
         yield
     except (Unavailable, DBAPIError, sqlite3.Error, OSError) as error:

@@ -16,7 +16,7 @@ _VERSION = table("alembic_version", column("version_num"))
 
 
 def revisions() -> list[str]:
-    """The newest first. Each migration's file is named for its revision."""
+    """Every revision of the schema, the newest first. Each migration's file is named for its revision."""
     return sorted((path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")), reverse=True)
 
 
@@ -31,7 +31,7 @@ def _upgrade(connection: Connection) -> None:
 
 
 def revision_of(connection: Connection) -> str | None:
-    """None for a new database. One that this version must not touch is refused."""
+    """The database's schema, or None if it is new. One that this version must not touch is refused."""
     tables = set(inspect(connection).get_table_names())
     heads: list[str] = list(connection.scalars(select(_VERSION))) if _VERSION.name in tables else []
     if len(heads) == 1 and heads[0] in revisions():
@@ -44,7 +44,7 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def migrate(connection: Connection) -> None:
-    """In the caller's transaction, so that a failure changes nothing."""
+    """Bring the schema up to date, in the caller's transaction, so that a failure changes nothing."""
     is_sqlite = connection.dialect.name == "sqlite"
     if not is_sqlite:
         connection.execute(_TURN)
@@ -56,5 +56,5 @@ def migrate(connection: Connection) -> None:
 
 
 def prove_writable(connection: Connection) -> None:
-    """A read-only database opens, and even begins a transaction, without complaint."""
+    """Fail if the database is read-only. Such a one opens, and even begins a transaction, without complaint."""
     connection.execute(update(notes).where(false()).values(value=""))

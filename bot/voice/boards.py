@@ -29,7 +29,7 @@ def summary(game: RuleSet[Any, Any], sheet: Sheet) -> str:
 
 
 def is_spread_out(board: Board) -> bool:
-    """Positions are worth showing only when they differ."""
+    """Whether the combatants' positions differ, and so are worth showing."""
     return len({row.position for row in board.rows if not row.gone}) > 1
 
 
@@ -89,7 +89,7 @@ def full_rows(board: Board) -> list[str]:
 
 
 def text_board(board: Board, footer: str) -> str:
-    """One message. It is shortened step by step until it fits."""
+    """The board as one message, shortened step by step until it fits."""
     brief = [f"{plain(row.name)}: {state_of(row, brief=True)}{_hourglass(row)}" for row in board.rows]
     players = [line for line, row in zip(brief, board.rows, strict=True) if row.player is not None]
     tallies = [f"{bold(side + ':')} {_tally(rows)}" for side, rows in list(_sides(board).items())[:4]]

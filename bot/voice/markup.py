@@ -67,17 +67,17 @@ def mention(user: int) -> str:
 
 
 def when(moment: int) -> str:
-    """Discord shows this in each reader's own time."""
+    """A moment, which Discord shows in each reader's own time."""
     return f"<t:{moment}:f> (<t:{moment}:R>)"
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter of the ways that a limit can be counted."""
+    """A text's length in UTF-16 units, the stricter of the ways that a limit can be counted."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clipped(text: str, most: int) -> str:
-    """For labels, which take no markdown."""
+    """Cut a label to size. Labels take no markdown."""
     if length(text) <= most:
         return text
     while length(text) >= most:

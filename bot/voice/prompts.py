@@ -108,7 +108,7 @@ def _can_heal(scene: Scene, medics: list[Combatant]) -> bool:
 
 
 def order_row(scene: Scene, at: ComponentId, actor: Combatant | None = None) -> list[Button]:
-    """For `actor`, or for whoever presses. Same again and Heal are left out where they could only refuse."""
+    """The buttons for an order by `actor`, or by anyone. Those that could only refuse are left out."""
     among = [actor] if actor else _likely_to_order(scene)
     # A medic may order before being asked.
     medics = [actor] if actor else _with_a_turn(scene)
@@ -179,7 +179,7 @@ def rows_for(scene: Scene, at: ComponentId, asks: list[Ask] | None = None) -> li
 
 
 def absence_row(at: ComponentId, character: str, name: str | None) -> list[Button]:
-    """`name` tells the rows apart when there are several."""
+    """The buttons for an absent player's character. `name` tells the rows apart when there are several."""
     labels = {"withdraw": f"Withdraw {name or 'her'}", "autopilot": "Autopilot", "handover": "Hand over"}
     return [Button(label, at.then(action, character)) for action, label in labels.items()]
 

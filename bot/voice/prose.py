@@ -20,7 +20,7 @@ def prose(text: str) -> str:
 
 
 def lines_of(text: str) -> list[str]:
-    """Each line opens and closes its own marks, so a spoiler stays hidden wherever the lines are parted."""
+    """The words as lines of markdown. Each closes its own marks, so a spoiler stays hidden if they are parted."""
     lines = [_Line()]
     for span in spans(text.strip()):
         for piece in _pieces(span):
@@ -53,7 +53,7 @@ class _Line:
         self.size = 0
 
     def add(self, written: str, marks: tuple[Mark, ...]) -> None:
-        """A space waits for the next word, since a mark must touch what it marks."""
+        """Add a word or a space. A space waits for the next word, since a mark must touch what it marks."""
         if written.isspace():
             self._gap = " " if self._parts else ""
             return

@@ -50,7 +50,7 @@ class Injury(Struct, omit_defaults=True):
     upshot: Upshot = ""
     # This is how everyone learns that an NPC is a Hero.
     unmasked: bool = False
-    # A player's charges left, after the ring has saved her.
+    # The charges left in a player's ring, after it has saved its wearer.
     lives: int | None = None
 
 
@@ -205,7 +205,7 @@ class ChecksOpposed(Event):
 
     @property
     def lead(self) -> int:
-        """Above 0 if the roller won, and below if she lost. Margins are not compared, as they would show a skill."""
+        """Above 0 if the roller won, and below if the opponent did. Margins are left out: they would show a skill."""
         hers, theirs = (
             (check.outcome == "exceptional", check.roll.total if check.succeeded else 0)
             for check in (self.check, self.opposing)

@@ -80,7 +80,7 @@ class Attacked(Event):
     # None for a surprised target.
     defence: Test | None
     hit: bool
-    # None on a hit means that she was Trashed already, and is down again.
+    # None on a hit means that the target was Trashed already, and is down again.
     harm: Harm | None = None
     defence_stands: bool = False
 
@@ -122,7 +122,7 @@ class PoolsOpposed(Event):
 
     @property
     def lead(self) -> int:
-        """Above 0 if the roller won, and below if she lost."""
+        """Above 0 if the roller won, and below if the opponent did."""
         return self.test.successes - self.opposing.successes
 
 
@@ -131,7 +131,7 @@ class Aided(Event):
     patient: str
     aid: Aid
     test: Test
-    # She is down afterwards, as she may be even if it worked: her will is broken, or she has surrendered.
+    # The patient is down afterwards. That can be so even if it worked, after a broken will or a surrender.
     still_down: bool = False
 
 

@@ -89,11 +89,11 @@ def _post_news(ctx: CommandContext, news: _News) -> None:
     elif state.prompt and not notices and _fits_on(ctx, state.prompt, news):
         state.prompt.so_far += results.passages_of(news.items)
         state.prompt.dice_so_far = [*state.prompt.dice_so_far[:1], *(news.dice or state.prompt.dice_so_far[1:])]
-        _post_all(ctx, alerts.offers(ctx, ctx.latest))
+        ctx.post(*alerts.offers(ctx, ctx.latest))
         _update_prompt(ctx, state.prompt)
     else:
         sections, dice = _post_all_but_last(ctx, news)
-        _post_all(ctx, alerts.offers(ctx, ctx.latest))
+        ctx.post(*alerts.offers(ctx, ctx.latest))
         _post_prompt(ctx, news.told, Prompt(key=ctx.new_id(), results=sections, dice=dice), notices)
 
 
@@ -123,7 +123,7 @@ def _post_between_turns(ctx: CommandContext, news: _News, notices: list[Alert]) 
     asides.post(
         ctx, [item for item in news.items if item not in arrivals and item[0] != events.Paused()], notices, news.dice
     )
-    _post_all(ctx, alerts.offers(ctx, ctx.latest))
+    ctx.post(*alerts.offers(ctx, ctx.latest))
     below = _new_posts(ctx)
     if old and not (_has(ctx, _NEED_A_NEW_PROMPT) or (below and old.posts_below + below >= FARTHEST)):
         old.notices = [passage.line for _, passage in arrivals[-1:]] or old.notices
@@ -144,11 +144,11 @@ def _post_all_but_last(ctx: CommandContext, news: _News) -> tuple[list[Section],
     sections = results.sections(ctx, news.items, so_far, news.fell)
     posts = layout.as_posts(results.cards(ctx, sections), embeds=not state.no_cards)
     if not state.no_cards:
-        _post_all(ctx, posts[:-1])
+        ctx.post(*posts[:-1])
         return sections, dice
     for last in posts[-1:]:
         last.rows = prompts.with_dice([], ctx.latest.id, dice)
-    _post_all(ctx, posts)
+    ctx.post(*posts)
     return [], []
 
 
@@ -162,7 +162,7 @@ def _post_ending(ctx: CommandContext, news: _News) -> None:
         [prompts.aftermath_row(record.at, treatable=any(need.medics for need in needs))] if record.fight.round else []
     )
     posts[-1].cards, posts[-1].rows = results.last_cards(ctx, sections), prompts.with_dice(rows, record.id, dice)
-    _post_all(ctx, posts)
+    ctx.post(*posts)
     prompt.close(ctx)
     _post_returned_words(ctx, [])
 
@@ -190,7 +190,7 @@ def _post_prompt(ctx: CommandContext, told: Told, new: Prompt, notices: list[Ale
     post.checks_members = bool(told.reminded and post.pings)
     # With a great many players, the prompt has no room to ping them all.
     rest = [user for user in new.pinged if user not in post.pings]
-    _post_all(ctx, alerts.pinging(pages([" ".join(map(mention, rest))]), rest))
+    ctx.post(*alerts.pinging(pages([" ".join(map(mention, rest))]), rest))
     _post_returned_words(ctx, post.pings)
     messages(ctx).show(new.key, post)
     prompt.close(ctx)
@@ -228,14 +228,9 @@ def _update_prompt(ctx: CommandContext, old: Prompt, nudges: Sequence[tuple[Post
 
 def _post_returned_words(ctx: CommandContext, about_to_be_pinged: list[int]) -> None:
     pinged = {user for _, post in ctx.posts if not post.replaces for user in post.pings}
-    _post_all(ctx, alerts.of_returned_words(ctx, pinged.union(about_to_be_pinged)))
+    ctx.post(*alerts.of_returned_words(ctx, pinged.union(about_to_be_pinged)))
 
 
 def _new_posts(ctx: CommandContext) -> int:
     """How many messages this command has so far added to its channel."""
     return sum(channel == ctx.request.channel and not post.replaces for channel, post in ctx.posts)
-
-
-def _post_all(ctx: CommandContext, posts: list[Post]) -> None:
-    for post in posts:
-        ctx.post(post)

@@ -1,1 +1,1 @@
-"""/privacy: what is kept of a member, her copy of it, and its erasure."""
+"""/privacy: what is kept of a member, a copy of it, and its erasure."""

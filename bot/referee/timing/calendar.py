@@ -118,7 +118,7 @@ def zones() -> list[str]:
 
 
 def find_zone(typed: str) -> str:
-    """By its offset, its abbreviation, its full name or its city."""
+    """Find a time zone by its offset, its abbreviation, its full name or its city."""
     if offset := _fixed_offset(typed):
         return str(offset)
     wanted = bare(typed).removesuffix("time")

@@ -19,7 +19,7 @@ def _move(bookkeeping: FightBookkeeping, to: Callable[[int], int]) -> None:
 
 
 def slipped(moment: int, slip: int, calendar: Calendar) -> int:
-    """A moment moved by an outage. Whole weeks bring their own weekends, so only the rest skips any."""
+    """Move a moment by an outage. Whole weeks bring their own weekends, so only the rest skips any."""
     rest = max(slip, 0) % durations.WEEK
     return calendar.after(moment + slip - rest, rest)
 

@@ -37,7 +37,7 @@ def _is_recent(beat: int, now: int) -> bool:
 
 
 def _last_alive(beats: dict[str, int], shard: int, count: int, now: int) -> int:
-    """When a shard's deadlines last ran. They ran under another count of shards if such a heartbeat is the newer."""
+    """When a shard's deadlines last ran, under this count of shards or under an earlier one."""
     others = [at for name, at in beats.items() if not name.endswith(f"/{count}")]
     if (own := beats.get(f"{shard}/{count}")) is None:
         return max(others, default=now)

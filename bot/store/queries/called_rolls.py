@@ -29,13 +29,13 @@ async def by_id(connection: AsyncConnection, call: str) -> CallRow | None:
 
 
 async def open_in(connection: AsyncConnection, campaign: str, channel: int) -> list[CallRow]:
-    """The oldest first."""
+    """The channel's open calls, the oldest first."""
     query = select(*_CALL).where(calls.c.campaign_id == campaign, calls.c.channel_id == channel, calls.c.open)
     return list(map(CallRow._make, await connection.execute(query.order_by(calls.c.at, calls.c.id))))
 
 
 async def open_on(connection: AsyncConnection, guild: int) -> list[tuple[CampaignRow, CallRow]]:
-    """Leaves out those whose channel is no longer their campaign's."""
+    """The server's open calls, leaving out those whose channel is no longer their campaign's."""
     linked = (channels.c.id == calls.c.home_id) & (channels.c.campaign_id == calls.c.campaign_id)
     query = select(*_CALL, *columns(campaigns, CampaignRow._fields)).select_from(calls.join(campaigns))
     rows = await connection.execute(query.join(channels, linked).where(calls.c.guild_id == guild, calls.c.open))

@@ -14,7 +14,7 @@ _BY_SERVER = [table for table in schema.sorted_tables if "guild_id" in table.c a
 
 
 async def servers_known(connection: AsyncConnection, shards: Shards) -> set[int]:
-    """Those of which anything is kept."""
+    """The servers of which anything is kept."""
     queries = (select(table.c.guild_id).where(shards.own(table.c.guild_id)).distinct() for table in _BY_SERVER)
     return {guild for query in queries for guild in await connection.scalars(query)}
 
@@ -34,7 +34,7 @@ async def clear_removal(connection: AsyncConnection, guild: int) -> None:
 
 
 async def erase_server(connection: AsyncConnection, guild: int) -> int:
-    """Returns how many campaigns it had."""
+    """Erase all that is kept of a server. Returns how many campaigns it had."""
     erased = {
         table: (await connection.execute(delete(table).where(table.c.guild_id == guild))).rowcount
         for table in _BY_SERVER

@@ -16,7 +16,7 @@ class Founders(NamedTuple):
 
 
 async def get(connection: AsyncConnection, guild: int) -> Founders | None:
-    """None means anyone."""
+    """Who may found a campaign on this server. None means anyone."""
     row = (await connection.execute(select(founders.c.role_id).where(founders.c.guild_id == guild))).first()
     return Founders(row.role_id) if row else None
 

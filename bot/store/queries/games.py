@@ -55,7 +55,7 @@ def _with_campaign(row: Sequence[Any]) -> FightInCampaign:
 
 
 async def here(connection: AsyncConnection, guild: int, home: int, channel: int, key: str) -> ChannelRows | None:
-    """None if the channel has no campaign."""
+    """A channel's campaign and its latest fight, or None if it has no campaign."""
     found = await connection.execute(_HERE, {"guild": guild, "home": home, "channel": channel, "key": key})
     if (row := found.first()) is None:
         return None

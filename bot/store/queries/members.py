@@ -84,7 +84,7 @@ async def undo_of(connection: AsyncConnection, record: int) -> bytes | None:
 
 
 async def waiting_posts(connection: AsyncConnection, campaign: str, after: int, limit: int) -> dict[int, str]:
-    """Bodies by id."""
+    """The bodies of some of the campaign's waiting posts, by id."""
     query = select(posts.c.id, posts.c.body).where(posts.c.campaign_id == campaign, posts.c.id > after)
     return {row.id: row.body for row in await connection.execute(query.order_by(posts.c.id).limit(limit))}
 
@@ -101,5 +101,5 @@ async def erase_forms(connection: AsyncConnection, guild: int, member: int) -> b
 
 
 async def note_erasure(connection: AsyncConnection) -> None:
-    """Deletes no row. It is how `SqliteUpkeep` learns that the file may hold scraps which must go."""
+    """Tell `SqliteUpkeep` that the file may hold scraps which must go, by a DELETE that matches no row."""
     await connection.execute(delete(campaigns).where(false()))

@@ -19,12 +19,12 @@ async def put(connection: AsyncConnection, key: str, value: str) -> None:
 
 
 async def forget_commands(connection: AsyncConnection) -> None:
-    """Discord's commands may have changed since a copy was made, so the next start must send them again."""
+    """Have the next start send the commands again, since Discord's may have changed since a copy was made."""
     await connection.execute(delete(notes).where(notes.c.key.startswith("commands ")))
 
 
 async def heartbeats(connection: AsyncConnection) -> dict[str, int]:
-    """By shard, written as "0/4"."""
+    """The time of each shard's last heartbeat. A shard is written as "0/4"."""
     rows = await connection.execute(select(notes).where(notes.c.key.startswith(_BEAT)))
     return {row.key.removeprefix(_BEAT): int(row.value) for row in rows}
 

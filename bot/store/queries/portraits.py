@@ -19,5 +19,5 @@ async def add(connection: AsyncConnection, campaign: str, character: str, png: b
 
 
 async def remove(connection: AsyncConnection, character: str) -> bool:
-    """Whether she had one."""
+    """Remove a character's portrait. Returns whether there was one."""
     return bool((await connection.execute(delete(portraits).where(portraits.c.id == character))).rowcount)
