@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -22,6 +23,7 @@ from bot.tasks import Tasks
 from bot.voice.messages import Post
 
 SLOWEST_RETRY = 900
+BOARD_RETRY = 600
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +36,14 @@ class _Batch:
     # The messages that they are about, by mark.
     messages: dict[str, Sent]
     portraits: dict[str, bytes] = field(default_factory=dict)
-    # What has yet to be stored: the ids of posts that are done with, and the posts that changed a row of `sent`.
+    # What has yet to be stored: the ids of posts that are done with, and the posts that add or change a row of `sent`.
     finished: list[int] = field(default_factory=list)
+    added: list[PostRow] = field(default_factory=list)
     changed: list[PostRow] = field(default_factory=list)
+
+    def edits_a_board(self, row: PostRow, post: Post) -> bool:
+        message = self.messages.get(row.mark)
+        return bool(post.replaces and (post.picture or (message and message.pinned)))
 
     def has_picture(self, row: PostRow, post: Post) -> bool:
         """Whether the message that a post edits has the post's register attached already."""
@@ -118,10 +125,16 @@ class OutboxSender:
             batch = await self._read_batch(channel)
             if batch.posts and batch.posts[0][0].guild_id in self._removed:
                 return
+            last_edits = {post.replaces: row.id for row, post in batch.posts}
+            left = 0
             try:
-                for place, (row, post) in enumerate(batch.posts):
-                    is_overtaken = any(later.replaces == row.mark for _, later in batch.posts[place + 1 :])
-                    if post.replaces and (is_overtaken or await self._change(batch, row, post)):
+                # Nothing waits for a board's edit, which may be slow to draw, or fail.
+                for row, post in sorted(batch.posts, key=lambda pair: batch.edits_a_board(*pair)):
+                    if post.replaces and last_edits[post.replaces] != row.id:
+                        batch.finished.append(row.id)
+                    elif batch.edits_a_board(row, post):
+                        left += not await self._edit_board(batch, row, post)
+                    elif post.replaces and not (await self._edit(batch, row, post) and post.needed):
                         batch.finished.append(row.id)
                     else:
                         await self._send(batch, row, post)
@@ -132,9 +145,8 @@ class OutboxSender:
             return
         self.blocked.stuck.pop(channel, None)
         if self._failures.pop(channel, None):
-            self._tasks.cancel(channel)
             log.info("Channel %s is no longer held up", channel)
-        self._draining[channel] |= len(batch.posts) == outbox.BATCH
+        self._draining[channel] |= len(batch.posts) == outbox.BATCH > left
 
     async def _read_batch(self, channel: int) -> _Batch:
         async with self._referee.database.reading() as connection:
@@ -144,16 +156,18 @@ class OutboxSender:
             batch.portraits = await pictures.portraits_for(connection, to_draw)
         return batch
 
-    async def _store(self, batch: _Batch, sent: tuple[PostRow, Sent] | None = None) -> None:
+    async def _store(self, batch: _Batch) -> None:
         """Take the finished posts out of the outbox, and note what has become of their messages."""
         if batch.finished:
             async with self._referee.database.writing() as connection:
-                if sent:
-                    await outbox.note_sent(connection, *sent)
+                for row in batch.added:
+                    await outbox.note_sent(connection, row, batch.messages[row.mark])
                 for row in batch.changed:
                     await outbox.note_changed(connection, row, batch.messages[row.mark])
                 await outbox.remove(connection, batch.finished)
-            batch.finished, batch.changed = [], []
+            for done in batch.finished:
+                self._sent.pop(done, None)
+            batch.finished, batch.added, batch.changed = [], [], []
 
     async def _pictures(self, batch: _Batch, row: PostRow, post: Post) -> dict[str, Picture]:
         allowed = access.permissions_in(self._client, row.guild_id, row.channel_id)
@@ -161,20 +175,36 @@ class OutboxSender:
             return {}
         return await pictures.pictures_for(post, batch.portraits, self.render_queue)
 
-    async def _change(self, batch: _Batch, row: PostRow, post: Post) -> bool:
-        """Edit or delete a message, which can safely be done twice. False if the post must be sent in its place."""
+    async def _edit(self, batch: _Batch, row: PostRow, post: Post) -> int | None:
+        """Edit or delete a message, which can safely be done twice. Returns the code of any refusal."""
         if (was := batch.messages.get(row.mark)) is None:
-            return not post.needed
+            return access.UNKNOWN_MESSAGE
         message = self._client.get_partial_messageable(row.channel_id).get_partial_message(was.message_id)
         shown = None if batch.has_picture(row, post) else await self._pictures(batch, row, post)
         if refusal := await sending.change(message, post, self.links, shown):
-            # A board that is still there would be left beside its copy. Its next edit will bring it up to date.
-            return not post.needed or (post.pinned and refusal.code != access.UNKNOWN_MESSAGE)
+            return refusal.code or refusal.status
         picture = pictures.register_digest(post) if shown is None or shown else ""
-        now = Sent(was.message_id, picture, await self._pin(row, post, was))
-        if now != was:
+        if (now := Sent(was.message_id, picture, await self._pin(row, post, was))) != was:
             batch.messages[row.mark] = now
             batch.changed.append(row)
+        return None
+
+    async def _edit_board(self, batch: _Batch, row: PostRow, post: Post) -> bool:
+        """Returns False if the edit stays in the outbox, to be tried after a while or with the next post."""
+        try:
+            refusal = await self._edit(batch, row, post)
+        except access.FAULTS as error:
+            log.warning("A board in channel %s could not be edited: %s", row.channel_id, logs.cause(error))
+            delay = max(BOARD_RETRY, getattr(error, "retry_after", 0))
+            self._tasks.later(row.channel_id, delay, partial(self._retry, row.channel_id))
+            return False
+        if refusal == access.UNKNOWN_MESSAGE and post.needed:
+            await self._send(batch, row, post)
+            return True
+        # Only a finished fight's board has no later edit to make good one that was refused.
+        if refusal not in (None, access.UNKNOWN_MESSAGE, *access.GONE) and post.picture and not post.pinned:
+            return False
+        batch.finished.append(row.id)
         return True
 
     async def _send(self, batch: _Batch, row: PostRow, post: Post) -> None:
@@ -188,32 +218,28 @@ class OutboxSender:
             shown, target = await self._pictures(batch, row, post), self._client.get_partial_messageable(channel)
             self._doubtful.add(channel)
             self._sent[row.id] = await sending.send(target, post, self.links, shown)
-        new = None
         if message := self._sent[row.id]:
             # Pinned now, so that Discord's notice of the pin comes above the next post's buttons.
-            message = message._replace(pinned=await self._pin(row, post, message))
-            if row.mark in batch.messages:
-                batch.changed.append(row)
-            else:
-                new = row, message
+            with suppress(*access.FAULTS):
+                message = message._replace(pinned=await self._pin(row, post, message))
+            (batch.changed if row.mark in batch.messages else batch.added).append(row)
             batch.messages[row.mark] = message
         batch.finished.append(row.id)
-        await self._store(batch, new)
-        del self._sent[row.id]
+        await self._store(batch)
         self._doubtful.discard(channel)
 
     async def _pin(self, row: PostRow, post: Post, sent: Sent) -> bool:
-        """Pin or unpin a message as its post asks, and return whether it is pinned. The next edit tries again."""
+        """Pin or unpin a message as its post asks, and return whether it counts as pinned."""
         allowed = access.permissions_in(self._client, row.guild_id, row.channel_id)
         if post.pinned == sent.pinned or (allowed and not allowed.pin_messages):
             return sent.pinned
         message = self._client.get_partial_messageable(row.channel_id).get_partial_message(sent.message_id)
         try:
             await (message.pin() if post.pinned else message.unpin())
-        except access.FAULTS as error:
-            log.warning("Message %s could not be pinned or unpinned: %s", sent.message_id, logs.cause(error))
+        except discord.HTTPException as error:
             if not access.needs_mending(error):
-                return sent.pinned
+                raise
+            log.warning("Message %s could not be pinned or unpinned: %s", sent.message_id, logs.cause(error))
         return post.pinned
 
     async def _look_for(self, row: PostRow, post: Post) -> None:

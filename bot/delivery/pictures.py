@@ -26,10 +26,13 @@ async def portraits_for(connection: AsyncConnection, posts: Iterable[Post]) -> d
 
 
 async def pictures_for(post: Post, stored: Mapping[str, bytes], queue: RenderQueue) -> dict[str, Picture]:
-    """Draw what the post needs. Each portrait is under its speaker's name, and a register under the empty one."""
+    """Draw what the post needs. Each portrait is under its speaker's name, and a register under the empty one.
+
+    A new board goes without its picture if that would hold up the fight's first prompt. Its next edit brings one.
+    """
     if register := post.picture:
         faces = {name: stored[key] for key, name in register.names.items() if key in stored}
-        page = await queue.draw(register.board, faces, patient=True)
+        page = await queue.draw(register.board, faces, patient=post.replaces is not None)
         return {"": page} if page else {}
     found = {}
     for number, (name, key) in enumerate({card.speaker: card.portrait for card in post.cards if card.speaker}.items()):

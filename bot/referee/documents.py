@@ -58,6 +58,11 @@ class Document:
         part: S = self._parts[kind]
         return part
 
+    def check(self, base: type[State]) -> None:
+        """Decode every part of this kind now. Raises DecodeError if any is damaged."""
+        for kind in base.__subclasses__():
+            self[kind]
+
     @property
     def json(self) -> str:
         """The object as it now is. Fields keep their order, so one that has not changed gives the same text."""

@@ -39,7 +39,9 @@ class KeptMessages:
             self._ctx.post(post)
             self._shown[key] = Shown(self._ctx.request.channel, post.mark, reads)
         elif old.digest != reads:
-            self._ctx.post(replace(post, mark="", replaces=old.mark), channel=old.channel)
+            # An edit that only time has brought is not worth a new message, which would wake an archived thread.
+            needed = post.needed and bool(self._ctx.request.user or self._ctx.scene.events)
+            self._ctx.post(replace(post, mark="", replaces=old.mark, needed=needed), channel=old.channel)
             old.digest = reads
 
     def leave(self, key: str, post: Post | None) -> None:

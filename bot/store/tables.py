@@ -183,7 +183,7 @@ sent = Table(
     Column("pinned", Boolean, nullable=False, server_default=false()),
     Index("ix_sent_campaign", "campaign_id"),
     Index("ix_sent_message", "channel_id", "message_id"),
-    Index("ix_sent_mark", "mark"),
+    Index("ix_sent_mark", "channel_id", "mark", unique=True),
     sqlite_autoincrement=True,
 )
 

@@ -4,10 +4,12 @@ Formats 1 and 2 held some facts only in their wording, so this reads the English
 JSON and imports nothing from the bot, whose code will go on changing.
 """
 
+import logging
 import re
 import zlib
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +21,7 @@ revision = "0005"
 down_revision = "0004"
 
 Json = dict[str, Any]
+log = logging.getLogger("bot.migrations")
 
 # As a deadline, this is long past.
 AT_ONCE = 1
@@ -43,6 +46,8 @@ def upgrade() -> None:
     # A message that was sent again has a row for each time, and from now on has one.
     latest = sa.select(sa.func.max(store.sent.c.id)).group_by(store.sent.c.channel_id, store.sent.c.mark)
     store.connection.execute(store.sent.delete().where(store.sent.c.id.not_in(latest)))
+    op.drop_index("ix_sent_mark", "sent")
+    op.create_index("ix_sent_mark", "sent", ["channel_id", "mark"], unique=True)
     for campaign in store.connection.scalars(sa.select(store.tables["campaigns"].c.id)).all():
         Campaign(store, campaign).convert()
     for name in TABLES:
@@ -109,6 +114,22 @@ def encode(value: object) -> str:
     return json.encode(value).decode()
 
 
+@contextmanager
+def unless_damaged(what: str, key: object) -> Iterator[None]:
+    """Leave a damaged row as it is. It could not be read before either, and must not keep the rest from opening."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, DecodeError, zlib.error) as error:
+        log.warning("The %s %s is damaged, and was not converted: %s", what, key, type(error).__name__)
+
+
+def read_state(fight: Any) -> Json:
+    with unless_damaged("state of fight", fight.id):
+        pieces(state := json.decode(fight.state, type=Json))
+        return state
+    return {}
+
+
 def read(stored: str) -> Json:
     """A damaged row reads as empty, and is left as it is."""
     try:
@@ -171,34 +192,43 @@ class Campaign:
         self.staff = read(next(store.rows("campaigns", id=campaign)).staff)
         self.cast = [read(row.body).get("sheet", {}) for row in store.rows("characters", campaign_id=campaign)]
         self.fights = {row.id: row for row in store.rows("fights", campaign_id=campaign)}
-        self.states = {key: read(row.state) for key, row in self.fights.items()}
+        self.states = {key: read_state(row) for key, row in self.fights.items()}
         # The rest is learnt from the records. A character goes by its fight's id and its name.
         self.players: dict[str, int | None] = {}
         self.orders: defaultdict[tuple[str | None, str], list[tuple[int, int | None]]] = defaultdict(list)
         self.cues: defaultdict[int, set[str]] = defaultdict(set)
         self.renamed: dict[str, str] = {}
-        # By the first line of each quotation.
-        self.authors: dict[str, int | None] = {}
+        # Each fight's latest quotations, the newest first.
+        self.quotations: defaultdict[str | None, deque[Json]] = defaultdict(lambda: deque(maxlen=500))
         # By a speech's key, or by the channel and time of an enrolment.
         self.personal: dict[object, list[int]] = {}
         self.last_record: dict[str, int] = {}
 
     def convert(self) -> None:
         for record in self.store.rows("records", campaign_id=self.id):
-            for event in json.decode(record.events) if RENAMED in record.events else ():
-                if event["event"] == "Amended" and "".join(event["changes"]).startswith(RENAMED):
-                    self.renamed[event["who"]] = event["changes"][0].removeprefix(RENAMED)
+            with unless_damaged("record", record.id):
+                for event in json.decode(record.events) if RENAMED in record.events else ():
+                    if event["event"] == "Amended" and "".join(event["changes"]).startswith(RENAMED):
+                        self.renamed[event["who"]] = event["changes"][0].removeprefix(RENAMED)
         for record in self.store.rows("records", campaign_id=self.id):
-            self.convert_record(record)
+            if prepared := PREPARATION.fullmatch(record.label):
+                self.store.update("records", record.id, label=prepared[1], privacy="preparation")
+            with unless_damaged("record", record.id):
+                self.convert_record(record)
         self.convert_undo()
         waiting_boards = self.convert_posts()
         for fight in self.fights.values():
-            self.convert_fight(fight, waiting_boards.get(fight.id))
+            is_stale = fight.id in waiting_boards or (fight.board_id and fight.board_wanted != fight.board_shown)
+            if fight.live:
+                self.add_deadline("fight", fight, AT_ONCE if is_stale else fight.due_at)
+            with unless_damaged("fight", fight.id):
+                self.convert_fight(fight, waiting_boards.get(fight.id))
         for record, cues in self.cues.items():
             self.store.update("records", record, cues=encode(sorted(cues)))
         for call in self.store.rows("called_rolls", campaign_id=self.id):
             self.convert_call(call)
-        self.convert_staff()
+        with unless_damaged("campaign", self.id):
+            self.convert_staff()
 
     # Records
 
@@ -219,10 +249,12 @@ class Campaign:
         for event, told in zip(events, json.decode(record.told), strict=True):
             self.follow(record, event)
             self.sign(record, event, told, sheets, is_turn=described["played_round"] is not None)
-            public = [value for name, value in event.items() if name not in ("event", "secret")]
+            public = [value for name, value in event.items() if name not in ("event", "secret", "text")]
             if ids := {name: sheets[name]["id"] for name in strings(public) if name in sheets}:
                 event["ids"] = ids
             passages.append(self.passage(event, WHICH_GM.sub("", told)))
+            if "words" in passages[-1]:
+                self.quotations[record.fight_id].appendleft(passages[-1])
         self.last_record[record.fight_id] = record.id
         self.store.update("records", record.id, events=encode(events), told=encode(passages), **described)
 
@@ -234,7 +266,8 @@ class Campaign:
         if prepared := PREPARATION.fullmatch(label):
             label, privacy = prepared[1], "preparation"
         elif named and sheets[named].get("player") is None and record.undo:
-            privacy = "public" if json.decode(zlib.decompress(record.undo)).get("own_events") else "private"
+            with unless_damaged("undo data of record", record.id):
+                privacy = "public" if json.decode(zlib.decompress(record.undo)).get("own_events") else "private"
         is_back = label.startswith("/away") and {"event": "CameBack", "player": record.user_id} in events
         kinds = {
             "automatic": record.user_id is None,
@@ -305,7 +338,6 @@ class Campaign:
             joke, fact = passage["fact"][: result.start()], passage["fact"][result.start() :]
             passage |= {"joke": joke.rstrip(), "fact": fact, "about": unescaped(result[1])}
         if words:
-            self.authors[words[0]] = event.get("author")
             passage |= {"words": "\n".join(words), "author": event.get("author"), "link": event.get("link")}
             # The first format had the speaker's name within the quotation.
             if tag in ("Spoke", "SaidInCharacter") and not RESULT.match(words[0], 2):
@@ -327,7 +359,7 @@ class Campaign:
 
     def convert_undo(self) -> None:
         """Turn the first format's whole copies of a fight into patches, by following each channel's steps back."""
-        reached: dict[int, Json] = {}
+        reached: dict[int, Json | None] = {}
         for key, fight in self.fights.items():
             if fight.latest_in is not None and "fight" in (state := self.states[key]):
                 self.sign_orders(key, state)
@@ -335,22 +367,32 @@ class Campaign:
         for record in self.store.rows("records", campaign_id=self.id, newest_first=True):
             if record.undo is None:
                 continue
-            undo, after = json.decode(zlib.decompress(record.undo)), reached.get(record.channel_id, {})
-            whole = [json.decode(change[2]) for change in undo.get("changes", []) if change[0] == "fight" and change[2]]
-            self.sign_orders(record.fight_id, [undo, whole])
-            undo["changes"] = [change for change in undo.get("changes", []) if change[0] != "fight"]
-            if whole:
-                undo["patch"] = between(after, pieces(whole[0]))
-            before = applied(after, undo.get("patch"))
-            last = {name: value for name, value in before.items() if name.startswith("fight.")}
-            for events, round_, actor, fight, *lore in undo.pop("checkpoints", []):
-                then, ordered = pieces({"fight": fight}), any(sheet.get("id") == actor for sheet in self.cast)
-                undo.setdefault("turns", []).append([events, round_, actor, ordered, between(last, then), *lore[:1]])
-                last = then
-            if "presence" in undo:
-                undo["notes"] = {"presence": undo.pop("presence")}
-            reached[record.channel_id] = applied(before, undo.get("drift"))
-            self.store.update("records", record.id, undo=zlib.compress(json.encode(undo), 1))
+            # Each step rests on the one after it, so a damaged one ends its channel's undo.
+            after, reached[record.channel_id] = reached.get(record.channel_id, {}), None
+            if after is not None:
+                with unless_damaged("undo data of record", record.id):
+                    reached[record.channel_id] = self.convert_step(record, after)
+            if reached[record.channel_id] is None:
+                self.store.update("records", record.id, undo=None)
+
+    def convert_step(self, record: Any, after: Json) -> Json:
+        """`after` is the fight as this step left it. Returns it as the step before left it."""
+        undo = json.decode(zlib.decompress(record.undo))
+        whole = [json.decode(change[2]) for change in undo.get("changes", []) if change[0] == "fight" and change[2]]
+        self.sign_orders(record.fight_id, [undo, whole])
+        undo["changes"] = [change for change in undo.get("changes", []) if change[0] != "fight"]
+        if whole:
+            undo["patch"] = between(after, pieces(whole[0]))
+        before = applied(after, undo.get("patch"))
+        last = {name: value for name, value in before.items() if name.startswith("fight.")}
+        for events, round_, actor, fight, *lore in undo.pop("checkpoints", []):
+            then, ordered = pieces({"fight": fight}), any(sheet.get("id") == actor for sheet in self.cast)
+            undo.setdefault("turns", []).append([events, round_, actor, ordered, between(last, then), *lore[:1]])
+            last = then
+        if "presence" in undo:
+            undo["notes"] = {"presence": undo.pop("presence")}
+        self.store.update("records", record.id, undo=zlib.compress(json.encode(undo), 1))
+        return applied(before, undo.get("drift"))
 
     # Messages
 
@@ -391,30 +433,42 @@ class Campaign:
             self.store.update("posts", row.id, mark=mark, body=encode(post) if post else row.body)
         return boards
 
-    def passages_in(self, text: str, speaker: str = "", portrait: str = "") -> list[Json]:
+    def quotation_with(self, fight: str, words: str, speaker: str) -> Json | None:
+        """The latest passage that these words are a part of, or that they link to. One by this speaker comes first."""
+        found = [
+            one
+            for one in self.quotations[fight]
+            if words in one["words"] or (one.get("link") and words.endswith(one["link"]))
+        ]
+        return min(found, key=lambda one: one.get("speaker", "") != speaker, default=None)
+
+    def passages_in(self, fight: str, text: str, speaker: str = "", portrait: str = "") -> list[Json]:
         """Some text that was laid out for the channel, as passages that are laid out much the same."""
         found: list[Json] = []
         for paragraph in filter(None, text.split("\n\n")):
             for is_quotation, run in groupby(paragraph.split("\n"), lambda line: line.startswith("> ")):
                 lines = list(run)
                 if is_quotation:
-                    words = {"words": "\n".join(lines), "author": self.authors.get(lines[0])}
-                    found.append(words | {"speaker": speaker, "portrait": portrait, "leads": True})
+                    # Words whose author is not known could never be erased, so they are left out.
+                    if source := self.quotation_with(fight, words := "\n".join(lines), speaker):
+                        quoted = {"words": words, "author": source.get("author"), "leads": True}
+                        found.append(quoted | {"speaker": speaker, "portrait": portrait})
                     continue
                 if found and "words" in found[-1] and CREDIT.fullmatch(lines[0]):
                     found[-1]["detail"] = lines.pop(0).removeprefix("-# ")
                 found.append({"fact": "\n".join(lines), "leads": True})
-            found[-1]["leads"] = False
+            for last in found[-1:]:
+                last["leads"] = False
         return found
 
-    def prompt_of(self, call: Json) -> Json:
+    def prompt_of(self, fight: str, call: Json) -> Json:
         prompt = {name: value for name, value in call.items() if name not in ("mark", "cards", "shown", "so_far")}
         prompt["key"], prompt["results"], prompt["so_far"] = call["mark"], [], []
         for card in call.get("cards", []):
-            passages = self.passages_in(card["text"], card.get("speaker", ""), card.get("portrait", ""))
+            passages = self.passages_in(fight, card["text"], card.get("speaker", ""), card.get("portrait", ""))
             prompt["results"].append({"tone": TONES.get(card["colour"], "usual"), "passages": passages})
         for entry in call.get("so_far", []):
-            passages = self.passages_in(entry.get("text", ""), entry.get("speaker", "")) or [{}]
+            passages = self.passages_in(fight, entry.get("text", ""), entry.get("speaker", "")) or [{}]
             passages[-1] |= {name: entry[name] for name in ("compact", "leads", "slight") if name in entry}
             passages[-1] |= {"joke": entry["remark"]} if "remark" in entry else {}
             prompt["so_far"] += passages
@@ -435,16 +489,13 @@ class Campaign:
             shown["board"] = [channel, waiting_board]
         if office:
             office = {name: value for name, value in office.items() if name not in ("board", "board_posted")}
-            office |= {"shown": shown, "nudges": nudges, "prompt": call and self.prompt_of(call)}
+            office |= {"shown": shown, "nudges": nudges, "prompt": call and self.prompt_of(fight.id, call)}
         stored = {
             "state": encode(state) if state else fight.state,
             "office": encode(office) if office else fight.office,
         }
         self.store.update("fights", fight.id, **stored)
-        if fight.live:
-            is_stale = waiting_board or (fight.board_id and fight.board_wanted != fight.board_shown)
-            self.add_deadline("fight", fight, AT_ONCE if is_stale else fight.due_at)
-        elif fight.board_id and fight.board_pinned and fight.board_wanted != fight.board_shown:
+        if not fight.live and fight.board_id and fight.board_pinned and fight.board_wanted != fight.board_shown:
             # The edit that would have unpinned it was still to be made.
             mark, place = shown["board"][1], {"campaign_id": self.id, "guild_id": fight.guild_id, "channel_id": channel}
             body = encode({"text": OVER, "mark": f"u{fight.id}", "replaces": mark})

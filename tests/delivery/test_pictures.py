@@ -36,11 +36,12 @@ async def test_people_go_ahead_of_edits_and_those_beyond_a_short_queue_get_text(
     assert pictures.count(None) == 10 - QUEUE
 
 
-async def test_a_board_has_its_picture_though_people_are_being_turned_away(table, monkeypatch):
+async def test_a_board_posted_without_its_picture_gets_it_with_its_next_edit(table, monkeypatch):
     monkeypatch.setattr(render_queue, "QUEUE", 0)
-    await table.play(BEGIN)
+    step = await table.play(BEGIN)
+    assert not any(post.files for post in step.posts)
+    await table.play('alice: /attack target:"Thug 1"')
     assert list(table.pins()[0].files) == ["register.png"]
-    assert not (await table.step("alice: /fight status")).messages[0].files
 
 
 async def test_an_order_changes_the_boards_text_at_once_and_not_its_picture(table, drawn):

@@ -10,6 +10,7 @@ DAMAGE = {
     "cut short": "state = substr(state, 1, 50)",
     "wrong type": """state = replace(state, '"round":1', '"round":"one"')""".replace(":", "\\:"),
     "bookkeeping": "office = 'scribble'",
+    "a feature's notes": """office = replace(office, '"shown"', '"nudges"')""",
 }
 NEXT_DOOR = """
 ! channel general

@@ -152,3 +152,10 @@ def push_up(ctx: CommandContext, posts: int) -> None:
     """Note that so many more posts have gone beneath the prompt."""
     if ctx.fight_record and (prompt := ctx.state(FightPosts).prompt):
         prompt.posts_below += posts
+
+
+def leave_behind(ctx: CommandContext) -> None:
+    """Close a moved fight's prompt: in its old channel, and in this one if it was still waiting to be sent."""
+    earlier = len(ctx.posts)
+    close(ctx)
+    ctx.post(*(replace(post, mark="") for _, post in ctx.posts[earlier:]))

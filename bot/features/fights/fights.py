@@ -138,7 +138,7 @@ async def move_here(ctx: CommandContext, typed: str) -> Handled:
     record = ctx.latest
     for combatant in record.fight.present:
         ctx.scene.busy.pop(combatant.id, None)
-    prompt.close(ctx)
+    prompt.leave_behind(ctx)
     await board.leave_behind(ctx)
     clock.start_afresh(record)
     ctx.scene.tell(table_events.Announced(f"{record.fight.name} goes on here. Do bring your things."))

@@ -6,7 +6,7 @@ from bot.features.channel import board
 from bot.interactions.routes import Answers, Routes
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
-from bot.referee.documents import FightBookkeeping, FightState, decode, encode, raw
+from bot.referee.documents import Document, FightBookkeeping, FightNotes, FightState, decode, encode, raw
 from bot.referee.fight_record import fight_name
 from bot.referee.request import Handled
 from bot.store.queries import games, log
@@ -47,7 +47,7 @@ def _state(ctx: CommandContext, row: FightRow) -> str:
 
 def _notes(row: FightRow) -> str:
     try:
-        decode(row.office, FightBookkeeping)
+        Document(row.office).check(FightNotes)
     except DecodeError:
         return encode(FightBookkeeping(number=1))
     return row.office

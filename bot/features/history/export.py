@@ -73,6 +73,7 @@ def _written(fight: FightHistory, format_: Format, now: int, secrets: bool, face
 def transcribe(fight: FightHistory, now: int, *, secrets: bool) -> Transcript:
     state, story = fight.fight_record.fight, fight.story()
     parts = people.parts_played((c.sheet for c in state.combatants), fight.gms)
+    known = {c.id for c in state.combatants if not c.sheet.is_npc}
     return Transcript(
         id=fight.fight_record.id,
         campaign=fight.campaign,
@@ -86,7 +87,7 @@ def transcribe(fight: FightHistory, now: int, *, secrets: bool) -> Transcript:
             for seed in fight.fight_record.bookkeeping.seeds
         ],
         unchecked=sum(not shown.is_checkable for moment, _ in story for shown in showings(moment.event)),
-        entries=[_entry(moment, markdown, parts, secrets) for moment, markdown in story],
+        entries=[_entry(moment, markdown, parts, None if secrets else known) for moment, markdown in story],
     )
 
 
@@ -97,12 +98,14 @@ def _part(fight: FightHistory, combatant: Combatant, secrets: bool) -> Part:
     return Part(name=sheet.name, side=combatant.side, player=sheet.player, removed=combatant.removed, sheet=dict(known))
 
 
-def _entry(moment: Moment[Event], markdown: str, parts: dict[int, str], secrets: bool) -> Entry:
+def _entry(moment: Moment[Event], markdown: str, parts: dict[int, str], known: set[str] | None) -> Entry:
+    """`known` are the ids that the reader may see, or None for a GM's copy. An NPC's would give away a disguise."""
     if isinstance(event := moment.event, table_events.HandedOver):
         markdown = people.in_words(markdown, {}, stranger="another player")
     markdown = text.with_dates(people.in_words(markdown, parts))
-    if not secrets:
-        event = msgspec.structs.replace(event, secret={})
+    if known is not None:
+        ids = {name: key for name, key in event.ids.items() if key in known}
+        event = msgspec.structs.replace(event, secret={}, ids=ids)
     elif event.secret:
         facts = ", ".join(f"{name} {value}" for name, value in event.secret.items())
         markdown += "\n" + small(f"For the GM: {plain(facts)}")

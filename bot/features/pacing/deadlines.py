@@ -16,6 +16,7 @@ async def fall_due(ctx: CommandContext, owner: str) -> Result:
     if (record := ctx.fight_record) is None or record.id != owner:
         await deadlines.remove(ctx.connection, owner)
         return Handled(Reply(), plays_on=False)
+    ctx.describe("acting for the absent")
     if not ctx.scene.has_live_fight or (fight := record.fight).paused:
         return Reply()
     overdue = clock.overdue(record, ctx.now)

@@ -226,7 +226,7 @@ class Timer:
             if turn > _MOST_TURNS:
                 raise RuntimeError("It is still due.")
             handler = referee.hooks.deadlines[deadline.kind]
-            request = own_request(deadline.guild_id, deadline.channel_id, deadline.home_id, "acting for the absent")
+            request = own_request(deadline.guild_id, deadline.channel_id, deadline.home_id, "a deadline")
             if (reply := await referee.write(request, lambda ctx: handler(ctx, owner))).refused:
                 raise StoreError(reply.text)
             del self._failures[owner]

@@ -3,7 +3,8 @@
 import pytest
 from discord import app_commands
 
-from tests.support.exports import export
+from tests.support.exports import document, export
+from tests.support.openings import fight
 from tests.support.villains import GAMES, GRUBB, in_both_games
 
 pytestmark = pytest.mark.slow
@@ -96,3 +97,11 @@ async def test_the_odds_of_healing_her_do_not_depend_on_her_secrets(table):
     before = await table.play("alice: /odds target:Grubb of:heal")
     after = await table.play("gm: /hero edit as:Grubb armour:3 potions:2\nalice: /odds target:Grubb of:heal")
     assert after.private == before.private
+
+
+async def test_a_players_export_has_no_id_that_would_see_through_a_disguise(table):
+    await table.play(f'{fight()}alice: /say text:Prudence\ngm: /gm hazard character:"Thug 1" result:battered')
+    for who, options, named in (("alice", {}, set()), ("gm", {"secrets": True}, {"Thug 1", "Thug 2"})):
+        events = [entry["event"] for entry in (await document(table, who, **options))["entries"]]
+        assert {name for event in events for name in event.get("ids", ())} == {"Morag", "Prudence"} | named
+        assert next(list(event["ids"]) for event in events if event["event"] == "SaidInCharacter") == ["Morag"]
