@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks import crowd
 from benchmarks.figures import Figure, at_most
 from benchmarks.party import Party, attack_on, referee_on
-from bot.features.gm import commands
+from bot.features.gm import gm
 from rules.options import given
 
 _UNHURT = given(wound="none", slaps=0, willpower=3)
@@ -49,7 +49,7 @@ async def _play_round(party: Party, chance: random.Random) -> list[float]:
         seconds.append(await party.do(player, attack_on(target)))
     for row in party.sight.board.rows:
         if row.severity or row.down or row.gone:
-            mend = partial(commands.set_, character=row.name, gone=False, game_options=_UNHURT)
+            mend = partial(gm.correct, character=row.name, gone=False, options=_UNHURT)
             await party.do(party.place.gm, mend)
     return seconds
 

@@ -31,18 +31,21 @@ from sqlalchemy import func, select, update
 from benchmarks import crowd
 from benchmarks.figures import Figure, Target, at_most
 from benchmarks.party import ENEMIES, GIRLS, Party, Place, add_enemies, attack_on, referee_on
-from bot.features.fights import commands as fights
-from bot.features.gm import commands as gm
+from bot.features.characters import characters
+from bot.features.fights import fights
+from bot.features.gm import gm
 from bot.features.gm.looking_back import REACH
+from bot.features.gm.rewind import rewind as go_back
+from bot.features.gm.undo import undo as take_back
 from bot.features.history import campaign_export, export, log
-from bot.features.odds import commands as odds
+from bot.features.odds import odds
 from bot.features.pacing import waiting
 from bot.features.privacy import forgetting
-from bot.games.trinians import commands as trinians
 from bot.referee.plugins import Work
 from bot.referee.referee import Referee
 from bot.store import tables
 from rules import limits
+from rules.options import given
 
 Job = Callable[[], Awaitable[object]]
 ROUNDS_ALLOWED = 3
@@ -60,15 +63,15 @@ class Brawl(Party):
     async def open(self, cast: int, players: int) -> None:
         boss, ours, add = self.place.gm, cast // 2, partial(add_enemies, **ENEMIES)
         self.players = [Place(self.place.number * 1000 + seat).players[0] for seat in range(players)]
-        await self.do(boss, partial(fights.start, game_options={}))
+        await self.do(boss, partial(fights.start_by_command, options={}))
         for seat, player in enumerate(self.players):
-            await self.do(player, partial(trinians.create, name=f"Girl {seat + 1}", **GIRLS["Bunty"]))
+            await self.do(player, partial(characters.create, name=f"Girl {seat + 1}", options=given(**GIRLS["Bunty"])))
             await self.do(player, fights.join)
         if ours > players:
             await self.do(boss, partial(add, name="Friend", count=ours - players, side="Girls"))
         await self.do(boss, partial(add, count=cast - ours))
-        await self.do(boss, partial(gm.ruling, rolls="attack", game_options={"dice": -20}))
-        await self.do(boss, partial(gm.ruling, rolls="defence", difficulty="2", game_options={"dice": 6}))
+        await self.do(boss, partial(gm.ruling, options={"rolls": "attack", "dice": -20}))
+        await self.do(boss, partial(gm.ruling, options={"difficulty": 2, "rolls": "defence", "dice": 6}))
         await self.do(boss, fights.begin)
 
     async def play_round(self) -> float:
@@ -163,8 +166,8 @@ async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[flo
         await brawl.open(cast, 1)
         round_ = median([await brawl.play_round() for _ in range(rounds)])
         boss, read = brawl.place.gm, partial(_read, referee, brawl.place)
-        rewind = partial(brawl.do, boss, partial(gm.go_back, character="Girl 1", round=1))
-        undo = partial(brawl.do, boss, gm.take_back)
+        rewind = partial(brawl.do, boss, partial(go_back, character="Girl 1", round=1))
+        undo = partial(brawl.do, boss, take_back)
 
         async def there_and_back() -> None:
             await rewind()
@@ -174,11 +177,9 @@ async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[flo
         await undo()
         jobs: dict[str, Job] = {
             "That rewind and its undo": there_and_back,
-            "`/fight log`": partial(read, boss, partial(log.show, typed=None, since_i_acted=False)),
+            "`/fight log`": partial(read, boss, log.show),
             **{
-                f"`/fight export` as {kind}": partial(
-                    read, boss, partial(export.export, typed=None, format_=kind, secrets=True)
-                )
+                f"`/fight export` as {kind}": partial(read, boss, partial(export.export, format=kind, secrets=True))
                 for kind in ("html", "bbcode", "json")
             },
             "`/campaign export`": partial(read, boss, campaign_export.export),
@@ -186,9 +187,9 @@ async def _in_the_largest_fight(path: Path, cast: int, rounds: int) -> tuple[flo
         for name, job in jobs.items():
             figures += await _weigh(name, job, round_)
         for _ in range(3):
-            await brawl.do(boss, partial(gm.ruling, game_options={"dice": 20}))
-        await brawl.do(boss, partial(gm.ruling, rolls="attack", game_options={"dice": 20}))
-        chances = partial(read, brawl.players[0], partial(odds.ask_odds, target=_FOE, game_options={}))
+            await brawl.do(boss, partial(gm.ruling, options={"dice": 20}))
+        await brawl.do(boss, partial(gm.ruling, options={"rolls": "attack", "dice": 20}))
+        chances = partial(read, brawl.players[0], partial(odds.ask, target=_FOE, options={}))
         figures += await _weigh("`/odds` with the largest pools", chances, round_)
         player = f"the player in {rounds} rounds of {cast}"
         return round_, figures + await time_forgetting(player, referee, brawl.place.guild, brawl.players[0])

@@ -30,8 +30,8 @@ from benchmarks.party import Party, attack_on, referee_on
 from bot.durations import DAY, HOUR
 from bot.features.gm import gm
 from bot.features.orders import playing
+from bot.features.orders.standing import standing_orders
 from bot.features.pacing import deadlines
-from bot.features.pacing.commands import standing_orders
 from bot.referee.plugins import Work
 from bot.referee.referee import Referee
 from bot.referee.request import Outcome

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from bot.app import APP
-from bot.features.fights import commands as fights
-from bot.features.npcs import commands as npcs
+from bot.features.characters import characters
+from bot.features.fights import fights
+from bot.features.npcs import adding
 from bot.features.orders import commands as orders
-from bot.games.trinians import commands as trinians
 from bot.referee.context import CommandContext
 from bot.referee.dice import RandomSource
 from bot.referee.plugins import Work
@@ -24,6 +24,7 @@ from bot.store.database import Database
 from bot.voice.messages import Reply
 from bot.voice.prompts import Wanted
 from rules.board import board_of
+from rules.options import given
 from rules.state import Pace
 from rules.view import Board
 
@@ -116,11 +117,11 @@ async def command(referee: Referee, call: Request, work: Work) -> None:
 
 
 def add_enemies(ctx: CommandContext, name: str, count: int, side: str | None = None, **sheet: Any) -> Reply:
-    return npcs.add(ctx, name, count, side=side, game_options=trinians.npc_options(**sheet))
+    return adding.add(ctx, name, given(**sheet), count, None, side)
 
 
 def attack_on(target: str) -> Work:
-    return partial(orders.attack, target=target, text=PROSE, game_options={})
+    return partial(orders.attack, target=target, text=PROSE, options={})
 
 
 class Party:
@@ -146,9 +147,9 @@ class Party:
     async def begin(self, pace: Pace = "brisk", **everyone: Any) -> None:
         """`everyone` are skills that both sides have instead of their usual ones."""
         gm = self.place.gm
-        await self.do(gm, partial(fights.start, pace=pace, game_options={}))
+        await self.do(gm, partial(fights.start_by_command, pace=pace, options={}))
         for player, (name, sheet) in zip(self.place.players, GIRLS.items(), strict=True):
-            await self.do(player, partial(trinians.create, name=name, **sheet | everyone))
+            await self.do(player, partial(characters.create, name=name, options=given(**sheet | everyone)))
             await self.do(player, fights.join)
         await self.do(gm, partial(add_enemies, **ENEMIES | everyone))
         await self.do(gm, fights.begin)

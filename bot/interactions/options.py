@@ -1,53 +1,78 @@
-"""A command's options: its handler's own, and those that the games add."""
+"""A command's options: its handler's own, those that go to the rules, and those that the games add."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from inspect import Parameter, signature
+from inspect import signature
 from typing import Any
 
-from bot.interactions.slash import USUAL, About, Command, GameOptions
-from bot.referee.authority import require
+from bot.interactions.completers import Completer
+from bot.interactions.slash import USUAL, Command, GameOptions, MemberId, Option, RoleId
+from bot.referee.authority import require, require_game
+from bot.referee.context import CommandContext
 from bot.referee.request import Result
-from rules.options import Options
+from rules.options import given
 
-_FOR_GAMES = "game_options"
+_FOR_RULES = "options"
+_IDS = (MemberId, MemberId | None, RoleId, RoleId | None)
 
 
 class CommandOptions:
     def __init__(self, command: Command, added: Sequence[GameOptions]) -> None:
         self.command = command
         _, *own = signature(command.handler).parameters.values()
-        self._takes_added = any(parameter.name == _FOR_GAMES for parameter in own)
-        if added and not self._takes_added:
+        self.parameters = [parameter for parameter in own if parameter.name != _FOR_RULES]
+        self._takes_options = len(self.parameters) < len(own)
+        if added and not self._takes_options:
             raise ValueError(f"/{command.path} takes no options from the games.")
-        self.parameters = [parameter for parameter in own if parameter.name != _FOR_GAMES]
         self._about = {**USUAL, **command.options}
-        # Each game's reader, by the name of each option that it reads.
-        self._readers: dict[str, Callable[..., Options]] = {}
+        self._ids = {parameter.name for parameter in own if parameter.annotation in _IDS}
+        self._blocks: list[GameOptions] = []
+        previous = None
+        for name, option in command.options.items():
+            if isinstance(option, Option):
+                after = option.after or previous
+                self._add(GameOptions(command.path, [option.parameter(name)], given, {}, after), first=not after)
+            previous = name
         for block in added:
             self._add(block)
 
-    def _add(self, block: GameOptions) -> None:
-        names, new = [parameter.name for parameter in self.parameters], signature(block.read).parameters
-        if twice := set(names) & set(new):
+    def _add(self, block: GameOptions, *, first: bool = False) -> None:
+        names = [parameter.name for parameter in self.parameters]
+        if twice := set(names) & {parameter.name for parameter in block.parameters}:
             raise ValueError(f"/{block.path} has the option {min(twice)} twice.")
-        place = names.index(block.after) + 1 if block.after else [*names, "as_"].index("as_")
-        self.parameters[place:place] = new.values()
+        place = 0 if first else names.index(block.after) + 1 if block.after else [*names, "as_"].index("as_")
+        self.parameters[place:place] = block.parameters
         self._about |= block.options
-        self._readers |= dict.fromkeys(new, block.read)
+        self._blocks.append(block)
 
-    def about(self, option: Parameter) -> About:
-        return self._about[option.name]
+    def about(self, name: str) -> tuple[str, Completer | None]:
+        """An option's description, and what autocomplete offers for it."""
+        about = self._about[name]
+        if isinstance(about, Option):
+            return about.about, about.completer
+        return (about, None) if isinstance(about, str) else about
+
+    def _converted(self, name: str, value: Any) -> Any:
+        if isinstance(about := self._about[name], Option) and about.convert:
+            return about.convert(value)
+        return value.id if value and name in self._ids else value
 
     def bind(self, values: Mapping[str, Any]) -> Callable[[Any], Result | Awaitable[Result]]:
-        """Return the command's work with these values: the check of who gave it, and then its handler."""
-        own = {name: value for name, value in values.items() if name not in self._readers}
-        if self._takes_added:
-            own[_FOR_GAMES] = {}
-            for read in dict.fromkeys(self._readers[p.name] for p in self.parameters if p.name in self._readers):
-                own[_FOR_GAMES] |= read(**{name: values[name] for name in values if self._readers.get(name) is read})
+        """Return the command's work with these values: the checks of who gave it and where, and then its handler."""
+        own = {name: self._converted(name, value) for name, value in values.items()}
+        if self._takes_options:
+            own[_FOR_RULES] = {}
+        for block in self._blocks:
+            own[_FOR_RULES] |= block.read(**{p.name: own.pop(p.name) for p in block.parameters if p.name in own})
 
         def work(ctx: Any) -> Result | Awaitable[Result]:
             require(ctx, self.command.only)
+            if self.command.game:
+                require_game(ctx, self.command.game, _advice_key(ctx, self.command.path))
             return self.command.handler(ctx, **own)
 
         return work
+
+
+def _advice_key(ctx: CommandContext, path: str) -> str:
+    """The key under which a game's `instead` advises on this command: its own path, or else its group's."""
+    return path if path in ctx.game.instead else path.rpartition(" ")[0]

@@ -12,6 +12,8 @@ from bot.voice.messages import ComponentId
 # A form's boxes by id, or a menu's choice as "choice".
 Answers = Mapping[str, str]
 Handler = Callable[[CommandContext, ComponentId, Answers], Result | Awaitable[Result]]
+# It refuses a press that is out of date, as `require_live` does.
+Guard = Callable[[CommandContext, ComponentId], None]
 H = TypeVar("H", bound=Callable[..., Result | Awaitable[Result]])
 
 
@@ -22,20 +24,33 @@ class Route:
     only: Only | None
     reads: bool
     prepares: bool
+    guard: Guard | None
 
     def work(self, ctx: Any, pressed: ComponentId, answers: Answers) -> Result | Awaitable[Result]:
         require(ctx, self.only)
+        if self.guard:
+            self.guard(ctx, pressed)
         return self.handler(ctx, pressed, answers)
 
 
 class Routes(dict[str, Route]):
     """Handlers by action. Old posts keep their buttons, so a released action keeps its name and arguments."""
 
+    def __init__(self, *, only: Only | None = None, guard: Guard | None = None) -> None:
+        """`only` and `guard` are for each of the module's routes that gives none of its own."""
+        self._only, self._guard = only, guard
+
     def on(
-        self, action: str, *, only: Only | None = None, reads: bool = False, prepares: bool = False
+        self,
+        action: str,
+        *,
+        only: Only | None = None,
+        reads: bool = False,
+        prepares: bool = False,
+        guard: Guard | None = None,
     ) -> Callable[[H], H]:
         def add(handler: H) -> H:
-            self.add(action, Route(handler, only, reads, prepares))
+            self.add(action, Route(handler, only or self._only, reads, prepares, guard or self._guard))
             return handler
 
         return add

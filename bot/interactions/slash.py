@@ -2,7 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from inspect import Parameter, signature
+from typing import Annotated, Any, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -14,7 +15,8 @@ from bot.referee.referee import Referee
 from bot.referee.request import Request, Result
 from bot.voice.messages import Reply
 from rules import limits
-from rules.options import Options
+from rules.options import Options, Value, given
+from rules.ruleset import RuleSet
 
 Handler = Callable[..., Result | Awaitable[Result]]
 F = TypeVar("F", bound=Handler)
@@ -25,6 +27,9 @@ About = str | tuple[str, completers.Completer]
 Prose = app_commands.Range[str, 1, limits.PROSE]
 Willpower = app_commands.Range[int, 0, 3]
 Count = app_commands.Range[int, 1, limits.COMBATANTS]
+# The user picks a member or a role, and the handler gets its id.
+MemberId = Annotated[int, discord.User]
+RoleId = Annotated[int, discord.Role]
 
 USUAL: dict[str, About] = {
     "as_": ("Which of your characters; a GM may name anyone", completers.OWN_CHARACTER),
@@ -36,7 +41,39 @@ USUAL: dict[str, About] = {
     "side": ("By default the players are one side, and NPCs another", completers.SIDE),
     "count": "How many; they are numbered",
     "tactic": "How it acts by itself; grudge by default",
+    "pace": "brisk: everyone orders at once. book: one at a time",
+    "deadline": ("Time to answer, such as 24h, 90m or 2d; or none", completers.DEADLINE),
+    "against_skill": "The opponent's skill, if it is not the same",
 }
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option that only the rules read, so that its handler need not name it.
+
+    It follows the option that is listed before it in the declaration, unless `after` names another.
+    """
+
+    type: Any
+    about: str
+    completer: completers.Completer | None = None
+    required: bool = False
+    after: str | None = None
+    # Turns what was typed into what the rules take.
+    convert: Callable[[Any], Value | None] | None = None
+
+    def parameter(self, name: str) -> Parameter:
+        default = Parameter.empty if self.required else None
+        return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=self.type)
+
+
+def difficulty_of(typed: str | None) -> int | str | None:
+    """Read a difficulty, which is a number in one game and a word in another."""
+    return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
+
+
+def difficulty_option(about: str) -> Option:
+    return Option(str, about, completers.from_game("difficulty"), convert=difficulty_of)
 
 
 @dataclass(frozen=True)
@@ -67,8 +104,10 @@ class Command:
     about: str
     handler: Handler
     # For those that are not described as usual, by the parameter's name.
-    options: Mapping[str, About]
+    options: Mapping[str, About | Option]
     only: Only | None = None
+    # In any other game's campaign it is refused.
+    game: type[RuleSet[Any, Any]] | None = None
     reads: bool = False
     # The handler takes an `Invocation`, and opens its own transactions.
     prepares: bool = False
@@ -79,9 +118,10 @@ class GameOptions:
     """Options that one game adds to a shared command."""
 
     path: str
-    # Its parameters are the options. It returns those that were given, as the rule set takes them.
+    parameters: list[Parameter]
+    # It is called with their values, and returns those that were given, as the rule set takes them.
     read: Callable[..., Options]
-    options: Mapping[str, About]
+    options: Mapping[str, About | Option]
     # The shared option that they follow. With none they go last, but before `as`.
     after: str | None
 
@@ -115,7 +155,10 @@ Declared = Group | Command | GameOptions | MessageCommand
 
 
 class Commands(list[Declared]):
-    """One module's commands."""
+    """One module's commands. `only` and `game` restrict them all."""
+
+    def __init__(self, *, only: Only | None = None, game: type[RuleSet[Any, Any]] | None = None) -> None:
+        self._only, self._game = only, game
 
     def group(self, path: str, about: str) -> None:
         self.append(Group(path, about))
@@ -129,25 +172,30 @@ class Commands(list[Declared]):
         only: Only | None = None,
         reads: bool = False,
         prepares: bool = False,
-        **options: About,
+        **options: About | Option,
     ) -> Callable[[F], F]:
-        """Declare a command. Its handler takes the context, then the options.
+        """Declare a command. Its handler takes the context, then the options, and is returned unchanged.
 
-        `as_` is spelled `as`, and `a_b` is spelled `a-b`. A last parameter called `game_options` gets whichever of
-        the games' own options were given.
+        `as_` is spelled `as`, and `a_b` is spelled `a-b`. A parameter called `options` gets whatever was given for
+        the rules: each `Option` here, and any that the games add.
         """
 
         def add(handler: F) -> F:
-            self.append(Command(path, about, handler, options, only, reads, prepares))
+            self.append(Command(path, about, handler, options, only or self._only, self._game, reads, prepares))
             return handler
 
         return add
 
-    def options_of(self, path: str, /, *, after: str | None = None, **options: About) -> Callable[[R], R]:
+    def add_options(self, path: str, /, *, after: str | None = None, **options: Option) -> None:
         """Add a game's own options to a shared command."""
+        parameters = [option.parameter(name) for name, option in options.items()]
+        self.append(GameOptions(path, parameters, given, options, after))
+
+    def options_of(self, path: str, /, *, after: str | None = None, **options: About) -> Callable[[R], R]:
+        """Do the same with a function, whose parameters are the options, and which returns what the rules take."""
 
         def add(read: R) -> R:
-            self.append(GameOptions(path, read, options, after))
+            self.append(GameOptions(path, list(signature(read).parameters.values()), read, options, after))
             return read
 
         return add

@@ -120,11 +120,11 @@ def _command(name: str, options: CommandOptions) -> app_commands.Command[Any, ..
     # discord.py reads the options from the signature.
     callback.__signature__ = inspect.Signature([first, *options.parameters])  # type: ignore[attr-defined]
     for parameter in options.parameters:
-        option, about = parameter.name, options.about(parameter)
-        app_commands.describe(**{option: about if isinstance(about, str) else about[0]})(callback)
+        option, (about, completer) = parameter.name, options.about(parameter.name)
+        app_commands.describe(**{option: about})(callback)
         app_commands.rename(**{option: option.rstrip("_").replace("_", "-")})(callback)
-        if not isinstance(about, str):
-            app_commands.autocomplete(**{option: _autocomplete(about[1])})(callback)
+        if completer:
+            app_commands.autocomplete(**{option: _autocomplete(completer)})(callback)
     return app_commands.Command(name=name, description=command.about, callback=callback, extras={"options": options})
 
 

@@ -81,10 +81,13 @@ async def play(game, monkey):
         reply = await command
         after = await monkey.dump()
         check_valid(game, after, monkey.posts)
-        if reply.refused:
+        new = after["records"][len(before["records"]) :]
+        # /odds is worked out after its transaction, so a caller who was away is back even if it is then refused.
+        is_only_a_return = "odds" in monkey.story[-1] and [record.kind for record in new] == ["return"]
+        if reply.refused and not is_only_a_return:
             assert (after, monkey.posts) == (before, [])
         else:
-            for record in after["records"][len(before["records"]) :]:
+            for record in new:
                 states[record.id] = next((row.state for row in before["fights"] if row.latest_in), None)
             check_patches(game, after, states)
         return reply, after

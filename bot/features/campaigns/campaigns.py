@@ -1,25 +1,34 @@
 """Campaigns: founding, GMs, channels, house rules, the calendar, and erasing."""
 
 from collections.abc import Iterable, Mapping
+from typing import Literal
 
 from bot.features.absence import absence
 from bot.features.approval.approval import Approval
 from bot.features.bars import barred
 from bot.features.servers.founding import require_founder
+from bot.interactions import completers
+from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands, MemberId
 from bot.referee.authority import STALE, is_gm, require
 from bot.referee.context import CommandContext
 from bot.referee.documents import Campaign, Staff, decode, encode
 from bot.referee.request import Handled
-from bot.referee.timing.calendar import find_zone
+from bot.referee.timing.calendar import find_zone, zones
 from bot.store.queries import games
 from bot.voice import table_events
 from bot.voice.markup import bold, counted, mention, plain, small, when
 from bot.voice.messages import Button, ComponentId, Reply
 from bot.voice.passage import Style
 from rules import names
-from rules.games import DEFAULT
+from rules.games import DEFAULT, GAMES
 from rules.options import Value
 from rules.refusal import Refused
+
+commands, routes = Commands(), Routes()
+
+commands.group("campaign", "A campaign's GMs, channels and house rules")
+RuleSetKey = Literal[*GAMES]  # type: ignore[valid-type]
 
 MOST_GMS = 10
 _STYLES = {"story": "in the story style, with my remarks", "plain": "in the plain style: no jokes, and every die"}
@@ -64,111 +73,16 @@ def _require_no_campaign(ctx: CommandContext) -> None:
         raise Refused(f"This channel already belongs to {ctx.campaign.name}. Use another channel for another campaign.")
 
 
-async def create(ctx: CommandContext, typed: str, ruleset: str) -> Handled:
+@commands.slash(
+    "campaign create", "Found a campaign in this channel, with you as GM", name="Its name", ruleset="Which game"
+)
+async def create(ctx: CommandContext, name: str, ruleset: RuleSetKey = DEFAULT) -> Handled:
     _require_no_campaign(ctx)
-    await found(ctx, name := await _free_name(ctx, typed), ruleset)
+    name = await _free_name(ctx, name)
+    await found(ctx, name, ruleset)
     ctx.scene.tell(table_events.Founded(name, ctx.game.title, ctx.user))
     reply = Reply(f"You are the GM of {bold(name)}. Players use {ctx.game.create_command}; you open with /fight start.")
     return Handled(reply, undo_step="never")
-
-
-async def rename(ctx: CommandContext, typed: str) -> Reply:
-    if (name := await _free_name(ctx, typed)) == ctx.campaign.name:
-        raise Refused(f"This campaign is called {name} already.")
-    ctx.campaign.name = name
-    return _announce(ctx, f"This campaign is now called {ctx.campaign.name}.")
-
-
-def _announce(ctx: CommandContext, text: str, about: int | None = None) -> Reply:
-    ctx.scene.tell(table_events.Announced(text, about))
-    return Reply("Done, and announced.")
-
-
-def add_gm(ctx: CommandContext, member: int) -> Reply:
-    if member in ctx.gms:
-        raise Refused("That member is a GM already. /campaign show lists them.")
-    barred.require_not_barred(ctx, member)
-    if len(ctx.gms) >= MOST_GMS:
-        raise Refused(f"A campaign has {MOST_GMS} GMs at most. Use /campaign remove-gm first.")
-    ctx.gms.append(member)
-    return _announce(ctx, f"has joined the staff, and is now a GM of {ctx.campaign.name}.", member)
-
-
-def remove_gm(ctx: CommandContext, member: int) -> Reply:
-    if member not in ctx.gms:
-        raise Refused("That member is not a GM here. /campaign show lists them.")
-    if len(ctx.gms) == 1:
-        raise Refused("A campaign needs a GM. Add another first, with /campaign add-gm.")
-    ctx.gms.remove(member)
-    return _announce(ctx, f"has left the staff, and is no longer a GM of {ctx.campaign.name}.", member)
-
-
-async def link(ctx: CommandContext, typed: str) -> Reply:
-    _require_no_campaign(ctx)
-    await require_founder(ctx)
-    own = await run_by_caller(ctx)
-    campaign = names.pick(typed, list(own), own.__getitem__, "campaign of yours")
-    await games.lock_campaign(ctx.connection, campaign)
-    await games.link(ctx.connection, campaign, ctx.request.home)
-    await ctx.load()
-    return _announce(ctx, f"This channel and its threads are now part of {ctx.campaign.name}.")
-
-
-async def unlink(ctx: CommandContext) -> Reply:
-    if len(await games.channels_of(ctx.connection, ctx.campaign_id)) == 1:
-        raise Refused("This is the campaign's only channel. Link another first, or use /campaign delete.")
-    for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
-        if row.home_id == ctx.request.home:
-            raise Refused("A fight is going on here. End it first, with /fight end.", channel=row.channel_id)
-    await games.unlink(ctx.connection, ctx.request.home)
-    return _announce(ctx, f"This channel is no longer part of {ctx.campaign.name}.")
-
-
-def _spelled(value: Value) -> str:
-    return str(value).lower()
-
-
-def house_rule(ctx: CommandContext, typed: str | None, value: str | None) -> Reply:
-    rules, chosen = ctx.game.house_rules, ctx.campaign.house_rules
-    if typed is None and value is not None:
-        raise Refused("Say which rule to change, in the rule option.")
-    wanted = [rules[names.pick_word(typed, rules, "house rule")]] if typed else list(rules.values())
-    if value is None:
-        lines = [
-            f"{bold(rule.name)}: {_spelled(chosen.get(rule.name, rule.default))}\n"
-            + small(f"{plain(rule.about)} · {rule.accepts} · by default {_spelled(rule.default)}")
-            for rule in wanted
-        ]
-        return Reply("\n".join(lines))
-    require(ctx, "gm")
-    rule = wanted[0]
-    chosen[rule.name] = rule.default if names.fold(value) == "default" else rule.read(value)
-    kept = "A fight that has begun keeps the rules that it began with."
-    return _announce(ctx, f"A new house rule: {rule.name} is {_spelled(chosen[rule.name])}. {kept}")
-
-
-def _calendar_in_words(campaign: Campaign) -> str:
-    count = "do not count" if campaign.calendar.skip_weekends else "count"
-    return f"Weekends {count} towards deadlines ({campaign.calendar.zone_name} time)."
-
-
-def _local_time(ctx: CommandContext) -> str:
-    calendar = ctx.campaign.calendar
-    return f"It is now {calendar.local_time(ctx.now)}, {calendar.zone_name} time."
-
-
-def set_calendar(ctx: CommandContext, skip: bool, zone: str | None) -> Reply:
-    calendar = ctx.campaign.calendar
-    calendar.skip_weekends, calendar.zone = skip, find_zone(zone) if zone else calendar.zone
-    _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
-    return Reply(f"Done, and announced. {plain(_local_time(ctx))}")
-
-
-def set_style(ctx: CommandContext, style: Style) -> Reply:
-    if ctx.campaign.style == style:
-        raise Refused(f"This campaign has the {style} style already.")
-    ctx.campaign.style = style
-    return _announce(ctx, f"Results are now told {_STYLES[style]}.")
 
 
 def _barred(ctx: CommandContext) -> list[str]:
@@ -180,6 +94,7 @@ def _barred(ctx: CommandContext) -> list[str]:
     return [f"**Barred:** {', '.join(who)}"] if who and (is_gm(ctx) or ctx.request.manages_server) else []
 
 
+@commands.slash("campaign show", "This campaign's GMs, channels and absentees", reads=True)
 async def show(ctx: CommandContext) -> Reply:
     campaign = ctx.campaign
     channels = await games.channels_of(ctx.connection, ctx.campaign_id)
@@ -203,6 +118,135 @@ async def show(ctx: CommandContext) -> Reply:
     return Reply("\n".join(lines))
 
 
+@commands.slash("campaign rename", "GM: rename the campaign", only="gm", name="Its new name")
+async def rename(ctx: CommandContext, name: str) -> Reply:
+    if (name := await _free_name(ctx, name)) == ctx.campaign.name:
+        raise Refused(f"This campaign is called {name} already.")
+    ctx.campaign.name = name
+    return _announce(ctx, f"This campaign is now called {ctx.campaign.name}.")
+
+
+def _announce(ctx: CommandContext, text: str, about: int | None = None) -> Reply:
+    ctx.scene.tell(table_events.Announced(text, about))
+    return Reply("Done, and announced.")
+
+
+@commands.slash("campaign add-gm", "GM or server manager: add a GM", only="gm or manager", member="Who")
+def add_gm(ctx: CommandContext, member: MemberId) -> Reply:
+    if member in ctx.gms:
+        raise Refused("That member is a GM already. /campaign show lists them.")
+    barred.require_not_barred(ctx, member)
+    if len(ctx.gms) >= MOST_GMS:
+        raise Refused(f"A campaign has {MOST_GMS} GMs at most. Use /campaign remove-gm first.")
+    ctx.gms.append(member)
+    return _announce(ctx, f"has joined the staff, and is now a GM of {ctx.campaign.name}.", member)
+
+
+@commands.slash("campaign remove-gm", "GM or server manager: remove a GM", only="gm or manager", member="Who")
+def remove_gm(ctx: CommandContext, member: MemberId) -> Reply:
+    if member not in ctx.gms:
+        raise Refused("That member is not a GM here. /campaign show lists them.")
+    if len(ctx.gms) == 1:
+        raise Refused("A campaign needs a GM. Add another first, with /campaign add-gm.")
+    ctx.gms.remove(member)
+    return _announce(ctx, f"has left the staff, and is no longer a GM of {ctx.campaign.name}.", member)
+
+
+async def names_run_by_caller(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
+    return (await run_by_caller(ctx)).values()
+
+
+@commands.slash(
+    "campaign link",
+    "GM: add this channel to a campaign of yours",
+    name=("Which campaign", completers.one_of(names_run_by_caller)),
+)
+async def link(ctx: CommandContext, name: str) -> Reply:
+    _require_no_campaign(ctx)
+    await require_founder(ctx)
+    own = await run_by_caller(ctx)
+    campaign = names.pick(name, list(own), own.__getitem__, "campaign of yours")
+    await games.lock_campaign(ctx.connection, campaign)
+    await games.link(ctx.connection, campaign, ctx.request.home)
+    await ctx.load()
+    return _announce(ctx, f"This channel and its threads are now part of {ctx.campaign.name}.")
+
+
+@commands.slash("campaign unlink", "GM: take this channel out of its campaign", only="gm or manager")
+async def unlink(ctx: CommandContext) -> Reply:
+    if len(await games.channels_of(ctx.connection, ctx.campaign_id)) == 1:
+        raise Refused("This is the campaign's only channel. Link another first, or use /campaign delete.")
+    for _, row in await games.live_fights(ctx.connection, ctx.request.guild):
+        if row.home_id == ctx.request.home:
+            raise Refused("A fight is going on here. End it first, with /fight end.", channel=row.channel_id)
+    await games.unlink(ctx.connection, ctx.request.home)
+    return _announce(ctx, f"This channel is no longer part of {ctx.campaign.name}.")
+
+
+def _spelled(value: Value) -> str:
+    return str(value).lower()
+
+
+def house_rule_values(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    if (rule := ctx.game.house_rules.get(filled.get("rule", ""))) is None:
+        return []
+    if isinstance(rule.default, bool):
+        return ["true", "false", "default"]
+    return [*(rule.words or map(str, range(rule.low, rule.high + 1))), "default"]
+
+
+@commands.slash(
+    "campaign house-rule",
+    "List the house rules, or as GM change one",
+    rule=("Which rule", completers.one_of(lambda ctx, filled: ctx.game.house_rules)),
+    value=("Its new value, or default", completers.one_of(house_rule_values)),
+)
+def house_rule(ctx: CommandContext, rule: str | None = None, value: str | None = None) -> Reply:
+    rules, chosen = ctx.game.house_rules, ctx.campaign.house_rules
+    if rule is None and value is not None:
+        raise Refused("Say which rule to change, in the rule option.")
+    wanted = [rules[names.pick_word(rule, rules, "house rule")]] if rule else list(rules.values())
+    if value is None:
+        lines = [
+            f"{bold(one.name)}: {_spelled(chosen.get(one.name, one.default))}\n"
+            + small(f"{plain(one.about)} · {one.accepts} · by default {_spelled(one.default)}")
+            for one in wanted
+        ]
+        return Reply("\n".join(lines))
+    require(ctx, "gm")
+    one = wanted[0]
+    chosen[one.name] = one.default if names.fold(value) == "default" else one.read(value)
+    kept = "A fight that has begun keeps the rules that it began with."
+    return _announce(ctx, f"A new house rule: {one.name} is {_spelled(chosen[one.name])}. {kept}")
+
+
+def _calendar_in_words(campaign: Campaign) -> str:
+    count = "do not count" if campaign.calendar.skip_weekends else "count"
+    return f"Weekends {count} towards deadlines ({campaign.calendar.zone_name} time)."
+
+
+def _local_time(ctx: CommandContext) -> str:
+    calendar = ctx.campaign.calendar
+    return f"It is now {calendar.local_time(ctx.now)}, {calendar.zone_name} time."
+
+
+@commands.slash(
+    "campaign weekends",
+    "GM: leave weekends out of deadlines, or count them",
+    only="gm",
+    skip="True stops the clock on Saturday and Sunday",
+    time_zone=("Whose weekend, such as Europe/London", completers.one_of(lambda ctx, filled: zones())),
+)
+def set_calendar(ctx: CommandContext, skip: bool, time_zone: str | None = None) -> Reply:
+    calendar = ctx.campaign.calendar
+    calendar.skip_weekends, calendar.zone = skip, find_zone(time_zone) if time_zone else calendar.zone
+    _announce(ctx, f"{_calendar_in_words(ctx.campaign)} Deadlines that are already set stand.")
+    return Reply(f"Done, and announced. {plain(_local_time(ctx))}")
+
+
+@commands.slash(
+    "campaign delete", "GM or server manager: erase the campaign; it asks first", only="gm or manager", reads=True
+)
 def ask_to_delete(ctx: CommandContext) -> Reply:
     asked = ComponentId("erase", args=(ctx.campaign_id,))
     return Reply(
@@ -212,8 +256,9 @@ def ask_to_delete(ctx: CommandContext) -> Reply:
     )
 
 
-async def delete(ctx: CommandContext, campaign: str) -> Reply:
-    if campaign != ctx.campaign_id:
+@routes.on("erase", only="gm or manager")
+async def erase(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    if (campaign := pressed.args[0]) != ctx.campaign_id:
         raise Refused(STALE)
     reply = Reply(f"{bold(ctx.campaign.name)} is erased. The posts in the channel are yours to keep or delete.")
     await games.erase_campaign(ctx.connection, campaign)
@@ -221,13 +266,19 @@ async def delete(ctx: CommandContext, campaign: str) -> Reply:
     return reply
 
 
-async def names_run_by_caller(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
-    return (await run_by_caller(ctx)).values()
+@routes.on("dismiss", reads=True)
+def dismiss(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    return Reply("Very well. Nothing is changed.")
 
 
-def house_rule_values(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    if (rule := ctx.game.house_rules.get(filled.get("rule", ""))) is None:
-        return []
-    if isinstance(rule.default, bool):
-        return ["true", "false", "default"]
-    return [*(rule.words or map(str, range(rule.low, rule.high + 1))), "default"]
+@commands.slash(
+    "campaign style",
+    "GM: choose how results are told",
+    only="gm",
+    style="story: with her remarks. plain: no jokes, and every die",
+)
+def set_style(ctx: CommandContext, style: Style) -> Reply:
+    if ctx.campaign.style == style:
+        raise Refused(f"This campaign has the {style} style already.")
+    ctx.campaign.style = style
+    return _announce(ctx, f"Results are now told {_STYLES[style]}.")

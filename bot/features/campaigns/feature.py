@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.campaigns import buttons, commands
+from bot.features.campaigns import campaigns
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands], routes=[buttons.routes])
+FEATURE = Feature(commands=[campaigns.commands], routes=[campaigns.routes])

@@ -8,6 +8,8 @@ from bot.features.approval import approval
 from bot.features.approval.requests import approve_button
 from bot.features.bars import barred
 from bot.features.orders import standing
+from bot.interactions import completers
+from bot.interactions.slash import Commands, MemberId
 from bot.referee import naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
@@ -22,6 +24,10 @@ from rules import events, limits, roster
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet
+
+commands = Commands()
+
+commands.group("character", "Make, see and change characters")
 
 
 def admit(ctx: CommandContext, sheet: Sheet) -> None:
@@ -80,10 +86,10 @@ def announce_edit(ctx: CommandContext, sheet: Sheet, changes: list[str]) -> Repl
     return Reply(f"{bold(sheet.name)}: {plain(', '.join(changes))}.")
 
 
-def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Options) -> Reply:
+def edit(ctx: CommandContext, name: str | None = None, as_: str | None = None, *, options: Options) -> Reply:
     if name is None and not options:
         raise Refused("Say what to change, in one of the options. /character show has the sheet as it is.")
-    sheet = editable(ctx, typed) if options else ctx.scene.at_hand(naming.character(ctx, typed))
+    sheet = editable(ctx, as_) if options else ctx.scene.at_hand(naming.character(ctx, as_))
     if name is not None:
         was = sheet.name
         roster.rename(ctx.scene, sheet, name)
@@ -93,34 +99,6 @@ def edit(ctx: CommandContext, typed: str | None, name: str | None, options: Opti
         ctx.describe(f"the change to {sheet.name}", privacy="preparation")
         reply.text += " Nothing is posted."
     return reply
-
-
-def retire(ctx: CommandContext, typed: str | None) -> Reply:
-    sheet = ctx.scene.at_hand(naming.character(ctx, typed))
-    if ctx.scene.is_in_reserve(sheet):
-        raise Refused(f"{sheet.name} is a kept NPC. Use /npc drop.")
-    if sheet.is_npc or ctx.scene.place_of(sheet):
-        raise Refused(f"{sheet.name} belongs to a fight. A GM takes someone out of one with /gm remove.")
-    ctx.retired[sheet.id] = ctx.scene.cast.pop(sheet.id)
-    ctx.scene.tell(table_events.Retired(sheet.name))
-    return Reply(f"{bold(sheet.name)} is retired. A GM can take that back with /gm undo.")
-
-
-def hand_over(ctx: CommandContext, sheet: Sheet, player: int) -> Reply:
-    if ctx.scene.at_hand(sheet).is_npc:
-        raise Refused(f"{sheet.name} is an NPC, and stays with the GM. Choose a player's character.")
-    if sheet.player == player:
-        raise Refused(f"{sheet.name} is that player's already. Choose someone else.")
-    barred.require_not_barred(ctx, player)
-    sheet.player = player
-    if place := ctx.scene.place_of(sheet):
-        place.tactic = None
-        # Whatever was asked of the old player is asked afresh of the new.
-        for ask in ctx.scene.live.asks:
-            if ask.who == sheet.id and not ask.gm:
-                ctx.latest.bookkeeping.waits.pop(ask.key, None)
-    ctx.scene.tell(table_events.HandedOver(sheet.name, player))
-    return Reply(f"{bold(sheet.name)} now belongs to {mention(player)}.")
 
 
 async def current_sheets(ctx: CommandContext) -> dict[str, Sheet]:
@@ -154,15 +132,22 @@ def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
     return lines
 
 
-async def show(ctx: CommandContext, typed: str | None) -> Reply:
+@commands.slash(
+    "character show",
+    "A sheet, and what each wound still needs",
+    reads=True,
+    name=("Whose; by default yours", completers.CHARACTER),
+)
+async def show(ctx: CommandContext, name: str | None = None) -> Reply:
     sheets = await current_sheets(ctx)
     own = [sheet for sheet in sheets.values() if sheet.player == ctx.user]
-    shown = [sheets[naming.find(ctx, typed).id]] if typed else own or [naming.character(ctx, None)]
+    shown = [sheets[naming.find(ctx, name).id]] if name else own or [naming.character(ctx, None)]
     submission = approval.unapproved(ctx).get(shown[0].id) if is_gm(ctx) else None
     rows = [[approve_button(submission.key)]] if submission else []
     return Reply("\n\n".join("\n".join(sheet_lines(ctx, sheet)) for sheet in shown), rows)
 
 
+@commands.slash("character list", "Everyone in the campaign", reads=True)
 async def list_all(ctx: CommandContext) -> Reply:
     lines = [
         f"- {bold(sheet.name)} ({mention(sheet.player)}): {state_of(ctx.game.row(sheet, None, secrets=False))}"
@@ -171,3 +156,37 @@ async def list_all(ctx: CommandContext) -> Reply:
         if sheet.player
     ]
     return Reply("\n".join(lines) or f"Nobody is on the register yet. Use {ctx.game.create_command}.")
+
+
+@commands.slash("character retire", "Take a character off the register")
+def retire(ctx: CommandContext, as_: str | None = None) -> Reply:
+    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
+    if ctx.scene.is_in_reserve(sheet):
+        raise Refused(f"{sheet.name} is a kept NPC. Use /npc drop.")
+    if sheet.is_npc or ctx.scene.place_of(sheet):
+        raise Refused(f"{sheet.name} belongs to a fight. A GM takes someone out of one with /gm remove.")
+    ctx.retired[sheet.id] = ctx.scene.cast.pop(sheet.id)
+    ctx.scene.tell(table_events.Retired(sheet.name))
+    return Reply(f"{bold(sheet.name)} is retired. A GM can take that back with /gm undo.")
+
+
+@commands.slash("character give", "Hand a character to another player", player="The new player")
+def give(ctx: CommandContext, player: MemberId, as_: str | None = None) -> Reply:
+    return hand_over(ctx, naming.character(ctx, as_), player)
+
+
+def hand_over(ctx: CommandContext, sheet: Sheet, player: int) -> Reply:
+    if ctx.scene.at_hand(sheet).is_npc:
+        raise Refused(f"{sheet.name} is an NPC, and stays with the GM. Choose a player's character.")
+    if sheet.player == player:
+        raise Refused(f"{sheet.name} is that player's already. Choose someone else.")
+    barred.require_not_barred(ctx, player)
+    sheet.player = player
+    if place := ctx.scene.place_of(sheet):
+        place.tactic = None
+        # Whatever was asked of the old player is asked afresh of the new.
+        for ask in ctx.scene.live.asks:
+            if ask.who == sheet.id and not ask.gm:
+                ctx.latest.bookkeeping.waits.pop(ask.key, None)
+    ctx.scene.tell(table_events.HandedOver(sheet.name, player))
+    return Reply(f"{bold(sheet.name)} now belongs to {mention(player)}.")

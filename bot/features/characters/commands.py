@@ -1,39 +1,64 @@
-"""/character, in any game."""
+"""/character import."""
+
+import asyncio
+from typing import Any, Literal
 
 import discord
 
-from bot.features.characters import characters
-from bot.interactions import completers
-from bot.interactions.slash import Commands
-from bot.referee import naming
+from bot.features.characters import import_export
+from bot.features.characters.files import reading
+from bot.features.characters.files.decoding import LEGACY
+from bot.interactions import members, uploads
+from bot.interactions.slash import Commands, Invocation
+from bot.referee.authority import STALE, is_gm
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
+from rules.refusal import Refused
+from rules.ruleset import RuleSet
 
 commands = Commands()
 
-commands.group("character", "Make, see and change characters")
+Encoding = Literal[*LEGACY]  # type: ignore[valid-type]
+
+
+async def _survey(ctx: CommandContext) -> tuple[RuleSet[Any, Any], bool, set[int]]:
+    players = {sheet.player for sheet in ctx.scene.everyone() if sheet.player}
+    return ctx.game, is_gm(ctx), players | set(ctx.gms)
 
 
 @commands.slash(
-    "character show",
-    "A sheet, and what each wound still needs",
-    reads=True,
-    name=("Whose; by default yours", completers.CHARACTER),
+    "character import",
+    "Read a character or a cast from a file",
+    prepares=True,
+    file="CSV, .xlsx, .ods, JSON or a forum sheet; /character export gives one to copy",
+    existing=import_export.ABOUT_EXISTING,
+    player="GM: whose they all are, whatever the file says",
+    encoding="For a CSV file that is not Unicode; western by default",
+    confirm="Import it as I showed it, when I was not sure that I had read it rightly",
 )
-async def show(ctx: CommandContext, name: str | None = None) -> Reply:
-    return await characters.show(ctx, name)
+async def import_file(
+    invocation: Invocation,
+    file: discord.Attachment,
+    existing: import_export.Existing | None = None,
+    player: discord.User | None = None,
+    encoding: Encoding | None = None,
+    confirm: bool = False,
+) -> Reply:
+    """The file is read, and its players are looked up, before the transaction opens."""
+    referee, request, interaction = invocation.referee, invocation.request, invocation.interaction
+    game, by_gm, known = await referee.query(request, _survey)
+    read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)
+    named = {entry.player for entry in read.entries if entry.player and not (player or import_export.is_npc(entry))}
+    if by_gm and interaction.guild:
+        players = await members.find(named, interaction.guild, known)
+    else:
+        players = members.only_caller(named, interaction.user)
 
+    async def if_unchanged(ctx: CommandContext) -> Reply:
+        if ctx.game is not game:
+            raise Refused(STALE)
+        return await import_export.import_file(
+            ctx, read, players, player.id if player else None, existing, confirm=confirm
+        )
 
-@commands.slash("character list", "Everyone in the campaign", reads=True)
-async def list_all(ctx: CommandContext) -> Reply:
-    return await characters.list_all(ctx)
-
-
-@commands.slash("character retire", "Take a character off the register")
-def retire(ctx: CommandContext, as_: str | None = None) -> Reply:
-    return characters.retire(ctx, as_)
-
-
-@commands.slash("character give", "Hand a character to another player", player="The new player")
-def give(ctx: CommandContext, player: discord.User, as_: str | None = None) -> Reply:
-    return characters.hand_over(ctx, naming.character(ctx, as_), player.id)
+    return await referee.write(request, if_unchanged)

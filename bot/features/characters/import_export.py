@@ -12,6 +12,8 @@ from bot.features.characters.files import single, spreadsheet
 from bot.features.characters.files.reading import file_name
 from bot.features.characters.files.records import NPC, Entry, Faults, Reading
 from bot.features.characters.narration import Arrival, Imported
+from bot.interactions import completers
+from bot.interactions.slash import Commands
 from bot.referee import naming
 from bot.referee.authority import is_gm, may_act_for
 from bot.referee.context import CommandContext
@@ -24,11 +26,14 @@ from rules.names import fold, listed
 from rules.refusal import Refused
 from rules.state import Sheet, copied
 
+commands = Commands()
+
 Existing = Literal["update", "skip"]
 Format = Literal["json", "csv"]
 # For each player that the file names: the member, or why none was found.
 Players = Mapping[str, int | str]
 
+ABOUT_EXISTING = "What to do where a name is on the register already; by default I stop and say"
 _EXISTS = "Use existing:update to change the sheet, or existing:skip to leave it; or choose another name."
 
 
@@ -199,22 +204,29 @@ def _report(ctx: CommandContext, work: _Import, notes: list[str]) -> Reply:
     return Reply("\n".join(lines), [buttons] if buttons else [])
 
 
-async def export_characters(ctx: CommandContext, typed: str | None, kind: Format | None) -> Reply:
+@commands.slash(
+    "character export",
+    "A character as JSON, or a cast as CSV",
+    reads=True,
+    name=("Whose; by default yours, or for a GM everyone", completers.CHARACTER),
+    format="By default, JSON for one and CSV for several",
+)
+async def export_characters(ctx: CommandContext, name: str | None = None, format: Format | None = None) -> Reply:
     """Export characters. A player may have any sheet that /character show would give in full."""
     sheets = await characters.current_sheets(ctx)
     chosen = [sheet for sheet in sheets.values() if not sheet.is_npc and may_act_for(ctx, sheet)]
-    if typed:
-        chosen = [sheets[naming.find(ctx, typed).id]]
-    elif kind == "json" and len(chosen) != 1:
+    if name:
+        chosen = [sheets[naming.find(ctx, name).id]]
+    elif format == "json" and len(chosen) != 1:
         raise Refused("JSON holds one character. Say whose in the name option, or use format:csv.")
     if any(sheet.is_npc for sheet in chosen):
         if not is_gm(ctx):
             raise Refused(f"{chosen[0].name} is an NPC, whose sheet is for the GM alone. Name a player's character.")
         chosen = [ctx.game.renewed(chosen[0])]
-    if kind == "json" or (kind is None and len(chosen) == 1 and (typed or not is_gm(ctx))):
+    if format == "json" or (format is None and len(chosen) == 1 and (name or not is_gm(ctx))):
         files = {file_name(chosen[0].name, "character", "json"): single.write(chosen[0], ctx.game)}
     else:
-        name = chosen[0].name if typed else ctx.campaign.name
-        files = {file_name(name, "cast", "csv"): spreadsheet.write(chosen, ctx.game)}
+        title = chosen[0].name if name else ctx.campaign.name
+        files = {file_name(title, "cast", "csv"): spreadsheet.write(chosen, ctx.game)}
     what = listed(bold(sheet.name) for sheet in chosen) or "Nobody to export yet, so here are the headings to fill in"
     return Reply(f"{what}.\n{small('/character import reads this file, here or in another campaign.')}", files=files)

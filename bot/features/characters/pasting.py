@@ -7,6 +7,7 @@ from bot.features.characters.files import cells, reading
 from bot.features.characters.files.records import NPC, Entry, Reading, Records
 from bot.features.characters.pending import Lines
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.voice.markup import plain, quoted
 from bot.voice.messages import Button, ComponentId, Form, FormField, Reply
@@ -14,7 +15,7 @@ from rules.forms import UnknownWeapon
 from rules.names import fold
 from rules.refusal import Refused
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 
 def open_form(ctx: CommandContext, at: ComponentId, existing: import_export.Existing | None = None) -> Reply:
@@ -23,6 +24,13 @@ def open_form(ctx: CommandContext, at: ComponentId, existing: import_export.Exis
     about = f"A line for each thing: Name: … · {example}"
     field = FormField("text", "Your sheet", required=True, most=4000, description=about)
     return Reply(form=Form("Paste a sheet", at.then("pasted", existing or ""), [field]))
+
+
+@commands.slash(
+    "character paste", "Paste a sheet, as it is written in a forum", reads=True, existing=import_export.ABOUT_EXISTING
+)
+def paste_by_command(ctx: CommandContext, existing: import_export.Existing | None = None) -> Reply:
+    return open_form(ctx, ComponentId(""), existing)
 
 
 @routes.on("paste", reads=True)

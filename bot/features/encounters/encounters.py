@@ -1,4 +1,4 @@
-"""Making, showing and deleting prepared fights."""
+"""Making, showing and deleting prepared fights; and /npc drop, which must not leave one short."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,6 +9,8 @@ from bot.features.characters import characters
 from bot.features.encounters import foes
 from bot.features.encounters.foes import Foe
 from bot.features.npcs import kept
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Count
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.boards import state_of, summary
@@ -18,6 +20,10 @@ from rules import limits, names
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Sheet, Tactic
+
+commands = Commands(only="gm")
+
+commands.group("encounter", "GM: fights prepared in secret")
 
 MOST_ENCOUNTERS = 25
 MOST_LINES = 20
@@ -31,9 +37,33 @@ def named(ctx: CommandContext, typed: str) -> str:
     return names.pick_word(typed, foes.prepared(ctx), "encounter")
 
 
-def add(ctx: CommandContext, typed: str, npc: str, count: int, side: str | None, tactic: Tactic | None) -> Reply:
+def _names_in(ctx: CommandContext, name: str) -> list[str]:
+    return list(dict.fromkeys(foes.name_of(ctx, foe) for foe in foes.prepared(ctx)[name]))
+
+
+def encounter_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    return list(foes.prepared(ctx)) if is_gm(ctx) else []
+
+
+def foe_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    return _names_in(ctx, named(ctx, filled.get("name", ""))) if is_gm(ctx) else []
+
+
+ENCOUNTER = completers.one_of(encounter_names)
+
+
+@commands.slash(
+    "encounter add",
+    "Put an NPC in a prepared fight; nothing is posted",
+    name=("The encounter, new or old", ENCOUNTER),
+    npc=("A kept NPC, a template or a ready-made enemy", completers.one_of(foes.on_offer)),
+    count="How many; several of a kept NPC are unhurt copies",
+)
+def add(
+    ctx: CommandContext, name: str, npc: str, count: Count = 1, side: str | None = None, tactic: Tactic | None = None
+) -> Reply:
     encounters = foes.prepared(ctx)
-    name = next(iter(names.exact_matches(typed, list(encounters), str)), None) or names.clean_name(typed)
+    name = next(iter(names.exact_matches(name, list(encounters), str)), None) or names.clean_name(name)
     if name not in encounters and len(encounters) >= MOST_ENCOUNTERS:
         raise Refused(f"A campaign keeps {MOST_ENCOUNTERS} encounters at most. /encounter delete makes room.")
     foe = msgspec.structs.replace(foes.named(ctx, npc), count=count, side=kept.side_named(ctx, side), tactic=tactic)
@@ -61,24 +91,6 @@ def _with(listed: list[Foe], new: Foe) -> list[Foe]:
     return [*listed, new]
 
 
-def delete(ctx: CommandContext, typed: str, npc: str | None) -> Reply:
-    name, encounters = named(ctx, typed), foes.prepared(ctx)
-    if npc is not None:
-        who = names.pick_word(npc, _names_in(ctx, name), f"NPC in {name}")
-        if left := [foe for foe in encounters[name] if foes.name_of(ctx, foe) != who]:
-            encounters[name] = left
-            ctx.describe(f"the taking of {who} out of {name}", privacy="preparation")
-            return Reply(f"{bold(who)} is out of it.\n{_in_brief(ctx, name)}")
-    del encounters[name]
-    ctx.describe(f"the deleting of {name}", privacy="preparation")
-    return Reply(f"The encounter {bold(name)} is deleted. /gm undo takes that back.")
-
-
-def require_unused(ctx: CommandContext, npc: Sheet) -> None:
-    if used := [name for name, listed in foes.prepared(ctx).items() if any(foe.kept == npc.id for foe in listed)]:
-        raise Refused(f"{npc.name} is wanted for {names.listed(used)}. /encounter delete takes an NPC out of one.")
-
-
 def _counted(ctx: CommandContext, foe: Foe) -> str:
     habits = foes.habits_of(ctx, foe)
     notes = [habits.tactic, habits.side and f"side: {habits.side}"]
@@ -100,12 +112,13 @@ async def as_they_stand(ctx: CommandContext) -> Scene:
     return replace(ctx.scene, fight=None, cast={key: sheets[key] for key in ctx.scene.cast}, busy={})
 
 
-async def show(ctx: CommandContext, typed: str | None) -> Reply:
-    if typed is None:
+@commands.slash("encounter show", "The prepared fights", reads=True, name=("Just this one, with sheets", ENCOUNTER))
+async def show(ctx: CommandContext, name: str | None = None) -> Reply:
+    if name is None:
         if not (lines := [f"- {_in_brief(ctx, name)}" for name in foes.prepared(ctx)]):
             return Reply("No fights are prepared yet. `/encounter add` makes one, and posts nothing.")
         return Reply("\n".join([*lines, small(_NEXT)]))
-    name, scene = named(ctx, typed), await as_they_stand(ctx)
+    name, scene = named(ctx, name), await as_they_stand(ctx)
     lines = [bold(name)]
     for foe in foes.prepared(ctx)[name]:
         sheet = foes.sheet_of(ctx, scene, foe)
@@ -114,13 +127,32 @@ async def show(ctx: CommandContext, typed: str | None) -> Reply:
     return Reply("\n".join([*lines, "", small(_NEXT)]))
 
 
-def _names_in(ctx: CommandContext, name: str) -> list[str]:
-    return list(dict.fromkeys(foes.name_of(ctx, foe) for foe in foes.prepared(ctx)[name]))
+@commands.slash(
+    "encounter delete",
+    "Forget a prepared fight, or take an NPC out of it",
+    name=("Which encounter", ENCOUNTER),
+    npc=("Take out only this one", completers.one_of(foe_names)),
+)
+def delete(ctx: CommandContext, name: str, npc: str | None = None) -> Reply:
+    name, encounters = named(ctx, name), foes.prepared(ctx)
+    if npc is not None:
+        who = names.pick_word(npc, _names_in(ctx, name), f"NPC in {name}")
+        if left := [foe for foe in encounters[name] if foes.name_of(ctx, foe) != who]:
+            encounters[name] = left
+            ctx.describe(f"the taking of {who} out of {name}", privacy="preparation")
+            return Reply(f"{bold(who)} is out of it.\n{_in_brief(ctx, name)}")
+    del encounters[name]
+    ctx.describe(f"the deleting of {name}", privacy="preparation")
+    return Reply(f"The encounter {bold(name)} is deleted. /gm undo takes that back.")
 
 
-def encounter_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    return list(foes.prepared(ctx)) if is_gm(ctx) else []
+def require_unused(ctx: CommandContext, npc: Sheet) -> None:
+    if used := [name for name, listed in foes.prepared(ctx).items() if any(foe.kept == npc.id for foe in listed)]:
+        raise Refused(f"{npc.name} is wanted for {names.listed(used)}. /encounter delete takes an NPC out of one.")
 
 
-def foe_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    return _names_in(ctx, named(ctx, filled.get("name", ""))) if is_gm(ctx) else []
+@commands.slash("npc drop", "Stop keeping an NPC", name=("Which NPC", completers.one_of(kept.kept_names)))
+def drop_npc(ctx: CommandContext, name: str) -> Reply:
+    sheet = kept.named(ctx, name)
+    require_unused(ctx, sheet)
+    return kept.drop(ctx, sheet)

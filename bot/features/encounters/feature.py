@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.encounters import commands, foes
+from bot.features.encounters import encounters, foes
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands], state=[foes.Encounters])
+FEATURE = Feature(commands=[encounters.commands], state=[foes.Encounters])

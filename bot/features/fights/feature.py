@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.fights import commands, lobby, set_aside
+from bot.features.fights import fights, lobby, set_aside, status
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands], routes=[lobby.routes, set_aside.routes])
+FEATURE = Feature(commands=[fights.commands, status.commands], routes=[lobby.routes, set_aside.routes])

@@ -10,9 +10,12 @@ from bot.features.campaigns import campaigns
 from bot.features.channel import board, prompt
 from bot.features.characters import characters
 from bot.features.encounters import encounters, foes
+from bot.features.encounters.encounters import ENCOUNTER
 from bot.features.npcs import kept
+from bot.interactions import completers
+from bot.interactions.slash import Commands
 from bot.referee import naming
-from bot.referee.authority import is_gm
+from bot.referee.authority import is_gm, require
 from bot.referee.context import CommandContext
 from bot.referee.documents import Document, FightBookkeeping, encode
 from bot.referee.fight_record import FightRecord
@@ -31,12 +34,37 @@ from rules.refusal import Refused
 from rules.ruleset import Opening
 from rules.state import Pace, Sheet
 
+commands = Commands()
+
+commands.group("fight", "Open, join, follow and end a fight")
+
+
 UNNAMED = "A Difference of Opinion"
 
 
 def _require_room(ctx: CommandContext) -> None:
     if ctx.scene.has_live_fight:
         raise Refused("This channel already has a fight. End it with /fight end, or open a thread for another.")
+
+
+@commands.slash(
+    "fight start",
+    "Open a fight for joining",
+    name="What to call it",
+    encounter=("A fight that you have prepared, whose NPCs come in at once", ENCOUNTER),
+)
+async def start_by_command(
+    ctx: CommandContext,
+    name: str | None = None,
+    pace: Pace = "brisk",
+    deadline: str = "24h",
+    encounter: str | None = None,
+    *,
+    options: Options,
+) -> Handled:
+    # Anyone may found a campaign in this way, and so become its GM.
+    require(ctx, "gm" if ctx.has_campaign else None)
+    return await start(ctx, name, pace, deadline, options, encounter)
 
 
 async def start(
@@ -61,28 +89,34 @@ async def start(
     return Handled(reply, undo_step="never")
 
 
-def join(ctx: CommandContext, typed: str | None, side: str | None) -> Reply:
+@commands.slash("fight join", "Bring your character into the fight")
+def join(ctx: CommandContext, side: str | None = None, as_: str | None = None) -> Reply:
     scene = ctx.scene
     own = [sheet for sheet in scene.everyone() if sheet.player == ctx.user]
     free = [sheet for sheet in own if not scene.place_of(sheet) and sheet.id not in scene.busy]
-    return enter(ctx, free[0] if typed is None and len(free) == 1 else naming.character(ctx, typed), side)
+    return enter(ctx, free[0] if as_ is None and len(free) == 1 else naming.character(ctx, as_), side)
 
 
 def enter(ctx: CommandContext, sheet: Sheet, side: str | None = None) -> Reply:
     return kept.enter(ctx, sheet, 1, None, side) if sheet.is_npc else characters.join(ctx, sheet, side)
 
 
-def leave(ctx: CommandContext, typed: str | None) -> Reply:
-    combatant = naming.actor(ctx, typed)
-    if combatant.gone:
-        raise Refused(f"{combatant.name} has left already, and is free for another fight when this one ends.")
-    if ctx.scene.live.under_way:
-        raise Refused("The fight has begun, and nobody simply leaves. Use /flee, or /away if you cannot play.")
-    roster.remove(ctx.scene, combatant)
-    return Reply(f"{bold(combatant.name)} is out of it.")
-
-
-def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: str | None, order: str | None) -> Reply:
+@commands.slash(
+    "fight begin",
+    "GM: begin the fight",
+    only="gm",
+    started_by=("Who started it; by default, whoever has given an order, or else the enemy", completers.COMBATANT),
+    jump="The enemy got the jump, and goes first",
+    surprised=("Who is surprised, with commas between", completers.COMBATANTS),
+    order=("The order of play, with commas between", completers.COMBATANTS),
+)
+def begin(
+    ctx: CommandContext,
+    started_by: str | None = None,
+    jump: bool = False,
+    surprised: str | None = None,
+    order: str | None = None,
+) -> Reply:
     scene = ctx.scene
     starter = scene.find_combatant(started_by) if started_by else None
     rounds.begin(scene, Opening(starter, jump, scene.find_combatants(surprised), scene.find_combatants(order)))
@@ -92,13 +126,38 @@ def begin(ctx: CommandContext, started_by: str | None, jump: bool, surprised: st
     return Reply("The fight has begun.")
 
 
-def end(ctx: CommandContext, winner: str | None) -> Reply:
+@commands.slash("fight leave", "Think better of it, before the fight begins")
+def leave(ctx: CommandContext, as_: str | None = None) -> Reply:
+    combatant = naming.actor(ctx, as_)
+    if combatant.gone:
+        raise Refused(f"{combatant.name} has left already, and is free for another fight when this one ends.")
+    if ctx.scene.live.under_way:
+        raise Refused("The fight has begun, and nobody simply leaves. Use /flee, or /away if you cannot play.")
+    roster.remove(ctx.scene, combatant)
+    return Reply(f"{bold(combatant.name)} is out of it.")
+
+
+@commands.slash(
+    "fight end", "GM: end the fight", only="gm", winner=("The winning side; by default, none", completers.SIDE)
+)
+def end(ctx: CommandContext, winner: str | None = None) -> Reply:
     roster.end(ctx.scene, roster.winner_named(ctx.scene, winner), by_gm=True)
     return Reply("The fight is over. /gm undo takes that back.")
 
 
+@commands.slash(
+    "gm pace",
+    "Change how the fight is paced",
+    only="gm",
+    hold_rounds="Each round waits until you release it",
+)
 def change_pace(
-    ctx: CommandContext, pace: Pace | None, deadline: str | None, hold: bool | None, options: Options
+    ctx: CommandContext,
+    pace: Pace | None = None,
+    deadline: str | None = None,
+    hold_rounds: bool | None = None,
+    *,
+    options: Options,
 ) -> Reply:
     fight, record = ctx.scene.live, ctx.latest
     changes = [f"{name.replace('-', ' ')} {'on' if value else 'off'}" for name, value in options.items()]
@@ -108,10 +167,11 @@ def change_pace(
         record.deadline = durations.parse_deadline(deadline) if deadline else record.deadline
         clock.start_afresh(record)
         changes.append(terms(fight.pace, record.deadline))
-    if hold is not None:
+    if hold_rounds is not None:
         # A round that is already being resolved is not stopped half way.
-        fight.hold_rounds, fight.released = hold, fight.released or (fight.phase == "resolve" and bool(hold))
-        changes.append("each round waits for the GM to release it" if hold else "rounds are no longer held")
+        fight.released = fight.released or (fight.phase == "resolve" and hold_rounds)
+        fight.hold_rounds = hold_rounds
+        changes.append("each round waits for the GM to release it" if hold_rounds else "rounds are no longer held")
     if not changes:
         raise Refused("Say what to change: the pace, the deadline, or whether rounds are held.")
     ctx.scene.tell(events.Amended(None, changes))
@@ -129,10 +189,20 @@ async def elsewhere(ctx: CommandContext) -> dict[str, FightRow]:
     return found
 
 
-async def move_here(ctx: CommandContext, typed: str) -> Handled:
+async def names_elsewhere(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
+    return await elsewhere(ctx) if is_gm(ctx) else []
+
+
+@commands.slash(
+    "fight move",
+    "GM: bring a fight here from another channel of the campaign",
+    only="gm",
+    name=("Which fight", completers.one_of(names_elsewhere)),
+)
+async def move_here(ctx: CommandContext, name: str) -> Handled:
     _require_room(ctx)
     fights = await elsewhere(ctx)
-    row = fights[names.pick_word(typed, fights, "fight elsewhere in this campaign")]
+    row = fights[names.pick_word(name, fights, "fight elsewhere in this campaign")]
     await games.move_fight(ctx.connection, row, ctx.request.channel, ctx.request.home)
     await ctx.load()
     record = ctx.latest
@@ -144,7 +214,3 @@ async def move_here(ctx: CommandContext, typed: str) -> Handled:
     ctx.scene.tell(table_events.Announced(f"{record.fight.name} goes on here. Do bring your things."))
     reply = Reply("The fight is here now. Nothing from before the move can be undone.")
     return Handled(reply, undo_step="never")
-
-
-async def names_elsewhere(ctx: CommandContext, filled: Mapping[str, str]) -> Iterable[str]:
-    return await elsewhere(ctx) if is_gm(ctx) else []

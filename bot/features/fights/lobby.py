@@ -7,6 +7,7 @@ from bot.features.approval.approval import Approval
 from bot.features.characters import characters, forms, pending, templates
 from bot.features.fights import fights
 from bot.features.npcs import adding, kept
+from bot.features.npcs.templates import use_template
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
 from bot.referee.authority import STALE, may_act_for
@@ -22,8 +23,6 @@ from rules.refusal import Refused
 from rules.ruleset import Opening
 from rules.state import Sheet, copied
 
-routes = Routes()
-
 # Four rows of buttons, which leaves one for the rest.
 _MOST_ENEMIES = 20
 
@@ -32,6 +31,9 @@ def _require_fight(ctx: CommandContext, pressed: ComponentId) -> None:
     """Refuse a button of a fight that is over. Until then they work, for latecomers."""
     if ctx.latest.id != pressed.fight or not ctx.scene.has_live_fight:
         raise Refused("That fight is over. A GM opens another with /fight start.")
+
+
+routes = Routes(guard=_require_fight)
 
 
 def _named(choices: list[str], mark: str) -> str:
@@ -43,7 +45,6 @@ def _named(choices: list[str], mark: str) -> str:
 
 @routes.on("join")
 def join(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     scene = ctx.scene
     own = [sheet for sheet in scene.everyone() if sheet.player == ctx.user]
     free = [sheet for sheet in own if not scene.place_of(sheet) and sheet.id not in scene.busy]
@@ -71,7 +72,6 @@ def _listing(ctx: CommandContext, models: dict[str, Sheet]) -> list[str]:
 
 @routes.on("make", reads=True)
 def offer_characters(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     taken = {names.fold(sheet.name) for sheet in ctx.scene.everyone()}
     ready = ctx.game.ready_characters
     models = {name: ctx.game.make("", name, ctx.user, ready[name]) for name in ready if names.fold(name) not in taken}
@@ -87,14 +87,12 @@ def offer_characters(ctx: CommandContext, pressed: ComponentId, answers: Answers
 
 @routes.on("ready")
 def take_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     name = _named(list(ctx.game.ready_characters), pressed.args[0])
     return fights.enter(ctx, characters.enrol(ctx, name, ctx.game.ready_characters[name]))
 
 
 @routes.on("form", reads=True)
 def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     title = "A new character" if pressed.args[0] == "made" else "A new enemy"
     return Reply(form=Form(title, pressed.then(pressed.args[0]), forms.first_page(ctx)))
 
@@ -111,7 +109,6 @@ def _first_page(ctx: CommandContext, pressed: ComponentId, answers: Answers, pla
 
 @routes.on("made")
 def made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     lines = _first_page(ctx, pressed, answers, ctx.user)
     try:
         sheet = characters.enrol(ctx, lines.get(forms.NAME, ""), forms.options(ctx.game.form.first, lines))
@@ -124,11 +121,10 @@ def made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
 
 
 def _unfinished(ctx: CommandContext, pressed: ComponentId) -> Sheet:
-    _require_fight(ctx, pressed)
     sheet = ctx.scene.at_hand(naming.sheet_by_id(ctx, pressed.args[0]))
     if not may_act_for(ctx, sheet):
         raise Refused(STALE)
-    # A latecomer may finish her sheet until the round in which she first acts, unless it has had to be approved.
+    # A latecomer may finish the sheet until the character's first round, unless it has had to be approved.
     is_in_time = pressed.moment == ctx.latest.at.moment and not ctx.state(Approval).needs_approval
     return sheet if is_in_time else characters.editable(ctx, sheet.name)
 
@@ -182,7 +178,6 @@ def _is_kept(ctx: CommandContext, model: Sheet) -> bool:
 
 @routes.on("enemy", only="gm", reads=True)
 def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     models, fight = _ready_enemies(ctx), ctx.scene.live
     # The moment and the count make each press a new one, and a double click not.
     pressed, count = ctx.latest.at, len(fight.combatants)
@@ -203,13 +198,12 @@ def offer_enemies(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
 
 @routes.on("foe", only="gm")
 def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     models = _ready_enemies(ctx)
     name = _named(list(models), pressed.args[0])
     if _is_kept(ctx, models[name]):
         kept.enter(ctx, models[name], 1, None, None)
     elif name in templates.saved(ctx):
-        adding.use_template(ctx, name, 1, None, None)
+        use_template(ctx, name)
     else:
         roster.add_npcs(ctx.scene, models[name], renumber=True)
     ctx.describe(f"the adding of {name}")
@@ -218,7 +212,6 @@ def add_ready_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) 
 
 @routes.on("foemade", only="gm")
 def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     ctx.describe("the adding of an enemy")
     lines, boxes = _first_page(ctx, pressed, answers, None), ctx.game.form.first
     name, options = lines.get(forms.NAME, ""), forms.options(boxes, lines)
@@ -238,7 +231,6 @@ def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Rep
 
 @routes.on("begin", only="gm", reads=True)
 def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     scene = ctx.scene
     players = [c for c in scene.live.present if not c.sheet.is_npc and scene.is_up(c)]
     buttons = [Button(f"{c.name} started it", pressed.then("started", c.id)) for c in players[:20]]
@@ -257,10 +249,9 @@ def ask_who_started(ctx: CommandContext, pressed: ComponentId, answers: Answers)
 
 @routes.on("started", only="gm")
 def started(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    _require_fight(ctx, pressed)
     starter = ctx.scene.live.get(pressed.args[0]) if pressed.args else None
     ctx.describe("the beginning of the fight")
     if starter is None and (early := ctx.scene.live.get(ctx.scene.live.first_caller)) and not early.sheet.is_npc:
         # The GM's word beats a player's early order.
         ctx.scene.live.first_caller = None
-    return fights.begin(ctx, starter.name if starter else None, "jump" in pressed.args, None, None)
+    return fights.begin(ctx, starter.name if starter else None, "jump" in pressed.args)

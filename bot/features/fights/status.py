@@ -1,6 +1,7 @@
 """/fight status."""
 
 from bot.features.channel.board import footer
+from bot.interactions.slash import Commands
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.store.queries import portraits
@@ -12,7 +13,10 @@ from rules import orders
 from rules.board import board_of
 from rules.state import Combatant
 
+commands = Commands()
 
+
+@commands.slash("fight status", "The board, and who is awaited", reads=True)
 async def status(ctx: CommandContext) -> Reply:
     record = ctx.latest
     board = board_of(ctx.game, record.fight, secrets=is_gm(ctx))

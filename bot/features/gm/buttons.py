@@ -1,7 +1,7 @@
-"""The GM's buttons."""
+"""The GM's buttons in the channel: to resume, to deal with an absent player's character, and to end a scene."""
 
 from bot.features.characters import characters
-from bot.features.gm import gm, undo, view
+from bot.features.gm import gm
 from bot.interactions.routes import Answers, Routes
 from bot.referee import naming
 from bot.referee.authority import require_live, require_moment
@@ -13,26 +13,13 @@ from rules import events
 from rules.refusal import Refused
 from rules.state import Combatant
 
-routes = Routes()
+routes = Routes(only="gm")
 
 
-@routes.on("read", only="gm", reads=True)
-def read_order(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    require_live(ctx, pressed)
-    return view.read_order(ctx, pressed.args[0])
-
-
-@routes.on("resume", only="gm")
+@routes.on("resume", guard=require_moment)
 def resume(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    require_moment(ctx, pressed)
     ctx.describe("the resuming of the fight")
     return gm.resume(ctx)
-
-
-@routes.on("reruled", only="gm")
-def replace_ruling(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    require_live(ctx, pressed)
-    return gm.replace_ruling(ctx, pressed.args[0])
 
 
 def _absentee(ctx: CommandContext, pressed: ComponentId) -> Combatant:
@@ -44,12 +31,12 @@ def _absentee(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     return combatant
 
 
-@routes.on("withdraw", only="gm")
+@routes.on("withdraw")
 def withdraw(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return gm.remove(ctx, _absentee(ctx, pressed).sheet)
 
 
-@routes.on("autopilot", only="gm")
+@routes.on("autopilot")
 def autopilot(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     combatant = _absentee(ctx, pressed)
     if combatant.tactic:
@@ -59,7 +46,7 @@ def autopilot(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
     return Reply(f"{bold(combatant.name)} will fight on alone, spending nothing.")
 
 
-@routes.on("handover", only="gm", reads=True)
+@routes.on("handover", reads=True)
 def ask_to_whom(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     combatant = _absentee(ctx, pressed)
     return Reply(
@@ -67,19 +54,13 @@ def ask_to_whom(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
     )
 
 
-@routes.on("handto", only="gm")
+@routes.on("handto")
 def hand_over(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return characters.hand_over(ctx, _absentee(ctx, pressed).sheet, int(answers["choice"]))
 
 
-@routes.on("scene", only="gm")
+@routes.on("scene", guard=require_moment)
 def end_scene(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
-    require_moment(ctx, pressed)
     # A scene ends once, so this makes the button stale.
     ctx.latest.bookkeeping.epoch += 1
-    return gm.pass_time(ctx, "scene", None, {})
-
-
-@routes.on("undo", only="gm")
-async def take_back(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
-    return await undo.undo(ctx, pressed.args[0])
+    return gm.pass_time(ctx, "scene", options={})

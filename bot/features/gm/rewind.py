@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from bot.features.gm import looking_back, losses, restoring, standing_attacks
 from bot.features.gm.looking_back import REACH, Command, Played, Trail
+from bot.interactions import completers
+from bot.interactions.slash import Commands
 from bot.referee import history, naming, patches
 from bot.referee.context import CommandContext
 from bot.referee.documents import AnyFight, FightState, decode
@@ -19,16 +21,24 @@ from rules.names import listed
 from rules.refusal import Refused
 from rules.state import Combatant, Order, Sheet
 
+commands = Commands(only="gm")
+
 # The most things that are named as taken back.
 _MOST_NAMED = 20
 
 
-async def rewind(ctx: CommandContext, typed: str, round_: int | None) -> Handled:
-    actors = naming.ever_in_fight(ctx, typed)
-    trail = await looking_back.find(ctx, {c.id for c in actors}, round_)
+@commands.slash(
+    "gm rewind",
+    "Go back to just before someone's action, keeping that round's orders and the next's",
+    character=("Whose action", completers.COMBATANT),
+    round="By default, the latest",
+)
+async def rewind(ctx: CommandContext, character: str, round: int | None = None) -> Handled:
+    actors = naming.ever_in_fight(ctx, character)
+    trail = await looking_back.find(ctx, {c.id for c in actors}, round)
     if trail.turn:
         return await _go_back(ctx, trail.turn, trail)
-    when = "in this fight" if round_ is None else f"in round {round_}"
+    when = "in this fight" if round is None else f"in round {round}"
     reach = f" I look back {REACH} commands at most." if len(trail.commands) == REACH else ""
     raise Refused(f"I find no turn of {actors[0].name} {when} to go back to.{reach} /fight log shows who acted when.")
 

@@ -2,9 +2,10 @@
 
 from typing import cast
 
-from bot.features.gm.gm import subject
-from bot.features.orders.commands import difficulty_of
+from bot.features.gm.gm import DIFFICULTY, subject
+from bot.interactions import completers
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands, Option, Prose, difficulty_of
 from bot.referee import naming
 from bot.referee.authority import require_live
 from bot.referee.context import CommandContext
@@ -17,22 +18,34 @@ from rules.options import Options, given
 from rules.refusal import Refused
 from rules.state import Combatant, Effect, Judgement, Verdict
 
-routes = Routes()
+commands, routes = Commands(only="gm"), Routes(only="gm", guard=require_live)
 
 _NO_EFFECT = "none"
 
 
+@commands.slash(
+    "gm stunt",
+    "Judge a stunt",
+    character=("Whose", completers.COMBATANT),
+    verdict="What comes of it",
+    skill=Option(str, "For a roll", completers.from_game("skill")),
+    difficulty=DIFFICULTY,
+    effect="What it does; with a roll, only on a success",
+    who=("Whom it affects, with commas between; by default, its target", completers.COMBATANTS),
+    text="Your own narration; with a roll it comes first, however the dice fall",
+)
 def by_command(
     ctx: CommandContext,
-    typed: str,
-    judgement: Judgement,
+    character: str,
+    verdict: Judgement,
+    effect: Effect | None = None,
+    who: str | None = None,
+    text: Prose | None = None,
+    *,
     options: Options,
-    effect: Effect | None,
-    who: str | None,
-    text: str | None,
 ) -> Reply:
-    actor = naming.placed(ctx, subject(ctx, typed))
-    return _judge(ctx, actor, Verdict(judgement=judgement, options=dict(options), effect=effect), who, text)
+    actor = naming.placed(ctx, subject(ctx, character))
+    return _judge(ctx, actor, Verdict(judgement=verdict, options=dict(options), effect=effect), who, text)
 
 
 def _judge(ctx: CommandContext, actor: Combatant, verdict: Verdict, who: str | None, text: str | None) -> Reply:
@@ -66,7 +79,6 @@ def _judge(ctx: CommandContext, actor: Combatant, verdict: Verdict, who: str | N
 
 def _waiting(ctx: CommandContext, pressed: ComponentId) -> Combatant:
     """Whose stunt it is. The argument is the key of the ask."""
-    require_live(ctx, pressed)
     fight = ctx.scene.live
     if (ask := next((ask for ask in fight.asks if ask.key == pressed.args[0]), None)) is None:
         raise Refused("That stunt has been judged or changed since. /gm view lists the waiting orders.")
@@ -79,7 +91,7 @@ def _verdicts(ctx: CommandContext, actor: Combatant) -> dict[str, str]:
     return VERDICTS | {f"roll {one}": f"Roll at difficulty: {one}" for one in difficulties}
 
 
-@routes.on("judge", only="gm", reads=True)
+@routes.on("judge", reads=True)
 def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _waiting(ctx, pressed)
     target = stunts.aimed_at(ctx.scene, actor)
@@ -100,7 +112,7 @@ def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
     return Reply(form=Form(f"The stunt of {actor.name}", pressed.then("judged", *pressed.args), fields))
 
 
-@routes.on("judged", only="gm")
+@routes.on("judged")
 def from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     actor = _waiting(ctx, pressed)
     judgement, _, difficulty = pick_word(answers.get("verdict", ""), _verdicts(ctx, actor), "verdict").partition(" ")

@@ -2,6 +2,8 @@
 
 from bot.features.absence import absence
 from bot.features.gm import restoring
+from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands
 from bot.referee import history
 from bot.referee.context import CommandContext
 from bot.referee.documents import Document, decode, digest
@@ -12,17 +14,26 @@ from bot.store.queries import log
 from bot.store.rows import RecordRow
 from bot.voice import table_events
 from bot.voice.markup import plain
-from bot.voice.messages import Reply
+from bot.voice.messages import ComponentId, Reply
 from rules import events
 from rules.asks import open_asks
 from rules.refusal import Refused
 
+commands, routes = Commands(only="gm"), Routes(only="gm")
 
-async def undo(ctx: CommandContext, only: str | None = None) -> Handled:
-    """Take back the channel's latest change. `only` is the digest of the key of an Undo button's command."""
+
+@routes.on("undo")
+async def undo_by_button(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Handled:
+    """The argument is the digest of the key of the command to take back, which must still be the latest."""
     found = await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, 1)
-    if only and not (found and digest(found[0][0].key) == only):
+    if not (found and digest(found[0][0].key) == pressed.args[0]):
         raise Refused("That is no longer the latest change here. /gm undo goes back one step at a time.")
+    return await undo(ctx)
+
+
+@commands.slash("gm undo", "Take back the latest change in this channel")
+async def undo(ctx: CommandContext) -> Handled:
+    found = await log.undoable(ctx.connection, ctx.campaign_id, ctx.request.channel, 1)
     if not found:
         raise Refused(
             "There is nothing to undo here: undo goes back to the start of the channel's latest fight, "

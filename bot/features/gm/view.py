@@ -2,14 +2,19 @@
 
 from bot.features.characters import characters
 from bot.features.fights.status import order_lines
-from bot.referee.authority import STALE
+from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands
+from bot.referee.authority import STALE, require_live
 from bot.referee.context import CommandContext
 from bot.voice import prompts
 from bot.voice.markup import plain, small
-from bot.voice.messages import Reply, in_rows
+from bot.voice.messages import ComponentId, Reply, in_rows
 from rules.refusal import Refused
 
+commands, routes = Commands(only="gm"), Routes(only="gm")
 
+
+@commands.slash("gm view", "Every sheet and waiting order, for your eyes only", reads=True)
 async def gm_view(ctx: CommandContext) -> Reply:
     scene, blocks = ctx.scene, []
     sheets = (
@@ -26,9 +31,11 @@ async def gm_view(ctx: CommandContext) -> Reply:
     return Reply("\n\n".join(blocks) or "There is nobody to look at yet.")
 
 
-def read_order(ctx: CommandContext, key: str) -> Reply:
+@routes.on("read", reads=True, guard=require_live)
+def read_order(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+    """Show the order that a question to the GM is about. The argument is the key of the ask."""
     fight = ctx.scene.live
-    if (ask := next((ask for ask in fight.asks if ask.key == key), None)) is None:
+    if (ask := next((ask for ask in fight.asks if ask.key == pressed.args[0]), None)) is None:
         raise Refused(STALE)
     lines = order_lines(ctx, fight[ask.who])
     if ask.kind == "stunt":

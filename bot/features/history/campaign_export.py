@@ -17,6 +17,7 @@ from bot.features.history.long_work import in_a_thread
 from bot.features.npcs import kept
 from bot.features.npcs.kept import Habits
 from bot.features.secrecy.secrecy import Appearances
+from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.referee.documents import FightBookkeeping, FightState, decode
 from bot.referee.history import History, Moment, what
@@ -28,12 +29,15 @@ from bot.voice.messages import Reply
 from rules.events import Event
 from rules.state import Sheet
 
+commands = Commands()
+
 VERSION = 1
 # JavaScript and spreadsheets round any whole number from here up.
 _INEXACT = 2**53
 Json = dict[str, Any]
 
 
+@commands.slash("campaign export", "GM: the whole campaign as a file", only="gm", reads=True)
 async def export(ctx: CommandContext) -> Reply:
     fights = await games.fights_of(ctx.connection, ctx.campaign_id)
     records = await log.find(ctx.connection, ctx.campaign_id)

@@ -14,6 +14,7 @@ from bot.features.history.transcript.bbcode import as_bbcode
 from bot.features.history.transcript.model import Entry, Part, Seal, Transcript, as_json
 from bot.features.history.transcript.page import as_html
 from bot.features.history.transcript.rolls import showings
+from bot.interactions.slash import Commands
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.referee.history import Moment
@@ -28,6 +29,8 @@ from rules.names import fold
 from rules.refusal import Refused
 from rules.state import Combatant
 
+commands = Commands()
+
 Format = Literal["html", "bbcode", "json"]
 _CHECK = "`headmistress verify` checks its dice"
 # The file's ending, and what to do with it.
@@ -38,26 +41,36 @@ _FORMATS: dict[Format, tuple[str, str]] = {
 }
 
 
-async def export(ctx: CommandContext, typed: str | None, format_: Format, secrets: bool) -> Reply:
-    fight, now = await fight_history.named(ctx, typed), ctx.now
+@commands.slash(
+    "fight export",
+    "The whole fight as a file to keep",
+    reads=True,
+    format="html: a page, the default. bbcode: for a forum. json: for programs",
+    fight=fight_history.WHICH,
+    secrets="GM: include the NPCs' sheets and hidden numbers",
+)
+async def export(
+    ctx: CommandContext, format: Format = "html", fight: str | None = None, secrets: bool = False
+) -> Reply:
+    found, now = await fight_history.named(ctx, fight), ctx.now
     if secrets and not is_gm(ctx):
         raise Refused("Only a GM may export a fight with its secrets. Leave that option out.")
-    ending, advice = _FORMATS[format_]
-    title, live = fight.fight_record.fight.name, fight.fight_record.fight.phase != "over"
+    ending, advice = _FORMATS[format]
+    title, live = found.fight_record.fight.name, found.fight_record.fight.phase != "over"
     stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(map(fold, title.split())))) or "fight"
     said = [f"{bold(title)}, {'so far' if live else 'in full'}. {advice}."]
-    if live and format_ != "bbcode":
+    if live and format != "bbcode":
         said.append("Its seed stays secret until the fight ends, so export it again then.")
     if secrets:
         said.append("**This copy holds the GM's secrets.** Do not pass it round.")
         stem += "-gm"
 
     faces = await portraits.by_name(
-        ctx.connection, {sheet.id: sheet.name for sheet in ctx.scene.everyone()} | fight.names_by_id
+        ctx.connection, {sheet.id: sheet.name for sheet in ctx.scene.everyone()} | found.names_by_id
     )
 
     async def render() -> Reply:
-        data = await in_a_thread(_written, fight, format_, now, secrets, faces)
+        data = await in_a_thread(_written, found, format, now, secrets, faces)
         return Reply(" ".join(said), files={f"{stem}.{ending}": data})
 
     return Reply(later=render)

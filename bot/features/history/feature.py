@@ -1,6 +1,8 @@
 """What this feature adds to the bot."""
 
-from bot.features.history import commands, dice, log, recap
+from bot.features.history import campaign_export, dice, export, log, recap
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands], routes=[log.routes, dice.routes, recap.routes])
+FEATURE = Feature(
+    commands=[log.commands, export.commands, campaign_export.commands], routes=[log.routes, dice.routes, recap.routes]
+)

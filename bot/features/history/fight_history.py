@@ -1,17 +1,19 @@
 """A channel's fights, past and present, read back from their records."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec import DecodeError
 
+from bot.interactions.completers import MOST
 from bot.referee.context import CommandContext
 from bot.referee.fight_record import FightRecord, fight_name, open_row
 from bot.referee.history import History, Moment
 from bot.store.queries import games, log
 from bot.voice import table_events
-from bot.voice.markup import small
+from bot.voice.markup import clipped, small
 from rules import events, names
 from rules.refusal import Refused
 from rules.ruleset import RuleSet
@@ -53,6 +55,14 @@ async def fights_here(ctx: CommandContext) -> dict[str, str]:
     rows = await games.fights_in(ctx.connection, ctx.campaign_id, ctx.request.channel)
     titles = [fight_name(state) for _, state in rows]
     return {f"{place + 1}. {titles[place]}": rows[place][0] for place in reversed(range(len(rows)))}
+
+
+async def _complete(ctx: CommandContext, typed: str, filled: Mapping[str, str]) -> list[str]:
+    labels = await fights_here(ctx)
+    return [clipped(label, 100) for label in labels if names.fold(typed) in names.fold(label)][:MOST]
+
+
+WHICH = ("An earlier fight of this channel; by default, the latest", _complete)
 
 
 async def named(ctx: CommandContext, typed: str | None) -> FightHistory:

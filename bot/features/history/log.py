@@ -8,6 +8,7 @@ from bot.features.history.long_work import in_a_thread
 from bot.features.rolls.events import RolledInSecret
 from bot.features.rolls.secret_rolls import revealed
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands
 from bot.referee.authority import STALE
 from bot.referee.context import CommandContext
 from bot.voice.layout import labelled
@@ -15,11 +16,18 @@ from bot.voice.markup import bold, small
 from bot.voice.messages import Button, ComponentId, Reply
 from rules.refusal import Refused
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 
-async def show(ctx: CommandContext, typed: str | None, since_i_acted: bool) -> Reply:
-    return _turn(ctx, await fight_history.named(ctx, typed), "mine" if since_i_acted else "newest")
+@commands.slash(
+    "fight log",
+    "Read back what has happened",
+    reads=True,
+    since_i_acted="Start from your own last command",
+    fight=fight_history.WHICH,
+)
+async def show(ctx: CommandContext, since_i_acted: bool = False, fight: str | None = None) -> Reply:
+    return _turn(ctx, await fight_history.named(ctx, fight), "mine" if since_i_acted else "newest")
 
 
 @routes.on("log", reads=True)

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 
 from bot.features.characters import templates
 from bot.features.npcs import kept
+from bot.features.npcs.templates import use_template
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Count
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold
@@ -12,6 +15,8 @@ from rules import names, roster
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet, Tactic
+
+commands = Commands(only="gm")
 
 
 def is_known(ctx: CommandContext, name: str) -> bool:
@@ -28,8 +33,19 @@ def known_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
     return [*free, *templates.saved(ctx)] if is_gm(ctx) else []
 
 
+@commands.slash(
+    "npc add",
+    "Add an NPC to the fight; with no fight, keep one in secret",
+    name=("A new name, or a kept NPC's or a template's", completers.one_of(known_names)),
+)
 def add_in_any_game(
-    ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None
+    ctx: CommandContext,
+    name: str,
+    count: Count = 1,
+    tactic: Tactic | None = None,
+    side: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
     """/npc add. A game that makes its NPCs with a command of its own can still use it for those that exist."""
     if (advice := ctx.game.instead.get("npc")) and (options or not is_known(ctx, name)):
@@ -75,13 +91,6 @@ def _add_from_template(ctx: CommandContext, name: str, count: int, tactic: Tacti
         return use_template(ctx, name, count, tactic, side)
     model, saved_tactic = templates.template_named(ctx, name)
     return kept.make(ctx, model, count, tactic or saved_tactic, side or templates.saved(ctx)[model.name].side)
-
-
-def use_template(ctx: CommandContext, typed: str, count: int, tactic: Tactic | None, side: str | None) -> Reply:
-    model, saved_tactic = templates.template_named(ctx, typed)
-    side = side or templates.saved(ctx)[model.name].side
-    roster.add_npcs(ctx.scene, model, count, tactic or saved_tactic, side, renumber=True)
-    return Reply(f"Added from the template {bold(model.name)}.")
 
 
 def _caution(ctx: CommandContext, name: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from bot.features.characters import characters
 from bot.features.secrecy import secrecy
+from bot.interactions import completers
+from bot.interactions.slash import Commands
 from bot.referee import naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
@@ -17,6 +19,10 @@ from rules.events import Ended
 from rules.refusal import Refused
 from rules.scene import Scene
 from rules.state import Data, Sheet, Tactic, copied
+
+commands = Commands(only="gm")
+
+commands.group("npc", "GM: enemies, and NPCs who last")
 
 MOST_KEPT = 50
 # So many of those most lately dropped are still stored, for undo.
@@ -107,10 +113,20 @@ def change_habits(ctx: CommandContext, sheet: Sheet, tactic: Tactic | None, side
     return Reply(f"From now on, {bold(sheet.name)}: {_particulars(ctx, sheet)}.")
 
 
-def keep(ctx: CommandContext, typed: str) -> Reply:
-    if (already := called(ctx, typed)) and not ctx.latest.fight.get(already.id):
+def names_to_keep(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
+    everyone = ctx.latest.fight.combatants if is_gm(ctx) else []
+    return [c.name for c in everyone if c.sheet.is_npc and c.id not in ctx.scene.cast]
+
+
+@commands.slash(
+    "npc keep",
+    "Keep an NPC of the latest fight, wounds and all",
+    name=("Which NPC", completers.one_of(names_to_keep)),
+)
+def keep(ctx: CommandContext, name: str) -> Reply:
+    if (already := called(ctx, name)) and not ctx.latest.fight.get(already.id):
         raise Refused(f"An NPC called {already.name} is kept already. /npc list shows them all.")
-    place = naming.ever_in_fight(ctx, typed)[0]
+    place = naming.ever_in_fight(ctx, name)[0]
     if not place.sheet.is_npc:
         raise Refused(f"{place.name} is a player's character, and lasts anyway. Name an NPC.")
     if place.id in ctx.scene.cast:
@@ -174,6 +190,7 @@ def _particulars(ctx: CommandContext, sheet: Sheet) -> str:
     return plain(" · ".join(filter(None, parts)))
 
 
+@commands.slash("npc list", "The kept NPCs, and how they are", reads=True)
 async def list_all(ctx: CommandContext) -> Reply:
     scene, sheets, lines = ctx.scene, await characters.current_sheets(ctx), []
     unmet = {sheet.id for sheet in secrecy.unmet(ctx)}
@@ -191,8 +208,3 @@ async def list_all(ctx: CommandContext) -> Reply:
 
 def kept_names(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
     return [sheet.name for sheet in current(ctx)] if is_gm(ctx) else []
-
-
-def names_to_keep(ctx: CommandContext, filled: Mapping[str, str]) -> list[str]:
-    everyone = ctx.latest.fight.combatants if is_gm(ctx) else []
-    return [c.name for c in everyone if c.sheet.is_npc and c.id not in ctx.scene.cast]

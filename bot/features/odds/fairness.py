@@ -7,14 +7,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import NamedTuple
 
 import msgspec
 
 from bot.features.approval import approval
 from bot.features.encounters import encounters, foes
+from bot.features.encounters.encounters import ENCOUNTER
 from bot.features.odds import fairness_report, rehearser
+from bot.interactions import completers
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.referee.documents import raw
 from bot.voice.markup import bold, names
@@ -24,7 +26,7 @@ from rules.refusal import Refused
 from rules.rehearsal import Start, Tally
 from rules.scene import Scene
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 TIMES = 1000
 CPU_SECONDS = 20.0
@@ -77,46 +79,37 @@ async def in_a_worker(script: rehearser.Script) -> Tally:
     return msgspec.json.decode(said, type=Tally)
 
 
-class Asked(NamedTuple):
-    """The options of /fight fair that say how the fight would begin, as they were typed."""
-
-    started_by: str | None = None
-    jump: bool = False
-    surprised: str | None = None
-    order: str | None = None
-
-
-def ask(ctx: CommandContext, asked: Asked) -> Reply:
-    if ctx.scene.live.under_way:
+@commands.slash(
+    "fight fair",
+    "GM: play the set-up a thousand times, to see who is likely to win",
+    only="gm",
+    reads=True,
+    started_by=("Who would start it; by default, the enemy", completers.COMBATANT),
+    jump="The enemy would get the jump, and go first",
+    surprised=("Who would be surprised, with commas between", completers.COMBATANTS),
+    order=("The order of play, with commas between", completers.COMBATANTS),
+    encounter=("A prepared fight, to play against the campaign's characters as they stand", ENCOUNTER),
+)
+async def ask(
+    ctx: CommandContext,
+    started_by: str | None = None,
+    jump: bool = False,
+    surprised: str | None = None,
+    order: str | None = None,
+    encounter: str | None = None,
+) -> Reply:
+    rows = []
+    if encounter is not None:
+        scene, heading = await _staged(ctx, encounter)
+    elif ctx.scene.live.under_way:
         raise Refused("The fight has begun, so it is too late to ask. /odds gives the chances of any one blow.")
-    at = ctx.latest.at
-    onward = [Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]
-    return _rehearse(ctx, ctx.scene, asked, "", [onward])
-
-
-async def ask_of_encounter(ctx: CommandContext, typed: str, asked: Asked) -> Reply:
-    """Rehearse a saved encounter in a copy of the scene, with every player's character who could join."""
-    name = encounters.named(ctx, typed)
-    scene, ids = chances.trial(await encounters.as_they_stand(ctx)), count()
-    scene.fight, scene.new_id = ctx.game.fight_type(name=name), lambda: str(next(ids))
-    foes.bring_in(ctx, scene, name)
-    unable = []
-    for sheet in [sheet for sheet in scene.cast.values() if not sheet.is_npc]:
-        if sheet.id in approval.unapproved(ctx) or not roster.is_fit(scene, sheet):
-            unable.append(sheet.name)
-        else:
-            roster.join(scene, sheet)
-    if not (party := [c.name for c in scene.live.present if not c.sheet.is_npc]):
-        raise Refused("No player's character could fight it just now. /character list shows how they all are.")
-    left_out = f" Left out, being down or not yet approved: {names(unable)}." if unable else ""
-    return _rehearse(ctx, scene, asked, f"{bold(name)}, against {names(party)} as they stand.{left_out}\n", [])
-
-
-def _rehearse(ctx: CommandContext, scene: Scene, asked: Asked, heading: str, rows: list[list[Button]]) -> Reply:
+    else:
+        scene, heading, at = ctx.scene, "", ctx.latest.at
+        rows = [[Button("Add an enemy", at.then("enemy")), Button("Begin", at.then("begin"), "primary")]]
     fight = scene.live
-    starter = scene.find_combatant(asked.started_by).id if asked.started_by else None
-    caught, seated = ([c.id for c in scene.find_combatants(typed)] for typed in (asked.surprised, asked.order))
-    start = Start(starter, asked.jump, caught, seated)
+    starter = scene.find_combatant(started_by).id if started_by else None
+    caught, seated = ([c.id for c in scene.find_combatants(typed)] for typed in (surprised, order))
+    start = Start(starter, jump, caught, seated)
     # Whatever /fight begin would refuse is refused here, before a worker is started.
     trial = chances.trial(scene)
     trial.dice = rehearser.PracticeDice(0)
@@ -135,8 +128,26 @@ def _rehearse(ctx: CommandContext, scene: Scene, asked: Asked, heading: str, row
     return Reply(later=rehearse)
 
 
+async def _staged(ctx: CommandContext, typed: str) -> tuple[Scene, str]:
+    """Set up a saved encounter in a copy of the scene, with every character who could join. Returns a heading too."""
+    name = encounters.named(ctx, typed)
+    scene, ids = chances.trial(await encounters.as_they_stand(ctx)), count()
+    scene.fight, scene.new_id = ctx.game.fight_type(name=name), lambda: str(next(ids))
+    foes.bring_in(ctx, scene, name)
+    unable = []
+    for sheet in [sheet for sheet in scene.cast.values() if not sheet.is_npc]:
+        if sheet.id in approval.unapproved(ctx) or not roster.is_fit(scene, sheet):
+            unable.append(sheet.name)
+        else:
+            roster.join(scene, sheet)
+    if not (party := [c.name for c in scene.live.present if not c.sheet.is_npc]):
+        raise Refused("No player's character could fight it just now. /character list shows how they all are.")
+    left_out = f" Left out, being down or not yet approved: {names(unable)}." if unable else ""
+    return scene, f"{bold(name)}, against {names(party)} as they stand.{left_out}\n"
+
+
 @routes.on("fair", only="gm", reads=True)
-def ask_from_lobby(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
+async def ask_from_lobby(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     if ctx.latest.id != pressed.fight:
         raise Refused("That fight is over. Use /fight fair for the one that is being set up.")
-    return ask(ctx, Asked())
+    return await ask(ctx)

@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.odds import commands, fairness
+from bot.features.odds import fairness, odds
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands], routes=[fairness.routes])
+FEATURE = Feature(commands=[odds.commands, fairness.commands], routes=[fairness.routes])

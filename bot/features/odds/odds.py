@@ -4,6 +4,9 @@ import asyncio
 from contextlib import suppress
 
 from bot.features.odds import odds_report
+from bot.features.orders.commands import Method
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Option, difficulty_option
 from bot.referee import naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
@@ -12,6 +15,8 @@ from rules.odds_types import Matter, Question
 from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet
+
+commands = Commands()
 
 
 def _whose(ctx: CommandContext, as_: str | None, other: Sheet | None) -> Sheet:
@@ -37,11 +42,30 @@ def _whose(ctx: CommandContext, as_: str | None, other: Sheet | None) -> Sheet:
     return naming.character(ctx, as_)
 
 
-def ask(ctx: CommandContext, as_: str | None, target: str | None, matter: Matter | None, options: Options) -> Reply:
+@commands.slash(
+    "odds",
+    "Your exact chances, privately",
+    reads=True,
+    target=("Whom you would attack or heal, or who would attack you", completers.CHARACTER),
+    of="By default, whichever suits the moment",
+    weapon=Option(str, "The attacker's weapon; by default, the usual one", completers.from_game("weapon")),
+    skill=Option(str, "For a plain roll: which skill", completers.from_game("skill")),
+    difficulty=difficulty_option("For a plain roll: if the GM has named one"),
+    modifier=Option(int, "For a plain roll. St. Trinians: dice to add. SSKiller: added to the skill"),
+    method=Option(Method, "For a heal: how"),
+)
+def ask(
+    ctx: CommandContext,
+    target: str | None = None,
+    of: Matter | None = None,
+    as_: str | None = None,
+    *,
+    options: Options,
+) -> Reply:
     scene = ctx.scene
     other = scene.at_hand(naming.find(ctx, target)) if target else None
     who = scene.at_hand(_whose(ctx, as_, other))
-    question = Question(who.id, other.id if other else None, matter, dict(options), is_gm(ctx))
+    question = Question(who.id, other.id if other else None, of, dict(options), is_gm(ctx))
 
     async def reckon() -> Reply:
         return Reply(odds_report.report(await asyncio.to_thread(ctx.game.odds, scene, question)))

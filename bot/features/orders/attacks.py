@@ -151,9 +151,8 @@ def aim(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Comb
     return Reply(text, [*rows, *in_rows(targets)])
 
 
-@routes.on("whose", reads=True)
+@routes.on("whose", reads=True, guard=actors.require_this_round)
 def whose(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    actors.require_this_round(ctx, pressed)
     if not (among := actors.with_a_turn(ctx)):
         raise Refused(STALE)
     return actors.ask_which(pressed, "attack", among)
@@ -195,6 +194,6 @@ def strike(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: C
         standing.keep(ctx, actor.sheet, chosen.order(order.target))
         standing.set_until(ctx, actor.sheet, hurt=chosen.keep == _UNTIL_HURT)
     elif chosen.keep == _END:
-        standing.clear(actor.sheet, "keep-attacking")
+        standing.drop(actor.sheet, "keep-attacking")
         reply.text += " The standing order is ended."
     return reply

@@ -2,19 +2,20 @@
 
 from typing import Literal
 
-from bot.features.orders import playing, writing
+from bot.features.orders import playing
 from bot.interactions import completers
-from bot.interactions.slash import Commands, Prose, Willpower
+from bot.interactions.slash import Commands, Option, Prose, Willpower
 from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.options import Options, given
+from rules.names import clean_prose
+from rules.options import Options
+from rules.state import Order
 
 commands = Commands()
 
 Intent = Literal["attack", "heal", "flee", "hold", "surrender", "other"]
 Method = Literal["first-aid", "magic", "potion"]
-_METHOD = "How to heal"
 
 
 @commands.slash(
@@ -22,8 +23,8 @@ _METHOD = "How to heal"
     "Give your order for the round",
     action="What to do; other is a stunt, for the GM to judge",
     target=("Whom", completers.COMBATANT),
-    method=_METHOD,
-    skill=("For a stunt: the skill that you would roll", completers.from_game("skill")),
+    method=Option(Method, "How to heal", after="text"),
+    skill=Option(str, "For a stunt: the skill that you would roll", completers.from_game("skill")),
 )
 def declare_intent(
     ctx: CommandContext,
@@ -32,11 +33,10 @@ def declare_intent(
     weapon: str | None = None,
     willpower: Willpower | None = None,
     text: Prose | None = None,
-    method: Method | None = None,
-    skill: str | None = None,
     as_: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    options = given(method=method, skill=skill)
     return playing.order(
         ctx, as_, action, target, weapon=weapon, willpower=willpower, text=text, options=options, intent=True
     )
@@ -51,30 +51,29 @@ def attack(
     text: Prose | None = None,
     as_: str | None = None,
     *,
-    game_options: Options,
+    options: Options,
 ) -> Reply:
-    return playing.order(
-        ctx, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=game_options
-    )
+    return playing.order(ctx, as_, "attack", target, weapon=weapon, willpower=willpower, text=text, options=options)
 
 
 @commands.slash(
     "heal",
     "Heal someone: an order in a fight, and at once outside one",
     target=("Whom", completers.CHARACTER),
-    method=_METHOD,
+    method=Option(Method, "How to heal"),
 )
 def heal(
     ctx: CommandContext,
     target: str,
-    method: Method | None = None,
     willpower: Willpower | None = None,
     text: Prose | None = None,
     as_: str | None = None,
     *,
-    game_options: Options,
+    options: Options,
 ) -> Reply:
-    return playing.heal(ctx, as_, target, willpower, text, {**given(method=method), **game_options})
+    medic, patient = ctx.scene.at_hand(naming.character(ctx, as_)), ctx.scene.at_hand(naming.find(ctx, target))
+    order = Order(action="heal", target=patient.id, willpower=willpower, text=clean_prose(text), options=dict(options))
+    return playing.treat(ctx, medic.id, order)
 
 
 @commands.slash("flee", "Run away")
@@ -85,11 +84,3 @@ def flee(ctx: CommandContext, text: Prose | None = None, as_: str | None = None)
 @commands.slash("hang-back", "Hear the others first, and be pinged on your turn")
 def hang_back(ctx: CommandContext, as_: str | None = None) -> Reply:
     return playing.hang_back(ctx, naming.actor(ctx, as_))
-
-
-def difficulty_of(typed: str | None) -> int | str | None:
-    """A number in one game and a word in another."""
-    return int(typed) if typed and typed.strip().isdecimal() and len(typed) < 9 else typed
-
-
-commands.on_message("Use as my action")(writing.use_as_action)

@@ -134,16 +134,14 @@ def tend(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return _offer_healing(treatments.buttons(ctx, [sheet for sheet in free if sheet.player == ctx.user], free))
 
 
-@routes.on("treat")
+@routes.on("treat", guard=require_moment)
 def treat(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    require_moment(ctx, pressed)
     medic = naming.sheet_by_id(ctx, pressed.args[0])
     if ctx.scene.is_fighting(ctx.scene.at_hand(medic)):
         actors.named(ctx, pressed)
     return playing.treat(ctx, medic.id, treatments.order_for(*pressed.args[1:3]))
 
 
-@routes.on("answer")
+@routes.on("answer", guard=require_live)
 def answer(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    require_live(ctx, pressed)
     return playing.answer(ctx, *pressed.args)

@@ -104,17 +104,6 @@ async def _finish_receipt(ctx: CommandContext, actor: Combatant, order: Order, r
     return reply
 
 
-def heal(
-    ctx: CommandContext, as_: str | None, target: str, willpower: int | None, text: str | None, options: Options
-) -> Reply:
-    scene = ctx.scene
-    medic, patient = scene.at_hand(naming.character(ctx, as_)), scene.at_hand(naming.find(ctx, target))
-    given = Order(
-        action="heal", target=patient.id, willpower=willpower, text=names.clean_prose(text), options=dict(options)
-    )
-    return treat(ctx, medic.id, given)
-
-
 def treat(ctx: CommandContext, medic_id: str, given: Order) -> Reply:
     scene = ctx.scene
     medic, patient = scene.sheet(medic_id), scene.sheet(given.target)

@@ -1,6 +1,10 @@
 """Standing orders."""
 
+from typing import Literal
+
+from bot.interactions import completers
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands, Willpower
 from bot.referee import naming
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
@@ -9,7 +13,7 @@ from rules import orders, tactics
 from rules.refusal import Refused
 from rules.state import Action, Order, Sheet
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 
 def how_long(until_severity: int) -> str:
@@ -72,7 +76,48 @@ def stop(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     return Reply(f"Stopped. I shall ask what {bold(sheet.name)} will do.{in_hand}")
 
 
-def show(ctx: CommandContext, sheet: Sheet) -> Reply:
+@commands.slash(
+    "orders",
+    "See, set or clear your standing orders",
+    keep_attacking=("Attack this target every round", completers.TARGET),
+    until="down: until that target is, by default; hurt: foe after foe, until you are badly hurt",
+    fallback="What to do when you are late or away",
+    target=("For a fallback attack; by default, the first foe", completers.TARGET),
+    willpower="WP to spend on each such attack",
+    flee_when_hurt="Flee once you are Battered, or in SSKiller badly hurt",
+    guard="The most WP to spend on each defence",
+    guard_when="Always, by default",
+    clear="Drop standing orders",
+)
+def standing_orders(
+    ctx: CommandContext,
+    keep_attacking: str | None = None,
+    until: Literal["down", "hurt"] | None = None,
+    fallback: Literal["attack", "hold", "flee", "surrender"] | None = None,
+    target: str | None = None,
+    weapon: str | None = None,
+    willpower: Willpower | None = None,
+    flee_when_hurt: bool | None = None,
+    guard: Willpower | None = None,
+    guard_when: Literal["always", "hurt"] | None = None,
+    clear: Literal["all", "keep-attacking", "fallback", "flee-when-hurt", "guard"] | None = None,
+    as_: str | None = None,
+) -> Reply:
+    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
+    ctx.describe(f"a change to the standing orders of {sheet.name}", actor=sheet.id)
+    if clear:
+        drop(sheet, clear)
+    _set_attacks(ctx, sheet, keep_attacking, fallback, target, weapon, willpower)
+    if until:
+        set_until(ctx, sheet, hurt=until == "hurt")
+    if flee_when_hurt is not None:
+        sheet.standing.flee_when_hurt = flee_when_hurt
+    if guard is not None or guard_when:
+        _set_guard(ctx, sheet, guard, only_when_hurt=guard_when == "hurt")
+    return _show(ctx, sheet)
+
+
+def _show(ctx: CommandContext, sheet: Sheet) -> Reply:
     place = ctx.scene.place_of(sheet)
     found = lines(ctx, sheet) or ["- None. When late or away: hold"]
     if place and place.order:
@@ -81,12 +126,6 @@ def show(ctx: CommandContext, sheet: Sheet) -> Reply:
     return Reply(
         "\n".join([f"Standing orders for {bold(sheet.name)}:", *found, hint]), in_rows(stop_buttons(ctx, sheet))
     )
-
-
-def own(ctx: CommandContext, as_: str | None) -> Sheet:
-    sheet = ctx.scene.at_hand(naming.character(ctx, as_))
-    ctx.describe(f"a change to the standing orders of {sheet.name}", actor=sheet.id)
-    return sheet
 
 
 def _attack(ctx: CommandContext, sheet: Sheet, target: str | None, weapon: str | None, willpower: int | None) -> Order:
@@ -101,7 +140,7 @@ def _attack(ctx: CommandContext, sheet: Sheet, target: str | None, weapon: str |
     return order
 
 
-def set_attacks(
+def _set_attacks(
     ctx: CommandContext,
     sheet: Sheet,
     keep_at: str | None,
@@ -110,7 +149,7 @@ def set_attacks(
     weapon: str | None = None,
     willpower: int | None = None,
 ) -> None:
-    """`target` is the fallback's; the weapon and WP serve both."""
+    """Set the attack for every round, and the fallback. `target` is the fallback's; the weapon and WP serve both."""
     if target and fallback != "attack":
         raise Refused("The target option goes with fallback:attack. For every round, use keep-attacking.")
     if (weapon or willpower) and not (keep_at or fallback == "attack"):
@@ -136,7 +175,7 @@ def set_until(ctx: CommandContext, sheet: Sheet, *, hurt: bool) -> None:
     sheet.standing.keep.until_severity = tactics.next_bad_wound(ctx.scene, sheet) if hurt else 0
 
 
-def guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:
+def _set_guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when_hurt: bool) -> None:
     if ctx.game.spare_willpower(sheet) is None:
         raise Refused(f"{ctx.game.title} has no Willpower and no defence roll. Try flee-when-hurt.")
     if willpower is None and not sheet.standing.guard_willpower:
@@ -145,7 +184,7 @@ def guard(ctx: CommandContext, sheet: Sheet, willpower: int | None, *, only_when
     sheet.standing.guard_when_hurt = only_when_hurt
 
 
-def clear(sheet: Sheet, which: str) -> None:
+def drop(sheet: Sheet, which: str) -> None:
     standing = sheet.standing
     if which in ("all", "fallback"):
         standing.fallback = None

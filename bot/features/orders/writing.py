@@ -2,7 +2,7 @@
 
 from bot.features.orders import actors, standing
 from bot.interactions.routes import Answers, Routes
-from bot.interactions.slash import ChosenMessage
+from bot.interactions.slash import ChosenMessage, Commands
 from bot.referee import history, naming
 from bot.referee.authority import STALE, is_gm, require_live
 from bot.referee.context import CommandContext
@@ -17,7 +17,7 @@ from rules import limits, names, orders
 from rules.refusal import Refused
 from rules.state import Combatant, Words
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 narrations = Narrations({WordsReturned: lambda event, voice: Passage("", log_only=True)})
 
 
@@ -97,6 +97,7 @@ async def reuse(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> 
     return reply
 
 
+@commands.on_message("Use as my action")
 def use_as_action(ctx: CommandContext, message: ChosenMessage) -> Reply:
     if not (message.by_proxy or message.author == ctx.user):
         raise Refused("That is not your post. Choose one of your own, or a proxy bot's under your character's name.")
@@ -121,10 +122,9 @@ def _proxied(ctx: CommandContext, name: str) -> Combatant:
     return found[0]
 
 
-@routes.on("post")
+@routes.on("post", guard=require_live)
 def move_draft(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     """The arguments are whom the words were taken to be for, and whom they are for."""
-    require_live(ctx, pressed)
     first, actor = (_named(ctx, sheet_id) for sheet_id in pressed.args[:2])
     words, first.draft = first.draft, None
     if words is None:

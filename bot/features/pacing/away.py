@@ -2,18 +2,37 @@
 
 from bot import durations
 from bot.features.absence import absence
+from bot.interactions import completers
+from bot.interactions.slash import Commands, MemberId
 from bot.referee.context import CommandContext
 from bot.voice.markup import mention, when
 from bot.voice.messages import Reply
 from rules.refusal import Refused
 
+commands = Commands()
 
-def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Reply:
-    """Mark a player away for a length of time, or "back". With no `span` it lasts until the player's next command."""
-    player = player or ctx.user
+
+@commands.slash(
+    "away",
+    "Be excused for a time: no waiting and no pings",
+    for_=("How long, such as 3d; or back", completers.TIME_AWAY),
+)
+def go_away(ctx: CommandContext, for_: str) -> Reply:
+    return mark_away(ctx, ctx.user, for_)
+
+
+@commands.slash(
+    "gm away",
+    "Mark a player away",
+    only="gm",
+    player="Who",
+    for_=("How long, or back; by default, until their next command", completers.TIME_AWAY),
+)
+def mark_away(ctx: CommandContext, player: MemberId, for_: str | None = None) -> Reply:
+    """Mark a player away for a length of time, or "back". With no `for_` it lasts until the player's next command."""
     if player not in ctx.gms and not any(sheet.player == player for sheet in ctx.scene.everyone()):
         raise Refused(f"Only those who play in {ctx.campaign.name} can be away from it. /character list names them.")
-    if span is not None and span.strip().lower() in ("back", "none", "off"):
+    if for_ is not None and for_.strip().lower() in ("back", "none", "off"):
         if player in ctx.scene.absent:
             absence.bring_back(ctx, player)
         elif not ctx.scene.events:
@@ -22,8 +41,8 @@ def away(ctx: CommandContext, span: str | None, player: int | None = None) -> Re
         ctx.describe(kind="return" if player == ctx.user else "command")
         return Reply(f"{mention(player)} is back on the register.")
     until = None
-    if span is not None:
-        until = ctx.now + durations.parse_within(span, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
+    if for_ is not None:
+        until = ctx.now + durations.parse_within(for_, 5 * durations.MINUTE, 365 * durations.DAY, "Time away")
     absence.send_away(ctx, player, until, "asked" if player == ctx.user else "gm")
     return Reply(
         f"Away {f'until {when(until)}' if until else 'until the next command'}: no waiting and no pings in this "

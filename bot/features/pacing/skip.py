@@ -1,13 +1,17 @@
 """/gm skip: what the deadline would do, done now."""
 
 from bot.features.rolls import call_state, calling
+from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.referee.request import Result
 from bot.voice.messages import Reply
 from rules import orders
 from rules.refusal import Refused
 
+commands = Commands(only="gm")
 
+
+@commands.slash("gm skip", "Do now what the deadline would do")
 async def skip(ctx: CommandContext) -> Result:
     """Calls for rolls come first, so that one skip does not play a round as well."""
     if calls := await call_state.open_here(ctx):

@@ -7,6 +7,7 @@ from msgspec import DecodeError
 
 from bot.features.approval.requests import Requests
 from bot.features.rolls import waiting as calls_for_rolls
+from bot.interactions.slash import Commands
 from bot.referee.context import CommandContext
 from bot.referee.documents import Staff, decode
 from bot.referee.fight_record import FightRecord, open_row
@@ -17,7 +18,10 @@ from bot.voice.markup import bold, mention, plain, when
 from bot.voice.messages import Reply
 from rules.names import listed
 
+commands = Commands()
 
+
+@commands.slash("waiting", "Every fight on this server that waits on you", reads=True)
 async def waiting(ctx: CommandContext) -> Reply:
     damaged = []
     mine, held = await calls_for_rolls.lines(ctx)

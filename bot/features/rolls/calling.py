@@ -1,7 +1,5 @@
 """/gm call, and what becomes of a call: answers, absence, the reminder and the deadline."""
 
-from dataclasses import dataclass
-
 from bot import durations
 from bot.features.absence import absence
 from bot.features.approval.approval import is_let_in, require_approved
@@ -9,7 +7,10 @@ from bot.features.bars import barred
 from bot.features.rolls import call_posts, call_state, making, secret_rolls
 from bot.features.rolls.call_state import Answer, Bookkeeping, RollsCall
 from bot.features.rolls.events import CallAnswered, Cause, RollsCalled
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Prose, difficulty_option
 from bot.referee import naming
+from bot.referee.authority import require
 from bot.referee.context import CommandContext
 from bot.referee.request import Handled, Result
 from bot.store.queries import called_rolls
@@ -21,40 +22,55 @@ from rules.options import Options
 from rules.refusal import Refused
 from rules.state import Sheet
 
+commands = Commands()
+
 MOST_ASKED = 25
 MOST_OPEN = 10
 
 
-@dataclass
-class Terms:
-    """The options of /gm call, as they were typed."""
-
-    skill: str
-    who: str | None
-    against: str | None
-    against_skill: str | None
-    secret: bool
-    deadline: str
-    text: str | None
-    # Those that go to the game.
-    options: Options
+def _skills_in_play(ctx: CommandContext, filled: completers.Filled) -> list[str]:
+    require(ctx, "gm")
+    game, sheets = ctx.game.rolling, (sheet for sheet in ctx.scene.everyone() if not sheet.is_npc)
+    return [*game.common_skills, *(skill for sheet in sheets for skill in game.skills(sheet))]
 
 
-async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
+@commands.slash(
+    "gm call",
+    "Ask everyone, or those named, for a roll",
+    only="gm",
+    skill=("Which skill; whoever has not got it rolls untrained", completers.one_of(_skills_in_play)),
+    who=("Names, with commas between; by default everyone", completers.CHARACTERS),
+    difficulty=difficulty_option("How hard it is"),
+    against=("Who rolls against each of them", completers.CHARACTER),
+    secret="Show each result only to its roller and the GMs",
+    text="Your own words, posted with the call",
+)
+async def call_for(
+    ctx: CommandContext,
+    skill: str,
+    who: str | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    secret: bool = False,
+    deadline: str = "24h",
+    text: Prose | None = None,
+    *,
+    options: Options,
+) -> Handled:
     if len(await call_state.open_here(ctx)) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} calls for rolls are open here already. /gm skip rolls for the rest of them.")
-    asked, left_out = _who_is_asked(ctx, terms)
-    skill = rolls.find_skill(ctx.scene, terms.skill, asked)
+    asked, left_out = _who_is_asked(ctx, who, against)
+    skill = rolls.find_skill(ctx.scene, skill, asked)
     called = RollsCalled(
         call=ctx.new_id(),
         skill=skill,
         asked={sheet.id: sheet.name for sheet in asked},
-        options=dict(ctx.game.rolling.settle(terms.options)),
-        in_secret=terms.secret,
-        deadline=durations.parse_deadline(terms.deadline),
-        text=names.clean_prose(terms.text),
+        options=dict(ctx.game.rolling.settle(options)),
+        in_secret=secret,
+        deadline=durations.parse_deadline(deadline),
+        text=names.clean_prose(text),
     )
-    if opponent := making.find_opponent(ctx, terms.against, terms.against_skill, skill, asked):
+    if opponent := making.find_opponent(ctx, against, against_skill, skill, asked):
         called.against, called.target = opponent.sheet.id, opponent.sheet.name
         called.against_skill = opponent.skill if opponent.skill != skill else ""
     ctx.scene.tell(called)
@@ -71,16 +87,16 @@ async def call_for(ctx: CommandContext, terms: Terms) -> Handled:
     return Handled(Reply(said), undo_step="always")
 
 
-def _who_is_asked(ctx: CommandContext, terms: Terms) -> tuple[list[Sheet], list[str]]:
+def _who_is_asked(ctx: CommandContext, who: str | None, against: str | None) -> tuple[list[Sheet], list[str]]:
     """Returns those who are asked, and the names of those who would have been if they could roll."""
     scene, left_out = naming.scene_of(ctx), []
-    if terms.who is not None and names.fold(terms.who) not in ("everyone", "@everyone"):
-        asked = [rolls.require_able(scene, sheet) for sheet in scene.find_several(terms.who)]
+    if who is not None and names.fold(who) not in ("everyone", "@everyone"):
+        asked = [rolls.require_able(scene, sheet) for sheet in scene.find_several(who)]
         for sheet in asked:
             barred.require_not_barred(ctx, sheet.player)
             require_approved(ctx, sheet)
     else:
-        opponent = naming.find(ctx, terms.against).id if terms.against is not None else None
+        opponent = naming.find(ctx, against).id if against is not None else None
         everyone = [sheet for sheet in scene.everyone() if not sheet.is_npc and sheet.id != opponent]
         everyone = [sheet for sheet in everyone if is_let_in(ctx, sheet)]
         asked = [sheet for sheet in everyone if _is_able(ctx, sheet)]

@@ -1,13 +1,13 @@
 """What this feature adds to the bot."""
 
 from bot.event_types import events_in
-from bot.features.rolls import call_buttons, call_state, calling, commands, events, narration, secret_rolls
+from bot.features.rolls import call_buttons, call_state, calling, events, narration, rolling, secret_rolls
 from bot.interactions.feature import Feature
 from bot.referee.plugins import ChannelLost
 from bot.voice.table_events import Rewound, Undone
 
 FEATURE = Feature(
-    commands=[commands.commands],
+    commands=[rolling.commands, calling.commands],
     routes=[secret_rolls.routes, call_buttons.routes],
     events=events_in(events),
     narrations=narration.narrations,

@@ -8,6 +8,8 @@ from bot.features.rolls import call_state, calling, making, secret_rolls
 from bot.features.rolls.call_state import RollsCall
 from bot.features.rolls.events import DiceRolled, Throw
 from bot.features.rolls.narration import working
+from bot.interactions import completers
+from bot.interactions.slash import Commands, Option, Prose, Willpower, difficulty_option
 from bot.referee import naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
@@ -21,15 +23,15 @@ from rules.options import Options, only
 from rules.refusal import Refused
 from rules.state import Sheet
 
+commands = Commands()
+
 THE_GM = "The GM"
 
 
 @dataclass
 class Asked:
-    """The options of /roll, as they were typed."""
+    """The options of /roll besides the skill or the dice, as they were typed."""
 
-    skill: str | None
-    dice: str | None
     as_: str | None
     against: str | None
     against_skill: str | None
@@ -39,13 +41,36 @@ class Asked:
     options: Options
 
 
-async def roll(ctx: CommandContext, asked: Asked) -> Result:
-    if asked.skill is not None and asked.dice is None:
+@commands.slash(
+    "roll",
+    "Roll a skill, or any dice",
+    skill=("Which skill; one that is not on the sheet is rolled untrained", completers.from_game("skill")),
+    dice="Instead of a skill, such as 2d6+3: up to 50 dice, of up to 100 sides",
+    difficulty=difficulty_option("If the GM has named one"),
+    willpower=Option(Willpower, "WP to spend, for a die each"),
+    modifier=Option(int, "St. Trinians: dice to add. SSKiller: added to the skill"),
+    against=("Who rolls against it", completers.CHARACTER),
+    secret="Show the result only to you and the GMs",
+)
+async def roll(
+    ctx: CommandContext,
+    skill: str | None = None,
+    dice: str | None = None,
+    against: str | None = None,
+    against_skill: str | None = None,
+    secret: bool = False,
+    text: Prose | None = None,
+    as_: str | None = None,
+    *,
+    options: Options,
+) -> Result:
+    asked = Asked(as_, against, against_skill, secret, text, options)
+    if skill is not None and dice is None:
         # The skill is the first option, so dice are often typed there.
-        is_dice = dice_notation.is_dice(asked.skill)
-        return _roll_dice(ctx, asked, asked.skill) if is_dice else await _roll_skill(ctx, asked, asked.skill)
-    if asked.dice is not None and asked.skill is None:
-        return _roll_dice(ctx, asked, asked.dice)
+        is_dice = dice_notation.is_dice(skill)
+        return _roll_dice(ctx, asked, skill) if is_dice else await _roll_skill(ctx, asked, skill)
+    if dice is not None and skill is None:
+        return _roll_dice(ctx, asked, dice)
     raise Refused("Give either a skill, or some dice such as 2d6+3.")
 
 

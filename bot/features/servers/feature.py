@@ -1,6 +1,6 @@
 """What this feature adds to the bot."""
 
-from bot.features.servers import commands
+from bot.features.servers import founding
 from bot.interactions.feature import Feature
 
-FEATURE = Feature(commands=[commands.commands])
+FEATURE = Feature(commands=[founding.commands])

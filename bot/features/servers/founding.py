@@ -2,11 +2,16 @@
 
 from typing import Literal
 
+from bot.interactions.slash import Commands, RoleId
 from bot.referee.context import CommandContext
 from bot.store.queries import founders
 from bot.store.queries.founders import Founders
 from bot.voice.messages import Reply
 from rules.refusal import Refused
+
+commands = Commands()
+
+commands.group("server", "Server manager: settings for the whole server")
 
 Who = Literal["anyone", "managers", "role"]
 
@@ -17,7 +22,13 @@ def _in_words(who: Founders | None) -> str:
     return "only members with Manage Server" + (f" or <@&{who.role}>" if who.role else "")
 
 
-async def set_founders(ctx: CommandContext, who: Who, role: int | None) -> Reply:
+@commands.slash(
+    "server founders",
+    "Server manager: choose who may take a channel for a campaign",
+    who="Managers always may; anyone, until you change it",
+    role="With who:role, the role whose members may",
+)
+async def set_founders(ctx: CommandContext, who: Who, role: RoleId | None = None) -> Reply:
     if not ctx.request.manages_server:
         raise Refused("Only a member with Manage Server may do that.")
     if who == "role" and role is None:

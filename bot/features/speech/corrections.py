@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.features.speech import saying
 from bot.features.speech.events import NotePassed, SaidInCharacter, WordsWithdrawn, passage_of
 from bot.interactions.routes import Answers, Routes
-from bot.interactions.slash import ChosenMessage
+from bot.interactions.slash import ChosenMessage, Commands
 from bot.referee import history
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
@@ -16,7 +16,7 @@ from bot.voice.messages import ComponentId, Form, Post, Reply
 from bot.voice.prose import prose
 from rules.refusal import Refused
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 Said = Moment[SaidInCharacter | NotePassed]
 
@@ -53,6 +53,7 @@ def _show(ctx: CommandContext, said: Said, posts: list[Post]) -> None:
     kept.keep_only(wanted)
 
 
+@commands.on_message("Correct my words", reads=True)
 async def open_form(ctx: CommandContext, message: ChosenMessage) -> Reply:
     _require_author(ctx, said := await _chosen(ctx, message))
     pressed = ComponentId("correct", args=(said.record.key,))
@@ -73,6 +74,7 @@ async def correct(ctx: CommandContext, pressed: ComponentId, answers: Answers) -
     return Reply("Corrected, in the channel and in the log.")
 
 
+@commands.on_message("Withdraw these words")
 async def withdraw(ctx: CommandContext, message: ChosenMessage) -> Reply:
     said = await _chosen(ctx, message)
     if said.event.author != ctx.user and not is_gm(ctx):

@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from bot.features.bars import barred
 from bot.features.channel import alerts
 from bot.features.speech.events import NotePassed, SaidInCharacter, credit, passage_of
+from bot.interactions import completers
 from bot.interactions.routes import Answers, Routes
+from bot.interactions.slash import Commands, MemberId, Prose
 from bot.referee import history, naming
 from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
@@ -20,7 +22,7 @@ from rules.state import Sheet
 
 PLUM = 0x8E5EA2
 
-routes = Routes()
+commands, routes = Commands(), Routes()
 
 
 def mark_of(key: str, page: int) -> str:
@@ -47,7 +49,14 @@ def _speaker(ctx: CommandContext, typed: str | None) -> Sheet:
     return naming.character(ctx, None)
 
 
-def say(ctx: CommandContext, text: str | None, as_: str | None, to: int | None) -> Reply:
+@commands.slash(
+    "say",
+    "Speak in character, at once; it is not an order",
+    text="Your words; leave it out for a form with room to write",
+    as_=("Who speaks; a GM may give an NPC or any name", completers.OWN_CHARACTER),
+    to="Whisper it: only this member, you and the GMs can read it",
+)
+def say(ctx: CommandContext, text: Prose | None = None, as_: str | None = None, to: MemberId | None = None) -> Reply:
     speaker = _speaker(ctx, as_)
     if to == ctx.user:
         raise Refused("That is you. Name the member who is to read it, or leave the to option out.")

@@ -24,9 +24,9 @@ def _rolled(event: events.Rolled, voice: Narrator) -> Passage:
 
 @narrations.of(events.PoolsOpposed)
 def _opposed(event: events.PoolsOpposed, voice: Narrator) -> Passage:
-    hers, theirs = event.test, event.opposing
-    result = verdict(event.who, event.target, event.lead, f"{hers.successes} to {theirs.successes}")
+    ours, theirs = event.test, event.opposing
+    result = verdict(event.who, event.target, event.lead, f"{ours.successes} to {theirs.successes}")
     result += untrained({event.who: event.untrained, event.target: event.target_untrained})
-    dice = f"{plain(event.who)}: {sum_of(hers)} · {plain(event.target)}: {sum_of(theirs)}"
-    brief = f"{_in_brief(hers)} · against {_in_brief(theirs)}"
-    return told(voice, "", event.who, result, brief, dice + scripted(hers.roll, theirs.roll))
+    dice = f"{plain(event.who)}: {sum_of(ours)} · {plain(event.target)}: {sum_of(theirs)}"
+    brief = f"{_in_brief(ours)} · against {_in_brief(theirs)}"
+    return told(voice, "", event.who, result, brief, dice + scripted(ours.roll, theirs.roll))

@@ -5,40 +5,30 @@ from typing import Literal
 from discord.app_commands import Range
 
 from bot.interactions import completers
-from bot.interactions.slash import Commands
+from bot.interactions.slash import Commands, Option
 from rules import limits
 from rules.options import Options, given
 
 commands = Commands()
 
-SINGLE_DEFENCE = "St. Trinians: one defence roll stands for the whole fight"
+_SINGLE_DEFENCE = Option(bool, "St. Trinians: one defence roll stands for the whole fight")
 
+commands.add_options("fight start", single_defence=_SINGLE_DEFENCE)
 
-@commands.options_of("fight start", single_defence=SINGLE_DEFENCE)
-def start_options(single_defence: bool | None = None) -> Options:
-    return given(single_defence=single_defence)
+commands.add_options(
+    "odds",
+    after="method",
+    their_dice=Option(Range[int, 1, limits.DICE], "St. Trinians: suppose that the other rolls this many dice"),
+)
 
-
-@commands.options_of("odds", after="method", their_dice="St. Trinians: suppose that the other rolls this many dice")
-def odds_options(their_dice: Range[int, 1, limits.DICE] | None = None) -> Options:
-    return given(their_dice=their_dice)
-
-
-@commands.options_of(
+commands.add_options(
     "gm set",
     after="character",
-    wound="Clears slaps, and costs no WP",
-    slaps="0 to 2",
-    willpower="0 to 10",
-    energy="Magical Energy",
+    wound=Option(Literal["none", "battered", "trashed"], "Clears slaps, and costs no WP"),
+    slaps=Option(int, "0 to 2"),
+    willpower=Option(int, "0 to 10"),
+    energy=Option(int, "Magical Energy"),
 )
-def set_wounds(
-    wound: Literal["none", "battered", "trashed"] | None = None,
-    slaps: int | None = None,
-    willpower: int | None = None,
-    energy: int | None = None,
-) -> Options:
-    return given(wound=wound, slaps=slaps, willpower=willpower, energy=energy)
 
 
 @commands.options_of(
@@ -66,16 +56,11 @@ def pass_time_options(matron: bool = False) -> Options:
     return given(matron=matron)
 
 
-@commands.options_of("gm pace", single_defence=SINGLE_DEFENCE)
-def pace_options(single_defence: bool | None = None) -> Options:
-    return given(single_defence=single_defence)
+commands.add_options("gm pace", single_defence=_SINGLE_DEFENCE)
 
-
-@commands.options_of(
+commands.add_options(
     "gm ruling",
     after="difficulty",
-    dice="St. Trinians: dice to add, or with a minus to remove",
-    skill=("St. Trinians: roll this skill instead", completers.from_game("skill")),
+    dice=Option(int, "St. Trinians: dice to add, or with a minus to remove"),
+    skill=Option(str, "St. Trinians: roll this skill instead", completers.from_game("skill")),
 )
-def ruling_options(dice: int | None = None, skill: str | None = None) -> Options:
-    return given(dice=dice, skill=skill)

@@ -25,7 +25,7 @@ class Writer(Monkey):
 
     async def press(self, user, pressed):
         route = APP.routes[pressed.action]
-        return await self.do(user, partial(route.handler, pressed=pressed, answers={}), reads=route.reads)
+        return await self.do(user, partial(route.work, pressed=pressed, answers={}), reads=route.reads)
 
     async def record(self, game):
         return next((FightRecord.of(row, game) for row in (await self.dump())["fights"] if row.live), None)

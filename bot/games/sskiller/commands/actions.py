@@ -1,122 +1,163 @@
 """Spells, and the orders that only this game has."""
 
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, cast
 
-from bot.games.sskiller import handlers
+from bot.features.approval.approval import require_approved
+from bot.features.orders import playing
 from bot.games.sskiller.commands.option_types import Effect, Feet, Rows
 from bot.interactions import completers
-from bot.interactions.slash import Commands, Prose
+from bot.interactions.slash import Commands, Option, Prose
+from bot.referee import naming
+from bot.referee.authority import is_gm, require_game
 from bot.referee.context import CommandContext
+from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
-from rules.options import given
+from rules.events import Spoke
+from rules.names import clean_prose
+from rules.options import Options
+from rules.sskiller import gm_rulings, powers, questions
+from rules.sskiller.game import SSKiller
+from rules.sskiller.state import Brawler, Creature
+from rules.state import Action, Order
 
 commands = Commands()
 
-_STEP = ("Such as attack, punch, run past, Stun Bolt on Olg, or move 15", completers.from_game("step"))
+_STEP = Option(str, "Such as attack, punch, run past, Stun Bolt on Olg, or move 15", completers.from_game("step"))
 
 
 @commands.slash(
     "cast",
     "SSKiller: cast a spell, or use a power or Hero skill",
-    spell=("Which; a new one waits for the GM's ruling", completers.from_game("spell")),
+    spell=Option(str, "Which; a new one waits for the GM's ruling", completers.from_game("spell"), required=True),
     target=("Whom; a cure or Protection is on yourself by default", completers.CHARACTER),
-    against=("For Protection: which kind of attacker", completers.from_game("against")),
-    location=("For a cure: which wound; by default the worst", completers.from_game("location")),
-    effect="For a new spell: what you mean it to do",
-    row="For a new spell that does damage: the attack row that you propose",
-    no_hands="Cast without hands, one step harder",
-    subdue="For damage: strike to knock out",
-    move="Feet to close by first, or with a minus to back away after",
+    against=Option(str, "For Protection: which kind of attacker", completers.from_game("against")),
+    location=Option(str, "For a cure: which wound; by default the worst", completers.from_game("location")),
+    effect=Option(Effect, "For a new spell: what you mean it to do"),
+    row=Option(Rows, "For a new spell that does damage: the attack row that you propose"),
+    no_hands=Option(bool, "Cast without hands, one step harder"),
+    subdue=Option(bool, "For damage: strike to knock out"),
+    move=Option(Feet, "Feet to close by first, or with a minus to back away after"),
 )
-def cast(
+def cast_spell(
     ctx: CommandContext,
-    spell: str,
     target: str | None = None,
-    against: str | None = None,
-    location: str | None = None,
-    effect: Effect | None = None,
-    row: Rows | None = None,
-    no_hands: bool | None = None,
-    subdue: bool | None = None,
-    move: Feet | None = None,
     text: Prose | None = None,
     as_: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    options = given(spell=spell, against=against, location=location, effect=effect, row=row, no_hands=no_hands)
-    return handlers.cast_spell(ctx, as_, target, text, options | given(subdue=subdue, move=move))
+    """An order for someone in a fight, even one that has not begun; otherwise it is cast at once."""
+    require_game(ctx, SSKiller, "cast")
+    scene = ctx.scene
+    on_the_spot = scene.has_live_fight and as_ is None and naming.asked(ctx)
+    if on_the_spot or scene.place_of(caster := scene.at_hand(naming.character(ctx, as_))):
+        actor = cast(Brawler, naming.actor(ctx, as_))
+        reply = playing.order(ctx, as_, "cast", target, text=text, options=options)
+        if actor.order and questions.is_vague(scene, actor, actor.order):
+            reply.text += "\nThat spell is new and has no `effect`, so it harms nobody unless the GM defines it."
+        return reply
+    require_approved(ctx, caster)
+    subject = scene.at_hand(naming.find(ctx, target)) if target else None
+    if subject and scene.is_fighting(subject):
+        naming.placed(ctx, caster)
+    if prose := clean_prose(text):
+        scene.tell(Spoke(caster.name, prose))
+    spell = Order(action="cast", options=dict(options))
+    gm_rulings.use_at_once(scene, cast(Creature, caster), cast(Creature | None, subject), spell)
+    ctx.describe(f"the spell of {caster.name}", actor=caster.id)
+    return Reply("Done. The result is in the channel.")
 
 
 @commands.slash("spells", "SSKiller: what this campaign's spells do", reads=True)
-def spells(ctx: CommandContext) -> Reply:
-    return handlers.list_powers(ctx)
+def list_powers(ctx: CommandContext) -> Reply:
+    require_game(ctx, SSKiller, "cast")
+    shelves: dict[powers.Shelf, str] = {"spells": "Spells", "hero-skills": "Hero skills of the GM's own"}
+    lines = []
+    for shelf, heading in shelves.items():
+        if known := powers.known(ctx.scene, shelf).values():
+            lines += [bold(heading), *(f"- {plain(power.name)}: {power.terms}" for power in known)]
+    if is_gm(ctx) and (private := powers.unannounced(ctx.scene).values()):
+        lines += [bold("Private until first cast"), *(f"- {plain(power.name)}: {power.terms}" for power in private)]
+    return Reply(
+        "\n".join([*lines, small("Any other spell waits for the GM's ruling the first time that it is cast.")])
+    )
+
+
+def _order(
+    ctx: CommandContext, as_: str | None, action: Action, target: str | None, text: str | None, options: Options
+) -> Reply:
+    """Give one of this game's own orders. The action is also the name of its command."""
+    require_game(ctx, SSKiller, action)
+    return playing.order(ctx, as_, action, target, text=text, options=options)
 
 
 @commands.slash(
     "combo",
     "SSKiller: chain several steps in one turn, or run past a foe",
-    first=_STEP,
+    first=replace(_STEP, required=True),
     second=_STEP,
     third=_STEP,
     fourth=_STEP,
     target=("Whom, for the steps that name nobody", completers.TARGET),
-    needs="Which step must succeed for a later one to go ahead; by default the first",
+    needs=Option(
+        Literal["first", "previous", "nothing"],
+        "Which step must succeed for a later one to go ahead; by default the first",
+    ),
 )
 def combo(
     ctx: CommandContext,
-    first: str,
-    second: str | None = None,
-    third: str | None = None,
-    fourth: str | None = None,
     target: str | None = None,
-    needs: Literal["first", "previous", "nothing"] | None = None,
     text: Prose | None = None,
     as_: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    options = given(first=first, second=second, third=third, fourth=fourth, needs=needs)
-    return handlers.order(ctx, as_, "combo", target, text, options)
+    return _order(ctx, as_, "combo", target, text, options)
 
 
 @commands.slash(
     "wait-for",
     "SSKiller: hold an action until something happens",
-    trigger=(
+    trigger=Option(
+        str,
         "A foe attacks, moves or arrives; or your own words, for the GM to judge",
         completers.from_game("trigger"),
+        required=True,
     ),
-    foe=("Which foe; by default, any", completers.TARGET),
-    then=("What you do then; by default, attack", completers.from_game("step")),
+    foe=Option(str, "Which foe; by default, any", completers.TARGET),
+    then=Option(str, "What you do then; by default, attack", completers.from_game("step")),
     target=("At whom; by default, whoever sets it off", completers.COMBATANT),
 )
 def wait_for(
     ctx: CommandContext,
-    trigger: str,
-    foe: str | None = None,
-    then: str | None = None,
     target: str | None = None,
     text: Prose | None = None,
     as_: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    return handlers.order(ctx, as_, "wait-for", target, text, given(trigger=trigger, foe=foe, then=then))
+    return _order(ctx, as_, "wait-for", target, text, options)
 
 
 @commands.slash(
     "move",
     "SSKiller: spend the turn moving, up to 30 ft",
     target=("Whom to run to", completers.TARGET),
-    feet="How far; with a minus, away from the target or down the line",
-    to="A place on the line, in feet",
+    feet=Option(Feet, "How far; with a minus, away from the target or down the line"),
+    to=Option(Feet, "A place on the line, in feet"),
 )
 def move(
     ctx: CommandContext,
     target: str | None = None,
-    feet: Feet | None = None,
-    to: Feet | None = None,
     text: Prose | None = None,
     as_: str | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    return handlers.order(ctx, as_, "move", target, text, given(feet=feet, to=to))
+    return _order(ctx, as_, "move", target, text, options)
 
 
 @commands.slash("watch", "SSKiller: spend the turn watching")
 def watch(ctx: CommandContext, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
-    return handlers.order(ctx, as_, "watch", target, text, {})
+    return _order(ctx, as_, "watch", target, text, {})

@@ -1,111 +1,80 @@
 """/hero and /monster."""
 
+from dataclasses import replace
 from typing import Any
 
 from discord.app_commands import Range
 
 from bot.features.characters import characters
 from bot.features.npcs import adding
-from bot.games.sskiller import handlers
 from bot.games.sskiller.commands.option_types import Kind, Level, Material, Rows, Sips, Skill
 from bot.interactions import completers
-from bot.interactions.slash import Commands, Count
-from bot.referee.authority import require_game
+from bot.interactions.slash import Commands, Count, Option
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
-from rules.options import given
+from rules.options import Options
 from rules.refusal import Refused
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import MOST_LIVES
 from rules.state import Tactic
 
-commands = Commands()
+commands = Commands(game=SSKiller)
 
 commands.group("hero", "SSKiller: make and equip a Hero")
 commands.group("monster", "GM: SSKiller enemies")
 
-_SHEET: dict[str, Any] = {
-    "skill": "Weapon skill: an attack hits at this or under, on 3d6",
-    "row": "The weapon's attack row: a bird is 2, a cat 4, a bear 6",
-    "armour": "Worn armour in rows: leather 1, chain 2, plate 3",
-    "hide": "Natural hide, in rows",
-    "weapon": "The weapon's name",
-    "ranged": "The weapon works at any distance",
-    "two_handed": "The weapon needs both hands",
-    "left_handed": "The left is the weapon arm",
-    "magic": "Skill with any spell that is not on the sheet",
-    "potions": "Healing potions, of 4 sips each",
-    "sips": "Sips of healing potion, besides any whole potions",
-    "species": "What Protection would call it, besides its name",
-    "made_of": "For Axeman and Hammer; flesh by default",
+_SHEET = {
+    "skill": Option(Skill, "Weapon skill: an attack hits at this or under, on 3d6"),
+    "row": Option(Rows, "The weapon's attack row: a bird is 2, a cat 4, a bear 6"),
+    "armour": Option(Rows, "Worn armour in rows: leather 1, chain 2, plate 3"),
+    "hide": Option(Rows, "Natural hide, in rows"),
+    "weapon": Option(str, "The weapon's name"),
+    "ranged": Option(bool, "The weapon works at any distance"),
+    "two_handed": Option(bool, "The weapon needs both hands"),
+    "left_handed": Option(bool, "The left is the weapon arm"),
+    "magic": Option(Level, "Skill with any spell that is not on the sheet"),
+    "potions": Option(Range[int, 0, 24], "Healing potions, of 4 sips each"),
+    "sips": Option(Sips, "Sips of healing potion, besides any whole potions"),
+    "species": Option(str, "What Protection would call it, besides its name"),
+    "made_of": Option(Material, "For Axeman and Hammer; flesh by default"),
 }
-_LEVEL = "The skill, for 3d6 to roll under; 0 takes it off the sheet"
+_LEVEL = Option(Level, "The skill, for 3d6 to roll under; 0 takes it off the sheet", required=True)
 
 
-@commands.slash("hero create", "Make an SSKiller Hero", name="The Hero's name", **_SHEET)
-def create(
-    ctx: CommandContext,
-    name: str,
-    skill: Skill,
-    row: Rows,
-    armour: Rows | None = None,
-    weapon: str | None = None,
-    ranged: bool | None = None,
-    two_handed: bool | None = None,
-    left_handed: bool | None = None,
-    magic: Level | None = None,
-    potions: Range[int, 0, 24] | None = None,
-) -> Reply:
-    require_game(ctx, SSKiller, "hero")
-    options = given(skill=skill, row=row, armour=armour, weapon=weapon, ranged=ranged, two_handed=two_handed)
-    return characters.create(ctx, name, options | given(left_handed=left_handed, magic=magic, potions=potions))
+def _sheet(*names: str, required: bool = False) -> dict[str, Any]:
+    """These of the sheet's options, in this order."""
+    return {name: replace(_SHEET[name], required=required) for name in names}
 
 
-@commands.slash("hero edit", "Change a sheet; skill and row are the usual weapon's", name="A new name", **_SHEET)
-def edit(
-    ctx: CommandContext,
-    name: str | None = None,
-    skill: Skill | None = None,
-    row: Rows | None = None,
-    armour: Rows | None = None,
-    hide: Rows | None = None,
-    magic: Level | None = None,
-    potions: Range[int, 0, 24] | None = None,
-    sips: Sips | None = None,
-    left_handed: bool | None = None,
-    species: str | None = None,
-    made_of: Material | None = None,
-    as_: str | None = None,
-) -> Reply:
-    options = given(skill=skill, row=row, armour=armour, hide=hide, magic=magic, potions=potions, sips=sips)
-    return handlers.edit(ctx, as_, name, options | given(left_handed=left_handed, species=species, made_of=made_of))
+commands.slash(
+    "hero create",
+    "Make an SSKiller Hero",
+    name="The Hero's name",
+    **_sheet("skill", "row", required=True),
+    **_sheet("armour", "weapon", "ranged", "two_handed", "left_handed", "magic", "potions"),
+)(characters.create)
+
+commands.slash(
+    "hero edit",
+    "Change a sheet; skill and row are the usual weapon's",
+    name="A new name",
+    **_sheet("skill", "row", "armour", "hide", "magic", "potions", "sips", "left_handed", "species", "made_of"),
+)(characters.edit)
 
 
 @commands.slash(
     "hero weapon",
     "Add, change or drop a weapon",
     name=("A new weapon, or one on the sheet", completers.from_game("own-weapon")),
-    kind="For Hero skills; by default, guessed from the name",
-    usual="Make it the usual weapon",
+    **_sheet("skill", "row", "ranged", "two_handed"),
+    kind=Option(Kind, "For Hero skills; by default, guessed from the name"),
+    usual=Option(bool, "Make it the usual weapon"),
     drop="Take it off the sheet",
-    **_SHEET,
 )
-def weapon(
-    ctx: CommandContext,
-    name: str,
-    skill: Skill | None = None,
-    row: Rows | None = None,
-    ranged: bool | None = None,
-    two_handed: bool | None = None,
-    kind: Kind | None = None,
-    usual: bool | None = None,
-    drop: bool = False,
-    as_: str | None = None,
-) -> Reply:
-    options = given(weapon=name, skill=skill, row=row, ranged=ranged, two_handed=two_handed, kind=kind, usual=usual)
-    if drop and len(options) > 1:
+def weapon(ctx: CommandContext, name: str, drop: bool = False, as_: str | None = None, *, options: Options) -> Reply:
+    if drop and options:
         raise Refused("A weapon that is dropped cannot be changed as well. Give drop with its name alone.")
-    return handlers.edit(ctx, as_, None, given(drop_weapon=name) if drop else options)
+    return characters.edit(ctx, as_=as_, options={"drop-weapon" if drop else "weapon": name, **options})
 
 
 @commands.slash(
@@ -114,8 +83,8 @@ def weapon(
     name=("Such as Climbing", completers.from_game("own-skill")),
     level=_LEVEL,
 )
-def skill(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(ctx, as_, None, given(skill=name, level=level))
+def skill(ctx: CommandContext, name: str, as_: str | None = None, *, options: Options) -> Reply:
+    return characters.edit(ctx, as_=as_, options={"skill": name, **options})
 
 
 @commands.slash(
@@ -124,8 +93,8 @@ def skill(ctx: CommandContext, name: str, level: Level, as_: str | None = None) 
     name=("One of the game's, or your own", completers.from_game("hero-skill")),
     level=_LEVEL,
 )
-def hero_skill(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(ctx, as_, None, given(hero_skill=name, level=level))
+def hero_skill(ctx: CommandContext, name: str, as_: str | None = None, *, options: Options) -> Reply:
+    return characters.edit(ctx, as_=as_, options={"hero-skill": name, **options})
 
 
 @commands.slash(
@@ -134,8 +103,8 @@ def hero_skill(ctx: CommandContext, name: str, level: Level, as_: str | None = N
     name=("One of the campaign's, or your own", completers.from_game("any-spell")),
     level=_LEVEL,
 )
-def spell(ctx: CommandContext, name: str, level: Level, as_: str | None = None) -> Reply:
-    return handlers.edit(ctx, as_, None, given(spell=name, level=level))
+def spell(ctx: CommandContext, name: str, as_: str | None = None, *, options: Options) -> Reply:
+    return characters.edit(ctx, as_=as_, options={"spell": name, **options})
 
 
 @commands.slash(
@@ -143,29 +112,20 @@ def spell(ctx: CommandContext, name: str, level: Level, as_: str | None = None) 
     "Add an enemy to the fight; with no fight, keep one in secret",
     only="gm",
     name="Its name",
-    hero="Secretly a Hero, with hit locations",
-    lives="For a Hero: charges in its ring; none by default",
-    **_SHEET,
+    **_sheet("skill", "row", required=True),
+    **_sheet("armour", "hide"),
+    hero=Option(bool, "Secretly a Hero, with hit locations"),
+    weapon=replace(_SHEET["weapon"], after="side"),
+    **_sheet("ranged", "two_handed", "species", "made_of"),
+    lives=Option(Range[int, 0, MOST_LIVES], "For a Hero: charges in its ring; none by default"),
 )
 def add(
     ctx: CommandContext,
     name: str,
-    skill: Skill,
-    row: Rows,
-    armour: Rows | None = None,
-    hide: Rows | None = None,
-    hero: bool | None = None,
     count: Count = 1,
     tactic: Tactic | None = None,
     side: str | None = None,
-    weapon: str | None = None,
-    ranged: bool | None = None,
-    two_handed: bool | None = None,
-    species: str | None = None,
-    made_of: Material | None = None,
-    lives: Range[int, 0, MOST_LIVES] | None = None,
+    *,
+    options: Options,
 ) -> Reply:
-    require_game(ctx, SSKiller, "monster")
-    options = given(skill=skill, row=row, armour=armour, hide=hide, hero=hero, weapon=weapon, ranged=ranged)
-    options |= given(two_handed=two_handed, species=species, made_of=made_of, lives=lives)
     return adding.add(ctx, name, options, count, tactic, side)
