@@ -81,7 +81,7 @@ class AbsencePlugin(Plugin):
 
 
 def _tell_of_desertion(ctx: CommandContext) -> None:
-    """A fight that paused itself while every GM was away says so again when the first is back."""
+    """Tell the first GM who is back that the fight paused itself while they were all away."""
     scene, desertion, just_now = ctx.scene, ctx.state(Desertion), absence.is_deserted(ctx)
     untold = (just_now or desertion.gms_untold) and ctx.latest.fight.paused
     if untold and not (scene.gms_away or just_now):
@@ -90,7 +90,7 @@ def _tell_of_desertion(ctx: CommandContext) -> None:
 
 
 def _excuse_gms(ctx: CommandContext, record: FightRecord) -> None:
-    """With every GM away for a stated time, their questions fall due at once."""
+    """Make the GMs' questions fall due at once, if every GM is away for a stated time."""
     for ask in record.fight.asks if ctx.scene.gms_away else []:
         if ask.gm and (wait := record.bookkeeping.waits.get(ask.key)):
             wait.due, wait.remind = ctx.now, None

@@ -45,7 +45,7 @@ def approve(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Repl
 
 
 def _admit(ctx: CommandContext, sheets: list[Sheet]) -> None:
-    """Those who asked to join this channel's fight join it. The players of the rest are told."""
+    """Approve sheets. Those who asked to join this channel's fight join it, and the players of the rest are told."""
     scene = ctx.scene
     to_tell: dict[int | None, list[str]] = {}
     for sheet in sheets:

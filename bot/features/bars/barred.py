@@ -74,7 +74,7 @@ class BarsPlugin(Plugin):
 
 
 async def keep_fingerprint(connection: AsyncConnection, campaign: str, member: int) -> None:
-    """A bar outlasts the erasing of its member, as a fingerprint in place of the id."""
+    """Replace a barred member's id with a fingerprint, so that the bar outlasts the erasing of the member."""
     if (found := await games.campaign_at(connection, campaign)) is None:
         return
     row, notes = found[0], Document(found[0].staff)

@@ -35,7 +35,7 @@ async def bar(ctx: CommandContext, member: discord.User, retire: bool = False, l
 
 
 async def _bar(ctx: CommandContext, member: int, *, retire: bool) -> Reply:
-    """The plug-in withdraws the member's characters: here at once, and elsewhere as each fight is woken."""
+    """Bar a member. The plug-in withdraws their characters: here at once, and elsewhere as each fight is woken."""
     bars = ctx.state(Bars)
     if barred.is_barred(ctx, member):
         if not retire or bars.barred.get(member, True):

@@ -1,1 +1,1 @@
-"""/campaign: founding one, its GMs, channels and house rules, whom and what it lets in, and its export."""
+"""/campaign: founding one, and its GMs, channels, house rules and calendar."""

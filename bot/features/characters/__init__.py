@@ -1,1 +1,1 @@
-"""/character and /template: the cast, saved NPCs, imports and exports."""
+"""/character: the cast, imports and exports; and the store of templates."""

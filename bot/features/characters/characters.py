@@ -115,7 +115,7 @@ async def current_sheets(ctx: CommandContext) -> dict[str, Sheet]:
 
 
 def sheet_lines(ctx: CommandContext, sheet: Sheet) -> list[str]:
-    """All of it for a player's character or a GM's eyes; otherwise what can be seen across the pitch."""
+    """A sheet in words. A player sees only as much of an NPC as the board shows."""
     scene, known = ctx.scene, is_gm(ctx) or not sheet.is_npc
     row = ctx.game.row(sheet, scene.place_of(sheet), secrets=is_gm(ctx))
     lines = [f"{bold(sheet.name)} ({mention(sheet.player) if sheet.player else 'NPC'}): {state_of(row)}"]

@@ -44,7 +44,7 @@ async def import_file(
     encoding: Encoding | None = None,
     confirm: bool = False,
 ) -> Reply:
-    """The file is read, and its players are looked up, before the transaction opens."""
+    """Read the file and look up its players, and only then open the transaction that imports it."""
     referee, request, interaction = invocation.referee, invocation.request, invocation.interaction
     game, by_gm, known = await referee.query(request, _survey)
     read = await asyncio.to_thread(reading.read, file.filename, await uploads.read(file), game, encoding)

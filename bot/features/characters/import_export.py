@@ -54,7 +54,7 @@ class _Import:
         self.read: list[str] = []
 
     def _owner(self, entry: Entry) -> int | None:
-        """None where nobody is named. The command's own option beats the file."""
+        """Whose the entry is, or None if nobody is named. The command's own option beats the file."""
         if self.player or not entry.player:
             return self.player
         found = self.players[entry.player]

@@ -18,7 +18,7 @@ class Arrival(Struct, omit_defaults=True):
     player: int
     summary: str
     condition: str
-    # What differs, if she was on the register already.
+    # What differs, if the character was on the register already.
     changed: list[str] = []
 
 

@@ -19,7 +19,7 @@ _ROOM = 1600
 
 
 def ask(question: str, lines: Lines, buttons: list[Button], refusal: str) -> Reply:
-    """`refusal` is for a sheet that is too long to keep in a message."""
+    """Ask a question, with the sheet quoted above it. `refusal` is for a sheet too long to keep in a message."""
     sheet = [f"> {plain(f'{label}: {visible(value)}')}" for label, value in lines.items()]
     if length(text := "\n".join([*sheet, question])) > _ROOM:
         raise Refused(refusal)
@@ -36,7 +36,7 @@ def kept(answers: Answers) -> Lines:
 
 
 def ask_kind(unknown: UnknownWeapon, lines: Lines, then: ComponentId) -> Reply:
-    """Each button has the arguments of `then`, and after them the kind and a mark of the weapon."""
+    """Ask what kind a weapon is. Each button has the arguments of `then`, then the kind and a mark of the weapon."""
     # A private button works once, and the same message may go on to ask about a second weapon.
     mark = digest(unknown.typed)[:6]
     buttons = [Button(kind.capitalize(), then.then(then.action, *then.args, kind, mark)) for kind in unknown.kinds]

@@ -79,7 +79,7 @@ def add(
 
 
 def _with(listed: list[Foe], new: Foe) -> list[Foe]:
-    """More of the same add up. A kept NPC is in it once, on the latest terms."""
+    """Add a line to an encounter. More of the same add up, but a kept NPC is in it once, on the latest terms."""
     for place, old in enumerate(listed):
         if old.is_itself and new.is_itself and old.kept == new.kept:
             new.side, new.tactic = new.side or old.side, new.tactic or old.tactic

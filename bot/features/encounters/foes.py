@@ -40,7 +40,10 @@ def prepared(ctx: CommandContext) -> dict[str, list[Foe]]:
 
 
 def _choices(ctx: CommandContext) -> dict[str, Foe]:
-    """By name. A kept NPC stands in for a template of its name, and a template for a ready-made enemy."""
+    """All that an encounter can hold, by name.
+
+    A kept NPC hides a template of its name, and a template a ready-made enemy.
+    """
     found: dict[str, tuple[str, Foe]] = {}
     for name, foe in (
         *((sheet.name, Foe(kept=sheet.id)) for sheet in kept.current(ctx)),
@@ -61,7 +64,7 @@ def named(ctx: CommandContext, typed: str) -> Foe:
 
 
 def sheet_of(ctx: CommandContext, scene: Scene, foe: Foe) -> Sheet | None:
-    """None if it no longer exists, as when a template has been deleted."""
+    """The foe's sheet, or None if it no longer exists, as when a template has been deleted."""
     if foe.kept:
         return scene.sheet(foe.kept) if foe.kept in scene.cast else None
     if foe.template in templates.saved(ctx):

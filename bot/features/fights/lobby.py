@@ -98,7 +98,7 @@ def open_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Re
 
 
 def _first_page(ctx: CommandContext, pressed: ComponentId, answers: Answers, player: int | None) -> pending.Lines:
-    """What was typed. With arguments, the press is the answer to what kind its weapon is."""
+    """Read the form's first page. If the press has arguments, it answers what kind the weapon is."""
     boxes = ctx.game.form.first
     if not pressed.args:
         return forms.typed(boxes, answers)

@@ -89,7 +89,7 @@ def changed(ctx: CommandContext, sheet: Sheet) -> Reply:
 
 
 def set_tactic(combatant: Combatant, tactic: Tactic) -> str:
-    """Returns the change in public words. For a player's character, any tactic but manual is autopilot."""
+    """Set a tactic, and return the change in public words. For a player's character, any but manual is autopilot."""
     if combatant.sheet.is_npc:
         combatant.tactic = tactic
         return "tactic changed"

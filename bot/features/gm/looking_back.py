@@ -21,7 +21,7 @@ _PAGE = 30
 
 @dataclass
 class Command:
-    """A command that lies on the way back. Its record has no events, which could be long."""
+    """A command between now and the turn that is sought. Its record is held without its events, which could be long."""
 
     record: RecordRow
     # Without the fight, which `Played` has.

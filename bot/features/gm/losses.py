@@ -65,7 +65,7 @@ def _in_rounds(rounds: set[int]) -> str:
 
 
 def of_orders(then: AnyFight, dropped: Mapping[str, set[int]], *, npcs: bool) -> list[str]:
-    """`dropped` has the rounds of the orders that go, by combatant."""
+    """Describe the orders that are dropped. `dropped` has their rounds, by combatant."""
     by_rounds: dict[str, list[str]] = {}
     for c in then.present:
         if c.id in dropped and c.sheet.is_npc == npcs:

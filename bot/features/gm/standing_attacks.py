@@ -1,4 +1,4 @@
-"""Which standing attack each combatant has after a rewind: the last that she chose, whatever has become of it."""
+"""Which standing attack each combatant has after a rewind: the last that its player chose."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,7 +9,10 @@ from rules.state import Combatant, Order
 
 
 def last_chosen(scene: Scene, changes: Iterable[Sequence[Combatant]]) -> dict[str, Order | None]:
-    """By her id. `changes` has everyone as she was at first, and then those who had changed by each later turn."""
+    """Find the standing attack last chosen for each combatant, by id.
+
+    `changes` has everyone as they were at first, and then those who had changed by each later turn.
+    """
     chosen: dict[str, Order | None] = {}
     latest: dict[str, Combatant] = {}
     for changed in changes:
@@ -23,7 +26,7 @@ def last_chosen(scene: Scene, changes: Iterable[Sequence[Combatant]]) -> dict[st
 
 
 def _ran_its_course(scene: Scene, actor: Combatant, was: Order, everyone: Mapping[str, Combatant]) -> bool:
-    """Whether the rules, and not her player, ended it or moved it on to the next foe."""
+    """Whether the rules, and not the player, ended a standing attack or moved it on to the next foe."""
     now, target = actor.sheet.standing.keep, everyone.get(was.target or "")
     target_fell = not (target and scene.is_up(target))
     if not was.until_severity:

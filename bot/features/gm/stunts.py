@@ -86,7 +86,7 @@ def _waiting(ctx: CommandContext, pressed: ComponentId) -> Combatant:
 
 
 def _verdicts(ctx: CommandContext, actor: Combatant) -> dict[str, str]:
-    """A form holds five fields, so a roll's difficulty is chosen with the verdict."""
+    """The form's choice of verdicts. A form holds five fields, so a roll's difficulty is chosen with the verdict."""
     difficulties = ctx.game.suggest(ctx.scene, actor.sheet, "difficulty")[: 25 - len(VERDICTS)]
     return VERDICTS | {f"roll {one}": f"Roll at difficulty: {one}" for one in difficulties}
 

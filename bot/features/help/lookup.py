@@ -32,7 +32,7 @@ def _topics_here(ctx: CommandContext) -> tuple[list[Topic], list[Topic]]:
 
 
 def topic_buttons(ctx: CommandContext, *words: str) -> list[Button]:
-    """One for the first topic of each word that has any here."""
+    """A button for the first topic that each word finds here."""
     own = _topics_here(ctx)[0]
     return [_button(found[0]) for word in words if (found := topics.exactly(word, own))]
 

@@ -14,7 +14,7 @@ routes = Routes()
 
 @routes.on("reopen", reads=True)
 async def reopen(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The argument is the form's action. If its fight has gone on since, it is reopened for the present round."""
+    """Reopen a refused form, for the present round if its fight has gone on. The argument is the form's action."""
     if (kept := await forms.get(ctx.connection, ctx.request.guild, ctx.user, pressed.args[0])) is None:
         raise Refused("That form has been sent since, or is over a week old.")
     form = decode(kept, Form)

@@ -55,7 +55,7 @@ def topics(game: str, file: Path) -> list[Topic]:
 
 
 def exactly(typed: str, among: list[Topic]) -> list[Topic]:
-    """By number or title, and then by any of its words, where a rule comes before advice."""
+    """Find topics by number or title, and then by any of their words, where a rule comes before advice."""
     wanted = fold(typed).removeprefix("rule").rstrip("?") or fold(typed)
     named = [topic for topic in among if wanted in map(fold, (topic.key, topic.title, topic.label))]
     worded = [topic for topic in among if topic not in named and wanted in map(fold, topic.words)]
@@ -63,13 +63,13 @@ def exactly(typed: str, among: list[Topic]) -> list[Topic]:
 
 
 def beginning(typed: str, among: list[Topic]) -> list[Topic]:
-    """For a word half typed."""
+    """Find topics by a word that is half typed."""
     wanted, found = fold(typed), exactly(typed, among)
     return found + [t for t in among if t not in found and any(word.startswith(wanted) for word in _words(t))]
 
 
 def loosely(typed: str, among: list[Topic]) -> list[Topic]:
-    """For a word half typed or misspelt, or one in a question."""
+    """Find topics by a word that is half typed, misspelt, or part of a question."""
     if found := beginning(typed, among):
         return found
     asked = [fold(word).strip("?!.,") for word in typed.split()[:20]]

@@ -14,6 +14,7 @@ from bot.features.characters.files.reading import file_name
 from bot.features.encounters import foes
 from bot.features.encounters.foes import Foe
 from bot.features.history.long_work import in_a_thread
+from bot.features.history.transcript.model import portable
 from bot.features.npcs import kept
 from bot.features.npcs.kept import Habits
 from bot.features.secrecy.secrecy import Appearances
@@ -32,8 +33,6 @@ from rules.state import Sheet
 commands = Commands()
 
 VERSION = 1
-# JavaScript and spreadsheets round any whole number from here up.
-_INEXACT = 2**53
 Json = dict[str, Any]
 
 
@@ -47,7 +46,7 @@ async def export(ctx: CommandContext) -> Reply:
         "format": "headmistress-campaign",
         "version": VERSION,
         "state-version": FORMAT,
-        "exported": _time(ctx.now),
+        "exported": iso_time(ctx.now),
         **_settings(ctx, await games.channels_of(ctx.connection, ctx.campaign_id)),
         "characters": [_character(ctx, sheet) for sheet in cast],
         "npcs": [_kept(ctx, sheets[sheet.id]) for sheet in ctx.scene.kept],
@@ -68,7 +67,7 @@ async def export(ctx: CommandContext) -> Reply:
     return Reply(later=later)
 
 
-def _time(moment: int | None) -> str | None:
+def iso_time(moment: int | None) -> str | None:
     return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None
 
 
@@ -85,7 +84,9 @@ def _settings(ctx: CommandContext, channels: list[int]) -> Json:
         "server": _id(ctx.request.guild),
         "channels": [_id(channel) for channel in sorted(channels)],
         "gms": [_id(gm) for gm in ctx.gms],
-        "away": [{"player": _id(p), "until": _time(absence.presence(ctx)[p].until)} for p in sorted(ctx.scene.absent)],
+        "away": [
+            {"player": _id(p), "until": iso_time(absence.presence(ctx)[p].until)} for p in sorted(ctx.scene.absent)
+        ],
         "time-zone": campaign.calendar.zone,
         "skip-weekends": campaign.calendar.skip_weekends,
         "house-rules": {name: campaign.house_rules.get(name, rule.default) for name, rule in game.house_rules.items()},
@@ -110,7 +111,7 @@ def _character(ctx: CommandContext, sheet: Sheet) -> Json:
         "player": _id(sheet.player),
         "retired": sheet.id in ctx.retired,
         "sheet": ctx.game.layout.write(sheet),
-        "state": _exact(msgspec.to_builtins(sheet)),
+        "state": portable(msgspec.to_builtins(sheet)),
     }
 
 
@@ -125,7 +126,7 @@ def _kept(ctx: CommandContext, sheet: Sheet) -> Json:
         "appeared": ctx.state(Appearances).met.get(sheet.id) == sheet.name,
         **_habits(ctx, kept.habits_of(ctx, sheet)),
         "sheet": ctx.game.layout.write(sheet),
-        "state": _exact(msgspec.to_builtins(sheet)),
+        "state": portable(msgspec.to_builtins(sheet)),
     }
 
 
@@ -139,7 +140,7 @@ def _fight(row: FightRow, records: list[Json]) -> Json:
         stored, bookkeeping = decode(row.state, FightState), decode(row.office, FightBookkeeping)
     except msgspec.DecodeError:
         return {"id": row.id, "channel": _id(row.channel_id), "live": row.live, "unreadable": True, "records": records}
-    state = _exact(msgspec.json.decode(stored.fight))
+    state = portable(msgspec.json.decode(stored.fight))
     return {
         "id": row.id,
         "name": state.get("name", ""),
@@ -157,24 +158,16 @@ def _fight(row: FightRow, records: list[Json]) -> Json:
 def _record(number: int, row: RecordRow, moments: list[Moment[Event]]) -> Json:
     return {
         "number": number,
-        "at": _time(row.at),
+        "at": iso_time(row.at),
         "channel": _id(row.channel_id),
         "user": _id(row.user_id),
         "round": row.round,
         "what": what(row),
-        "events": _exact(json.loads(row.events)),
+        "events": portable(json.loads(row.events)),
         "told": [moment.passage.in_full for moment in moments],
         "undone-from": row.struck_from,
         "replaced": [moment.place for moment in moments if moment.replaced],
     }
-
-
-def _exact(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _exact(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_exact(inner) for inner in value]
-    return str(value) if isinstance(value, int) and abs(value) >= _INEXACT else value
 
 
 def _pack(name: str, whole: Json, fights: Sequence[FightRow], history: History) -> dict[str, bytes]:

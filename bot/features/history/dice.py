@@ -20,7 +20,7 @@ routes = Routes()
 
 @routes.on("dice", reads=True)
 async def show_dice(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The arguments are the keys of the post's first and last commands."""
+    """Show every face behind a post. The arguments are the keys of its first and last commands."""
     if len(pressed.args) != 2 or not ctx.has_campaign:
         raise Refused(STALE)
     ends, blocks = (await history.by_keys(ctx, *pressed.args)).records, []

@@ -38,7 +38,7 @@ def fitting(run: Iterable[Piece]) -> int:
 
 
 def laid(page: Sequence[Piece]) -> str:
-    """Small lines that follow one another need no gap."""
+    """Join a page's pieces, with no gap between small lines that follow one another."""
     text = ""
     for before, piece in zip([None, *page], page, strict=False):
         close = before and before.text.startswith("-# ") and piece.text.startswith(("-# ", "> "))

@@ -14,7 +14,10 @@ _running: set[object] = set()
 
 
 async def in_a_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Full collections wait until it is done: each would stop every thread, to walk all that the work has built."""
+    """Run work in a thread, with full garbage collections put off.
+
+    Each would stop every thread, to walk all that the work has built.
+    """
     _running.add(mine := object())
     gc.set_threshold(*_USUAL[:2], _NEVER)
     try:

@@ -27,7 +27,7 @@ routes = Routes()
 
 @routes.on("recap", reads=True)
 async def recap(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The argument is the key of the command with which the caller came back."""
+    """Tell the caller what has been missed. The argument is the key of the command with which the caller came back."""
     own = [sheet for sheet in ctx.scene.everyone() if sheet.player == ctx.user]
     missed = await _missed(ctx, pressed.args[0])
     notes = [

@@ -71,7 +71,7 @@ class Audit:
         self._suspects: list[Sighting] = []
 
     def check(self) -> None:
-        """Raises Fault."""
+        """Check every seal and roll, and raise `Fault` at the first that is wrong."""
         self._check_seals()
         waiting = iter(self.tallies)
         for event, sightings in zip(self._events, self._sightings, strict=True):
@@ -89,7 +89,7 @@ class Audit:
             )
 
     def check_page(self, page: Page) -> None:
-        """A page's dice must read as they do in the record that it carries."""
+        """Check that a page's dice read as they do in the record that it carries."""
         words, place = "".join("".join(page.words).split()), 0
         for number, (entry, event) in enumerate(zip(self.transcript.entries, self._events, strict=True), 1):
             if not (self._sightings[number - 1] or isinstance(event, table_events.Sealed | table_events.Unsealed)):

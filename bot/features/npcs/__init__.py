@@ -1,1 +1,1 @@
-"""/npc: adding NPCs, and keeping them from fight to fight."""
+"""/npc and /template: adding NPCs, keeping them from fight to fight, and saving kinds of them."""

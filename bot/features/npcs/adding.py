@@ -47,7 +47,7 @@ def add_in_any_game(
     *,
     options: Options,
 ) -> Reply:
-    """/npc add. A game that makes its NPCs with a command of its own can still use it for those that exist."""
+    """Add an NPC. In a game that makes NPCs with a command of its own, it must be a kept one or a template."""
     if (advice := ctx.game.instead.get("npc")) and (options or not is_known(ctx, name)):
         known = "Here /npc add takes only the name of a kept NPC or a template."
         raise Refused(f"This campaign plays {ctx.game.title}. {advice} {known}")

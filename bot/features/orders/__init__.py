@@ -1,1 +1,1 @@
-"""A player's orders, by command or button, and her standing orders."""
+"""A player's orders, by command or button, and standing orders."""

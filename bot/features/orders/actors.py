@@ -13,20 +13,20 @@ from rules.refusal import Refused
 from rules.state import Action, Combatant, Order
 
 
-def hers(ctx: CommandContext) -> list[Combatant]:
-    """The caller's characters in the fight, and for a GM the NPCs that wait for her orders."""
+def controlled(ctx: CommandContext) -> list[Combatant]:
+    """The caller's characters in the fight, and for a GM the NPCs that wait for orders."""
     present = ctx.scene.live.present
     manual = [c for c in present if c.sheet.is_npc and c.tactic == "manual"] if is_gm(ctx) else []
     return [*(c for c in present if c.sheet.player == ctx.user), *manual]
 
 
 def with_a_turn(ctx: CommandContext) -> list[Combatant]:
-    return [c for c in hers(ctx) if ctx.scene.is_up(c) and not c.acted]
+    return [c for c in controlled(ctx) if ctx.scene.is_up(c) and not c.acted]
 
 
 def likeliest(ctx: CommandContext) -> list[Combatant]:
-    """Those whom an order may be meant for: the first that she is asked about, or else the freest of hers."""
-    able, mine = with_a_turn(ctx), hers(ctx)
+    """Those whom an order may be meant for: the first that the caller is asked about, or else any who can still act."""
+    able, mine = with_a_turn(ctx), controlled(ctx)
     if not mine and is_gm(ctx):
         raise Refused(
             "You have no character here, and no NPC with the manual tactic. "
@@ -45,7 +45,7 @@ def ask_which(pressed: ComponentId, action: str, among: list[Combatant]) -> Repl
 
 
 def named(ctx: CommandContext, pressed: ComponentId) -> Combatant:
-    """The one whose id is the button's first argument, if she has a turn to come in this round."""
+    """The combatant whose id is the button's first argument. It is refused if it has no turn left in this round."""
     return _ready(ctx, naming.placed(ctx, naming.sheet_by_id(ctx, pressed.args[0])))
 
 
@@ -64,7 +64,7 @@ def require_this_round(ctx: CommandContext, pressed: ComponentId) -> None:
 
 
 def for_actor(handler: Callable[[CommandContext, ComponentId, Answers, Combatant], Reply]) -> Handler:
-    """Give a button's handler its character. A public button names none, so she is asked if there is any doubt."""
+    """Give a button's handler its character. A public button names none, so the player is asked if there is doubt."""
 
     def handle(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
         require_this_round(ctx, pressed)
@@ -80,9 +80,9 @@ def for_actor(handler: Callable[[CommandContext, ComponentId, Answers, Combatant
 
 
 def commitment(ctx: CommandContext, actor: Combatant, action: Action | None = None) -> Order | None:
-    """The declared order whose action and target she must keep to, if any.
+    """The declared order whose action and target the character must keep to, if any.
 
-    It is refused if that leaves nothing to choose, so that she hears so before she has written anything.
+    It is refused if that leaves nothing to choose, so that the player hears so before writing anything.
     """
     if playing.can_overrule(ctx):
         return None

@@ -1,4 +1,4 @@
-"""The attack picker and its form. Each opens on her present order, and gives exactly what it shows."""
+"""The attack picker and its form. Each opens on the character's present order, and gives exactly what it shows."""
 
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ from rules.state import Combatant, Order
 
 routes = Routes()
 
-# What becomes of her standing attack. These are stored in buttons' ids.
+# What becomes of the character's standing attack. These are stored in buttons' ids.
 _LEAVE, _UNTIL_DOWN, _UNTIL_HURT, _END = "", "k", "h", "x"
 
 
@@ -31,7 +31,7 @@ def _present_attack(actor: Combatant) -> Order | None:
 
 
 def _weapons(ctx: CommandContext, actor: Combatant) -> dict[str, str]:
-    """The name that an order would give each weapon that she can use, by its mark. The empty mark is her usual one."""
+    """The weapons that the character can use, as an order would name them, by mark. The empty mark is the usual one."""
     if not (foes := ctx.scene.foes(actor)):
         raise Refused("There is nobody to attack yet. A GM adds the enemy.")
     present, found = _present_attack(actor), {}
@@ -59,7 +59,7 @@ class _Aim:
 
     @classmethod
     def read(cls, ctx: CommandContext, actor: Combatant, pressed: ComponentId, answers: Answers) -> "_Aim":
-        """A form's answers come before its id, and that before her present order."""
+        """Read the choices from a form's answers, or else from the button's id, or else from the present order."""
         marks = _weapons(ctx, actor)
         if len(pressed.args) > 1:
             _, mark, willpower, keep = pressed.args[:4]

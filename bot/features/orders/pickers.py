@@ -26,7 +26,7 @@ def same_again(ctx: CommandContext, pressed: ComponentId, answers: Answers, acto
     if actor.last_order is None:
         raise Refused(f"{actor.name} has no earlier order to repeat in this fight. Press Attack.")
     order = copied(actor.last_order)
-    # With None, she would spend whatever she has declared for this round.
+    # With None, the character would spend whatever has been declared for this round.
     order.on_the_fallen, order.willpower = False, order.willpower or 0
     if order.action == "attack" and not ctx.scene.is_up(target := ctx.scene.live[order.target]):
         raise Refused(f"{target.name} is already out of it. Press Attack to choose another.")
@@ -74,7 +74,7 @@ def something_else(ctx: CommandContext, pressed: ComponentId, answers: Answers, 
 
 
 def _ready_orders(ctx: CommandContext, actor: Combatant) -> dict[str, tuple[str, Order]]:
-    """Those of the game's own that she can give now, each with its words, by a mark that fits in a menu."""
+    """The game's own orders that the character can give now, each with its label, by a mark that fits in a menu."""
     found = {}
     for order in ctx.game.ready_orders(ctx.scene, actor):
         with suppress(Refused):

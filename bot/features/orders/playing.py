@@ -44,7 +44,7 @@ def order(
 
 
 def can_overrule(ctx: CommandContext) -> bool:
-    """A GM who has stopped the fight to put things right may change even a declared order."""
+    """Whether the caller may change even a declared order, as a GM who has paused the fight may."""
     return is_gm(ctx) and ctx.scene.live.paused
 
 

@@ -47,7 +47,7 @@ def _is_set_to_flee(ctx: CommandContext, sheet: Sheet) -> bool:
 
 
 def reminder(ctx: CommandContext, sheet: Sheet) -> str:
-    """What she will do unasked in rounds to come, if anything."""
+    """A line on what the character will do unasked in rounds to come, or "" if nothing."""
     place = ctx.scene.place_of(sheet)
     if place is None or not ctx.scene.is_up(place):
         return ""
@@ -58,7 +58,7 @@ def reminder(ctx: CommandContext, sheet: Sheet) -> str:
 
 
 def stop_buttons(ctx: CommandContext, sheet: Sheet) -> list[Button]:
-    """One button, if there is a `reminder`."""
+    """The button that stops a standing order, if there is one to stop."""
     return [Button("Stop the standing order", ComponentId("stop", args=(sheet.id,)))] if reminder(ctx, sheet) else []
 
 

@@ -22,13 +22,13 @@ narrations = Narrations({WordsReturned: lambda event, voice: Passage("", log_onl
 
 
 def field(actor: Combatant) -> FormField:
-    """It opens with whatever she has written so far."""
+    """The form's field for an order's words, filled with whatever has been written so far."""
     example = "Posted with the result. *Italics* and **bold** work."
     return FormField("text", "Your words", example, most=limits.PROSE, value=actor.coming_words.text)
 
 
 def typed(actor: Combatant, answers: Answers) -> str:
-    """What is in that field. If she has emptied it, her earlier words are dropped."""
+    """Read that field. If the player has emptied it, the earlier words are dropped."""
     if not (text := names.clean_prose(answers.get("text"))):
         orders.reword(actor, Words())
     return text
@@ -56,7 +56,7 @@ def open_words(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> R
 
 @routes.on("reworded")
 def reword(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """Words bind nobody, so they can change even after the order is declared."""
+    """Change an order's words. They bind nobody, so this works even after the order is declared."""
     actor = _with_an_order(ctx, pressed)
     earlier, text = actor.coming_words, names.clean_prose(answers.get("text"))
     orders.reword(actor, earlier if text == earlier.text else Words(text=text, author=ctx.user if text else None))
@@ -71,27 +71,27 @@ def reword(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
 
 async def _returned(ctx: CommandContext, key: str) -> list[WordsReturned]:
     found = (await history.by_keys(ctx, key)).of(WordsReturned)
-    if not (hers := [moment.event for moment in found if moment.event.author == ctx.user]):
+    if not (own := [moment.event for moment in found if moment.event.author == ctx.user]):
         raise Refused("None of those words are yours. Only their author can read them here.")
-    return hers
+    return own
 
 
 @routes.on("returned", reads=True)
 async def read_returned(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The argument is the key of the command that took them away."""
-    hers = [(str(event.secret["who"]), str(event.secret["words"])) for event in await _returned(ctx, pressed.args[0])]
+    """Show the caller's words that a command took away. The argument is that command's key."""
+    own = [(str(event.secret["who"]), str(event.secret["words"])) for event in await _returned(ctx, pressed.args[0])]
     buttons = [
-        Button("Use them again" + (f": {who}" if len(hers) > 1 else ""), pressed.then("reuse", pressed.args[0], place))
-        for place, (who, _) in enumerate(hers[:25])
+        Button("Use them again" + (f": {who}" if len(own) > 1 else ""), pressed.then("reuse", pressed.args[0], place))
+        for place, (who, _) in enumerate(own[:25])
     ]
-    text = "\n".join(f"Your words for {bold(who)}:\n{prose(words)}" for who, words in hers)
-    return Reply(text, in_rows(buttons) if ctx.scene.has_live_fight and actors.hers(ctx) else [])
+    text = "\n".join(f"Your words for {bold(who)}:\n{prose(words)}" for who, words in own)
+    return Reply(text, in_rows(buttons) if ctx.scene.has_live_fight and actors.controlled(ctx) else [])
 
 
 @routes.on("reuse")
 async def reuse(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
     secret = (await _returned(ctx, pressed.args[0]))[int(pressed.args[1])].secret
-    actor = next((c for c in actors.hers(ctx) if c.name == secret["who"]), None) or actors.likeliest(ctx)[0]
+    actor = next((c for c in actors.controlled(ctx) if c.name == secret["who"]), None) or actors.likeliest(ctx)[0]
     reply = _set_draft(ctx, actor, Words(text=str(secret["words"]), author=ctx.user))
     reply.keeps_message = True
     return reply
@@ -108,7 +108,7 @@ def use_as_action(ctx: CommandContext, message: ChosenMessage) -> Reply:
 
 
 def _proxied(ctx: CommandContext, name: str) -> Combatant:
-    """Whom a proxy bot's post is from. Its name may be short for hers, or have a tag after it."""
+    """The combatant that a proxy bot's post is from. The post's name may be shortened, or have a tag after it."""
     present = ctx.scene.live.present
 
     def begins(long: str, short: str) -> bool:
@@ -124,7 +124,7 @@ def _proxied(ctx: CommandContext, name: str) -> Combatant:
 
 @routes.on("post", guard=require_live)
 def move_draft(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The arguments are whom the words were taken to be for, and whom they are for."""
+    """Move drafted words to another character. The arguments are the ids of the old one and the new."""
     first, actor = (_named(ctx, sheet_id) for sheet_id in pressed.args[:2])
     words, first.draft = first.draft, None
     if words is None:
@@ -147,10 +147,10 @@ def _set_draft(ctx: CommandContext, actor: Combatant, words: Words) -> Reply:
     elif order is None:
         lines.append("That is next round: give the order then, or early with /attack.")
     lines += filter(None, [standing.reminder(ctx, actor.sheet)])
-    # A private button works once, so the last argument lets her move them back and forth.
+    # A private button works once, so the last argument lets the player move them back and forth.
     others = [
         Button(f"For {c.name} instead", at.then("post", actor.id, c.id, ctx.request.key[-6:]))
-        for c in actors.hers(ctx)
+        for c in actors.controlled(ctx)
         if c is not actor and scene.is_up(c)
     ]
     return Reply("\n".join(lines), [*rows, *in_rows([*standing.stop_buttons(ctx, actor.sheet), *others][:15])])

@@ -1,1 +1,1 @@
-"""/away, /waiting and /orders: playing without holding the others up."""
+"""/away, /waiting, /gm skip and a fight's deadlines: playing without holding the others up."""

@@ -39,7 +39,7 @@ def pause(ctx: CommandContext, notice: ChannelLost) -> None:
 
 
 def ask_again(ctx: CommandContext, notice: ServerRejoined) -> None:
-    """Nobody could play while the bot was out of the server, so everyone is asked again."""
+    """Start the deadlines afresh, since nobody could play while the bot was out of the server."""
     if ctx.scene.has_live_fight and not ctx.scene.live.paused:
         clock.start_afresh(ctx.latest)
         if ctx.scene.live.under_way:

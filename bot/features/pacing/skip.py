@@ -13,7 +13,7 @@ commands = Commands(only="gm")
 
 @commands.slash("gm skip", "Do now what the deadline would do")
 async def skip(ctx: CommandContext) -> Result:
-    """Calls for rolls come first, so that one skip does not play a round as well."""
+    """Close the channel's calls for rolls, or else act for whoever the fight awaits. One skip never does both."""
     if calls := await call_state.open_here(ctx):
         return await calling.skip(ctx, calls)
     fight = ctx.scene.live

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.absence.absence import Absences
 from bot.features.bars.barred import Bars
+from bot.features.history.campaign_export import Json, iso_time
 from bot.features.privacy.authorship import Authorship, trace
 from bot.referee.documents import Campaign, CharacterRecord, Staff, decode
 from bot.referee.fight_record import FightRecord
@@ -25,7 +25,6 @@ from rules.ruleset import RuleSet
 from rules.state import Combatant, Sheet
 
 VERSION = 1
-Json = dict[str, Any]
 
 
 async def export(referee: Referee, guild: int, member: int) -> Reply:
@@ -47,7 +46,7 @@ async def export(referee: Referee, guild: int, member: int) -> Reply:
     whole = {
         "format": "headmistress-member",
         "version": VERSION,
-        "exported": _time(referee.now),
+        "exported": iso_time(referee.now),
         "member": str(member),
         "server": str(guild),
         "campaigns": found,
@@ -55,10 +54,6 @@ async def export(referee: Referee, guild: int, member: int) -> Reply:
     }
     text = f"All that I keep about you on this server, from {counted(len(found), 'campaign')}."
     return Reply(text, files={"my-data.json": await asyncio.to_thread(_written, whole)}, keeps_message=True)
-
-
-def _time(moment: int | None) -> str | None:
-    return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None
 
 
 def _is_barred(row: CampaignRow, member: int) -> bool:
@@ -85,7 +80,7 @@ async def _part(connection: AsyncConnection, row: CampaignRow, member: int) -> J
     return {
         "gm": member in decode(row.staff, Staff).gms,
         "barred": _is_barred(row, member),
-        "absence": presence and {"away": presence.away, "until": _time(presence.until), "missed": presence.missed},
+        "absence": presence and {"away": presence.away, "until": iso_time(presence.until), "missed": presence.missed},
         "characters": [_character(game, s, s.id in retired, faces.get(s.id)) for s in sheets.values()],
         "waiting-words": waiting,
     }
@@ -112,7 +107,7 @@ def _history(authorship: Authorship) -> Json:
     for moment in authorship.writings:
         record, event, to = moment.record, moment.event, getattr(moment.event, "to", None)
         speaker = getattr(event, "who", None)
-        entry = {"at": _time(record.at), "channel": str(record.channel_id), "as": speaker, "text": event.prose}
+        entry = {"at": iso_time(record.at), "channel": str(record.channel_id), "as": speaker, "text": event.prose}
         if to == authorship.member:
             received.append(entry)
         else:
@@ -122,7 +117,9 @@ def _history(authorship: Authorship) -> Json:
         "words": words,
         "whispers-received": received,
         "cues": sorted(authorship.cues),
-        "commands": [{"at": _time(c.at), "channel": str(c.channel_id), "what": what(c)} for c in authorship.commands],
+        "commands": [
+            {"at": iso_time(c.at), "channel": str(c.channel_id), "what": what(c)} for c in authorship.commands
+        ],
     }
 
 

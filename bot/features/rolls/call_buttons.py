@@ -32,7 +32,7 @@ async def _open_call(ctx: CommandContext, pressed: ComponentId) -> RollsCall:
 
 @routes.on("roll")
 async def roll(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Result:
-    """The other arguments are the WP to spend, and the character's id if the button names one."""
+    """Answer a call. The other arguments are the WP to spend, and the character's id if the button names one."""
     call, (_, willpower, named) = await _open_call(ctx, pressed), pressed.args
     awaited = call.awaited(ctx)
     own = [s for s in awaited if (s.id == named and may_act_for(ctx, s) if named else s.player == ctx.user)]

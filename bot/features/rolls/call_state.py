@@ -160,7 +160,7 @@ async def wake_after_undo(ctx: CommandContext, event: Event) -> None:
 
 
 async def close_all(ctx: CommandContext, notice: ChannelLost) -> None:
-    """The channel is gone, so nobody can answer, and nobody is late."""
+    """Close the calls of a deleted channel, where nobody can answer, and so nobody is late."""
     for row in await called_rolls.open_in(ctx.connection, ctx.campaign_id, ctx.request.channel):
         await called_rolls.amend(ctx.connection, row.id, open=False)
         await deadlines.remove(ctx.connection, row.id)

@@ -33,7 +33,7 @@ def untrained(who: dict[str, bool]) -> str:
 
 
 def verdict(who: str, target: str, lead: int, score: str = "") -> str:
-    """`lead` is above 0 if the roller won, and below if the roller lost."""
+    """Say who won an opposed roll. `lead` is above 0 if the roller won, and below if the roller lost."""
     outcome = f"beats {target}" if lead > 0 else f"loses to {target}" if lead else f"draws with {target}"
     return bold(f"{who} {outcome}{f', {score}' if score else ''}.")
 
@@ -82,7 +82,7 @@ def _rolled_in_secret(event: events.RolledInSecret, voice: Narrator) -> Passage:
 
 
 def what_is_called(call: events.RollsCalled) -> str:
-    """Such as "Stealth against Matron (difficulty 4, in secret)"."""
+    """A call's terms in words, such as "Stealth against Matron (difficulty 4, in secret)"."""
     against = f" against {plain(call.target)}" if call.target else ""
     against += f"’s {plain(call.against_skill)}" if call.against_skill else ""
     terms = [value if isinstance(value, str) else f"{name} {value}" for name, value in call.options.items()]

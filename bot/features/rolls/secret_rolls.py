@@ -32,7 +32,7 @@ def notice(ctx: CommandContext, event: RolledInSecret) -> Post:
 
 @routes.on("secret", reads=True)
 async def show(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The argument is the key of the command that rolled."""
+    """Show a secret roll to someone who may read it. The argument is the key of the command that rolled."""
     if not (found := (await history.by_keys(ctx, pressed.args[0])).of(RolledInSecret)):
         raise Refused(STALE)
     if not may_read(ctx, found[0].event):

@@ -11,7 +11,7 @@ from rules.state import Sheet
 
 
 async def lines(ctx: CommandContext) -> tuple[list[tuple[float, str]], list[str]]:
-    """Those that wait on the caller, each with its deadline, and those of the campaigns that the caller runs."""
+    """/waiting's lines: calls that wait on the caller, each with its deadline, and calls in the caller's campaigns."""
     mine, held = [], []
     for campaign, row in await called_rolls.open_on(ctx.connection, ctx.request.guild):
         call = bookkeeping_of(row, decode(campaign.body, Campaign).calendar)

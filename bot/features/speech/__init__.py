@@ -1,1 +1,1 @@
-"""/say and portraits: speaking in character, aloud or in a whisper."""
+"""/say: speaking in character, aloud or in a whisper."""

@@ -71,7 +71,7 @@ def say(ctx: CommandContext, text: Prose | None = None, as_: str | None = None, 
 
 @routes.on("say")
 def say_from_form(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply:
-    """The arguments are the speaker's id, if there is one, and the reader's, if it is a whisper."""
+    """Say what was written in the form. The arguments are the speaker's id, if any, and the reader's, for a whisper."""
     who, to = pressed.args
     speaker = naming.sheet_by_id(ctx, who) if who else _speaker(ctx, answers.get("as", ""))
     return _speak(ctx, speaker, answers.get("text", ""), int(to) if to else None)

@@ -78,7 +78,7 @@ def _injured(who: str, injury: Injury, voice: Narrator, detail: str, dice: str) 
 
 
 def _blow(attacker: str, target: str, how: str, event: events.Struck | events.PowerUsed, voice: Narrator) -> Passage:
-    """`how` is "melee", "ranged" or "spell"."""
+    """Tell of an attack or a harmful spell. `how` is "melee", "ranged" or "spell"."""
     check, injury, occasion = event.check, event.injury, _OCCASIONS.get(event.occasion, "")
     pair, names = f"{plain(attacker)} at {plain(target)}", {"attacker": attacker, "target": target}
     dice = in_full(pair, occasion, check=check, injury=injury)

@@ -24,7 +24,7 @@ def skill_of(check: Check) -> str:
 
 
 def sum_of(check: Check) -> str:
-    """An NPC's skill is not in the check, so only what changed it is shown."""
+    """A check with its arithmetic. An NPC's skill is not in the check, so only what changed it is shown."""
     terms = [f"{value:+} {plain(cause)}" for cause, value in check.flat.items()]
     terms += [f"×{_FRACTIONS.get(factor, factor)} {plain(cause)}" for cause, factor in check.factors.items()]
     name = skill_of(check)

@@ -190,7 +190,7 @@ def _nerve_failed(event: events.NerveFailed, voice: Narrator) -> Passage:
 
 @narrations.of(events.Heartened)
 def _heartened(event: events.Heartened, voice: Narrator) -> str:
-    """The first of several speaks for them all."""
+    """Name all the winners who get WP back in the first of their events, and say nothing for the rest."""
     if isinstance(voice.nearby(-1), events.Heartened):
         return ""
     winners: list[str] = []

@@ -10,7 +10,7 @@ from rules.view import Board
 
 FORMAT = "headmistress-fight"
 VERSION = 1
-# JavaScript rounds whole numbers from here up.
+# JavaScript and spreadsheets round whole numbers from here up.
 _EXACT = 2**53
 
 
@@ -67,18 +67,19 @@ class Transcript(Struct, kw_only=True):
     entries: list[Entry]
 
 
-def _portable(value: Any) -> Any:
+def portable(value: Any) -> Any:
+    """The same JSON, with a string for each number that other programs would round."""
     if isinstance(value, dict):
-        return {key: _portable(part) for key, part in value.items()}
+        return {key: portable(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [_portable(part) for part in value]
+        return [portable(part) for part in value]
     return str(value) if isinstance(value, int) and abs(value) >= _EXACT else value
 
 
 def as_json(transcript: Transcript) -> bytes:
     """The transcript as JSON, with one entry on each line, which is compact and easy to search."""
-    document = _portable(msgspec.to_builtins(msgspec.structs.replace(transcript, entries=[])))
+    document = portable(msgspec.to_builtins(msgspec.structs.replace(transcript, entries=[])))
     del document["entries"]
-    entries = b",\n".join(b"    " + msgspec.json.encode(_portable(msgspec.to_builtins(e))) for e in transcript.entries)
+    entries = b",\n".join(b"    " + msgspec.json.encode(portable(msgspec.to_builtins(e))) for e in transcript.entries)
     head = msgspec.json.format(msgspec.json.encode(document)).removesuffix(b"\n}")
     return head + b',\n  "entries": [\n' + entries + b"\n  ]\n}\n"

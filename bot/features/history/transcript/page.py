@@ -35,7 +35,7 @@ ListedRoll = tuple[Entry, Showing]
 
 
 def as_html(transcript: Transcript, event_types: EventTypes, portraits: Mapping[str, bytes]) -> bytes:
-    """`portraits` are PNGs by name."""
+    """Render the page. `portraits` are PNGs by name."""
     speakers = dict.fromkeys(e.speaker for e in transcript.entries if e.markdown.startswith("> ") and "who" in e.event)
     rolls = _rolls_by_seed(transcript.entries, event_types)
     players_first = sorted(transcript.cast, key=lambda member: member.player is None)

@@ -47,7 +47,7 @@ def cast_spell(
     *,
     options: Options,
 ) -> Reply:
-    """An order for someone in a fight, even one that has not begun; otherwise it is cast at once."""
+    """Cast a spell. In a fight, even one that has not begun, it is an order; otherwise it is cast at once."""
     require_game(ctx, SSKiller, "cast")
     scene = ctx.scene
     on_the_spot = scene.has_live_fight and as_ is None and naming.asked(ctx)
