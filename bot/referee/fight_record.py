@@ -5,7 +5,18 @@ from typing import Any
 
 from msgspec import DecodeError, Struct
 
-from bot.referee.documents import AnyFight, Campaign, Document, FightBookkeeping, FightState, Staff, decode, encode, raw
+from bot.referee.documents import (
+    AnyFight,
+    Campaign,
+    Document,
+    FightBookkeeping,
+    FightNotes,
+    FightState,
+    Staff,
+    decode,
+    encode,
+    raw,
+)
 from bot.referee.patches import Patch
 from bot.store.rows import FightInCampaign, FightRow
 from bot.voice.messages import ComponentId
@@ -35,6 +46,7 @@ class FightRecord:
         """Raises DecodeError if the row is damaged."""
         stored = decode(row.state, FightState)
         fight, notes = decode(stored.fight, game.fight_type), Document(row.office)
+        notes.check(FightNotes)
         return cls(row.id, fight, stored.deadline, notes, row.slip or 0, stored.memory, stored.unrecorded_changes)
 
     @property

@@ -7,7 +7,7 @@ from msgspec import DecodeError
 
 from bot.referee import patches
 from bot.referee.dice import CommandDice
-from bot.referee.documents import Campaign, CharacterRecord, Document, FightNotes, FightState, decode, raw
+from bot.referee.documents import Campaign, CharacterRecord, Document, FightState, decode, raw
 from bot.referee.fight_record import FightRecord
 from bot.referee.patches import Pieces
 from bot.referee.timing import clock
@@ -49,9 +49,7 @@ class OpenCampaign:
         self._lore = dict(campaign.lore)
         if rows.fight:
             try:
-                record = FightRecord.of(rows.fight, self.scene.game)
-                record.notes.check(FightNotes)
-                self.set_fight(record)
+                self.set_fight(FightRecord.of(rows.fight, self.scene.game))
             except DecodeError:
                 self.unreadable = rows.fight.id
         self.was_live: Final = self.scene.has_live_fight
