@@ -1,5 +1,6 @@
 """Connections to SQLite and to PostgreSQL."""
 
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from bot.errors import StoreError
 from bot.store import postgres
 from bot.store.maintenance import sqlite_upkeep
+from bot.store.sqlite_cursor import LazyCursor
 
 _POOL: dict[str, Any] = {"max_overflow": 0, "pool_timeout": 600, "hide_parameters": True}
 _DURABLE = (
@@ -50,6 +52,8 @@ def _sqlite(url: URL, size: int, begin: str, *pragmas: str) -> AsyncEngine:
     def prepare(connection: Any, _: object) -> None:
         # The driver would begin only at the first write, leaving the read outside the transaction.
         connection.isolation_level = None
+        driver = connection.driver_connection
+        driver.cursor = partial(LazyCursor, driver)
         try:
             cursor = connection.cursor()
             for pragma in pragmas:
