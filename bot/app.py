@@ -44,14 +44,14 @@ FEATURES = [
     ORDERS,
     CHANNEL,
     APPROVAL,
-    # The order of the rest does not matter.
+    # The order of the rest decides only how /help lists a group's commands.
     CAMPAIGNS,
     CHARACTERS,
+    GM,
     FIGHTS,
     NPCS,
     ENCOUNTERS,
     PACING,
-    GM,
     ROLLS,
     HELP,
     ODDS,

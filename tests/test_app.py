@@ -78,3 +78,12 @@ def test_every_kind_of_state_is_declared_by_a_feature():
     kinds = (kind for base in State.__subclasses__() for kind in base.__subclasses__())
     declared = {kind for feature in FEATURES for kind in feature.state}
     assert {kind for kind in kinds if kind.__module__.startswith("bot.")} == declared
+
+
+def test_a_handler_with_transactions_of_its_own_cannot_be_declared_for_gms_only():
+    for declare in (
+        Commands(only="gm").slash("own", "Its own", prepares=True),
+        Routes(only="gm").on("own", prepares=True),
+    ):
+        with pytest.raises(ValueError, match="must make its own checks"):
+            declare(lambda invocation: None)

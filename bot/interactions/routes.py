@@ -26,6 +26,10 @@ class Route:
     prepares: bool
     guard: Guard | None
 
+    def __post_init__(self) -> None:
+        if self.prepares and (self.only or self.guard):
+            raise ValueError(f"{self.handler.__name__} opens its own transactions, so it must make its own checks.")
+
     def work(self, ctx: Any, pressed: ComponentId, answers: Answers) -> Result | Awaitable[Result]:
         require(ctx, self.only)
         if self.guard:

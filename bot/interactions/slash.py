@@ -112,6 +112,10 @@ class Command:
     # The handler takes an `Invocation`, and opens its own transactions.
     prepares: bool = False
 
+    def __post_init__(self) -> None:
+        if self.prepares and (self.only or self.game):
+            raise ValueError(f"/{self.path} opens its own transactions, so it must make its own checks.")
+
 
 @dataclass(frozen=True)
 class GameOptions:
