@@ -132,13 +132,12 @@ def aim(ctx: CommandContext, pressed: ComponentId, answers: Answers, actor: Comb
     chosen.willpower = min(chosen.willpower, spare)
     rows = _switches(ctx, pressed, chosen, has_foes=bool(foes))
     terms = [chosen.weapon, f"{chosen.willpower} WP" if spare else "", chosen.how_often(ctx)]
-    reminder = standing.reminder(ctx, actor.sheet)
-    in_hand = f": {plain(orders.in_words(ctx.scene, actor.order))}." if actor.order else ""
+    in_hand = None if actor.order and standing.is_kept(ctx, actor.sheet, actor.order) else actor.order
     lines = [
         f"{bold(actor.name)} attacks ({plain(', '.join(filter(None, terms)))}).",
         small("\n".join(f"{plain(foe.name)}: {_as_seen(ctx, foe)}" for foe in foes[:10])),
-        "" if reminder.endswith(in_hand) else f"Order in hand{in_hand}",
-        reminder,
+        f"Order in hand: {plain(orders.in_words(ctx.scene, in_hand))}." if in_hand else "",
+        standing.reminder(ctx, actor.sheet),
         plain(stunts.caution(ctx.scene, actor, "attack") or ""),
         "Tap a target to give the order." if foes else "Nobody is within reach of that weapon.",
         small("The words already written go with it.") if actor.coming_words.text else "",

@@ -46,6 +46,12 @@ def _is_set_to_flee(ctx: CommandContext, sheet: Sheet) -> bool:
     return sheet.standing.flee_when_hurt and tactics.is_badly_hurt(ctx.scene, sheet)
 
 
+def is_kept(ctx: CommandContext, sheet: Sheet, order: Order) -> bool:
+    """Whether this order is the one that the character will go on giving unasked."""
+    keep = None if _is_set_to_flee(ctx, sheet) else sheet.standing.keep
+    return keep is not None and orders.in_words(ctx.scene, keep) == orders.in_words(ctx.scene, order)
+
+
 def reminder(ctx: CommandContext, sheet: Sheet) -> str:
     """A line on what the character will do unasked in rounds to come, or "" if nothing."""
     place = ctx.scene.place_of(sheet)
