@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, field
 
 from bot.referee.dice import Seed
-from bot.referee.patches import Patch
+from bot.referee.patches import Patch, fields_of
 from bot.referee.timing.calendar import Calendar
 from bot.voice.passage import Style
 from bot.voice.story.memory import CampaignMemory, FightMemory
@@ -18,8 +18,6 @@ T = TypeVar("T")
 AnyFight = Fight[Combatant]
 # Stands for the id of any member who has been forgotten.
 FORGOTTEN = 0
-
-_fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
 
 class State(Data, kw_only=True):
@@ -66,9 +64,9 @@ class Document:
     @property
     def json(self) -> str:
         """The object as it now is. Fields keep their order, so one that has not changed gives the same text."""
-        fields = _fields(self._stored)
+        fields = fields_of(self._stored)
         for kind, part in self._parts.items():
-            own = _fields(msgspec.json.encode(part))
+            own = fields_of(msgspec.json.encode(part))
             for name in set(kind.__struct_encode_fields__).difference(own):
                 fields.pop(name, None)
             fields |= own

@@ -34,7 +34,8 @@ class _Seat(Struct):
     sheet: _Keyed
 
 
-_fields = msgspec.json.Decoder(dict[str, Raw]).decode
+# Splits a JSON object into its fields, without decoding them.
+fields_of = msgspec.json.Decoder(dict[str, Raw]).decode
 _items = msgspec.json.Decoder(list[Raw]).decode
 _seats = msgspec.json.Decoder(list[_Seat]).decode
 _keys = msgspec.json.Decoder(list[_Keyed]).decode
@@ -49,7 +50,7 @@ def _under(prefix: str, pieces: Pieces) -> Pieces:
 
 
 def of_fight(fight: Raw) -> Pieces:
-    fields = _fields(fight)
+    fields = fields_of(fight)
     combatants, asks = fields.pop("combatants", b"[]"), fields.pop("asks", b"[]")
     ids = [seat.sheet.id for seat in _seats(combatants)]
     return {
@@ -62,10 +63,10 @@ def of_fight(fight: Raw) -> Pieces:
 
 def of_state(state: str) -> Pieces:
     """Cut the JSON of a `FightState` into pieces, leaving out its `unrecorded_changes`."""
-    fields = _fields(state)
+    fields = fields_of(state)
     fields.pop("drift", None)
-    fight, memory = fields.pop("fight"), _fields(fields.pop("memory", b"{}"))
-    parts = _fields(memory.pop("parts", b"{}"))
+    fight, memory = fields.pop("fight"), fields_of(fields.pop("memory", b"{}"))
+    parts = fields_of(memory.pop("parts", b"{}"))
     return {**fields, **of_fight(fight), **_prefixed("memory.", memory), **_prefixed(_PART, parts)}
 
 
