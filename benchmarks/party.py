@@ -117,7 +117,7 @@ async def command(referee: Referee, call: Request, work: Work) -> None:
 
 
 def add_enemies(ctx: CommandContext, name: str, count: int, side: str | None = None, **sheet: Any) -> Reply:
-    return adding.add(ctx, name, given(**sheet), count, None, side)
+    return adding.add(ctx, name, count, side=side, options=given(**sheet))
 
 
 def attack_on(target: str) -> Work:

@@ -49,7 +49,7 @@ async def start(referee, key=None, channel=CHANNEL, name=None):
 
 
 async def add_enemy(referee, name, key=None, channel=CHANNEL):
-    return await referee.write(call(key, channel), lambda ctx: adding.add(ctx, name, {}, 1, None, None))
+    return await referee.write(call(key, channel), lambda ctx: adding.add(ctx, name, options={}))
 
 
 async def enemies(referee, channel=CHANNEL):

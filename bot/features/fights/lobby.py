@@ -220,7 +220,7 @@ def add_made(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Rep
     if untouched and adding.is_known(ctx, name):
         options = {}
     try:
-        receipt = adding.add(ctx, name, options, 1, None, None)
+        receipt = adding.add(ctx, name, options=options)
     except UnknownWeapon as unknown:
         return pending.ask_kind(unknown, lines, pressed.then("foemade"))
     reply, added = offer_enemies(ctx, pressed, answers), ctx.scene.live.combatants[-1]

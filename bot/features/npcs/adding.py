@@ -51,10 +51,18 @@ def add_in_any_game(
     if (advice := ctx.game.instead.get("npc")) and (options or not is_known(ctx, name)):
         known = "Here /npc add takes only the name of a kept NPC or a template."
         raise Refused(f"This campaign plays {ctx.game.title}. {advice} {known}")
-    return add(ctx, name, options, count, tactic, side)
+    return add(ctx, name, count, tactic, side, options=options)
 
 
-def add(ctx: CommandContext, name: str, options: Options, count: int, tactic: Tactic | None, side: str | None) -> Reply:
+def add(
+    ctx: CommandContext,
+    name: str,
+    count: Count = 1,
+    tactic: Tactic | None = None,
+    side: str | None = None,
+    *,
+    options: Options,
+) -> Reply:
     """Add an NPC. With no options, the name means a kept NPC if there is one, or failing that a template."""
     known = kept.called(ctx, name)
     if known and not options:

@@ -9,14 +9,13 @@ from bot.features.characters import characters
 from bot.features.npcs import adding
 from bot.games.sskiller.commands.option_types import Kind, Level, Material, Rows, Sips, Skill
 from bot.interactions import completers
-from bot.interactions.slash import Commands, Count, Option
+from bot.interactions.slash import Commands, Option
 from bot.referee.context import CommandContext
 from bot.voice.messages import Reply
 from rules.options import Options
 from rules.refusal import Refused
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import MOST_LIVES
-from rules.state import Tactic
 
 commands = Commands(game=SSKiller)
 
@@ -107,7 +106,7 @@ def spell(ctx: CommandContext, name: str, as_: str | None = None, *, options: Op
     return characters.edit(ctx, as_=as_, options={"spell": name, **options})
 
 
-@commands.slash(
+commands.slash(
     "monster add",
     "Add an enemy to the fight; with no fight, keep one in secret",
     only="gm",
@@ -118,14 +117,4 @@ def spell(ctx: CommandContext, name: str, as_: str | None = None, *, options: Op
     weapon=replace(_SHEET["weapon"], after="side"),
     **_sheet("ranged", "two_handed", "species", "made_of"),
     lives=Option(Range[int, 0, MOST_LIVES], "For a Hero: charges in its ring; none by default"),
-)
-def add(
-    ctx: CommandContext,
-    name: str,
-    count: Count = 1,
-    tactic: Tactic | None = None,
-    side: str | None = None,
-    *,
-    options: Options,
-) -> Reply:
-    return adding.add(ctx, name, options, count, tactic, side)
+)(adding.add)
