@@ -32,7 +32,7 @@ HOUSE_RULES = (
 INSTEAD = {
     "hero": "Use /character create, or /character edit.",
     "monster": "Use /npc add.",
-    "cast": "Use /attack weapon:magic, or /heal method:magic.",
+    **dict.fromkeys(("cast", "spells"), "Use /attack weapon:magic, or /heal method:magic."),
     "move": "Nobody counts feet here. Use /flee to leave, or /declare-intent action:other for a manoeuvre.",
     "wait-for": "A quick girl cannot wait to see how things turn out. Use /declare-intent.",
     "watch": "Use /declare-intent action:hold.",

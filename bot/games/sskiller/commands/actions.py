@@ -9,7 +9,7 @@ from bot.games.sskiller.commands.option_types import Effect, Feet, Rows
 from bot.interactions import completers
 from bot.interactions.slash import Commands, Option, Prose
 from bot.referee import naming
-from bot.referee.authority import is_gm, require_game
+from bot.referee.authority import is_gm
 from bot.referee.context import CommandContext
 from bot.voice.markup import bold, plain, small
 from bot.voice.messages import Reply
@@ -19,9 +19,9 @@ from rules.options import Options
 from rules.sskiller import gm_rulings, powers, questions
 from rules.sskiller.game import SSKiller
 from rules.sskiller.state import Brawler, Creature
-from rules.state import Action, Order
+from rules.state import Order
 
-commands = Commands()
+commands = Commands(game=SSKiller)
 
 _STEP = Option(str, "Such as attack, punch, run past, Stun Bolt on Olg, or move 15", completers.from_game("step"))
 
@@ -48,7 +48,6 @@ def cast_spell(
     options: Options,
 ) -> Reply:
     """Cast a spell. In a fight, even one that has not begun, it is an order; otherwise it is cast at once."""
-    require_game(ctx, SSKiller, "cast")
     scene = ctx.scene
     on_the_spot = scene.has_live_fight and as_ is None and naming.asked(ctx)
     if on_the_spot or scene.place_of(caster := scene.at_hand(naming.character(ctx, as_))):
@@ -71,7 +70,6 @@ def cast_spell(
 
 @commands.slash("spells", "SSKiller: what this campaign's spells do", reads=True)
 def list_powers(ctx: CommandContext) -> Reply:
-    require_game(ctx, SSKiller, "cast")
     shelves: dict[powers.Shelf, str] = {"spells": "Spells", "hero-skills": "Hero skills of the GM's own"}
     lines = []
     for shelf, heading in shelves.items():
@@ -82,14 +80,6 @@ def list_powers(ctx: CommandContext) -> Reply:
     return Reply(
         "\n".join([*lines, small("Any other spell waits for the GM's ruling the first time that it is cast.")])
     )
-
-
-def _order(
-    ctx: CommandContext, as_: str | None, action: Action, target: str | None, text: str | None, options: Options
-) -> Reply:
-    """Give one of this game's own orders. The action is also the name of its command."""
-    require_game(ctx, SSKiller, action)
-    return playing.order(ctx, as_, action, target, text=text, options=options)
 
 
 @commands.slash(
@@ -113,7 +103,7 @@ def combo(
     *,
     options: Options,
 ) -> Reply:
-    return _order(ctx, as_, "combo", target, text, options)
+    return playing.order(ctx, as_, "combo", target, text=text, options=options)
 
 
 @commands.slash(
@@ -137,7 +127,7 @@ def wait_for(
     *,
     options: Options,
 ) -> Reply:
-    return _order(ctx, as_, "wait-for", target, text, options)
+    return playing.order(ctx, as_, "wait-for", target, text=text, options=options)
 
 
 @commands.slash(
@@ -155,9 +145,9 @@ def move(
     *,
     options: Options,
 ) -> Reply:
-    return _order(ctx, as_, "move", target, text, options)
+    return playing.order(ctx, as_, "move", target, text=text, options=options)
 
 
 @commands.slash("watch", "SSKiller: spend the turn watching")
 def watch(ctx: CommandContext, target: str | None = None, text: Prose | None = None, as_: str | None = None) -> Reply:
-    return _order(ctx, as_, "watch", target, text, {})
+    return playing.order(ctx, as_, "watch", target, text=text)
