@@ -48,6 +48,11 @@ def can_overrule(ctx: CommandContext) -> bool:
     return is_gm(ctx) and ctx.scene.live.paused
 
 
+def describe_order(ctx: CommandContext, actor: Combatant, cues: tuple[str, ...] = ()) -> None:
+    """Record this command as the giving or rewording of the character's order."""
+    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id, cues=cues)
+
+
 def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     scene, fight = ctx.scene, ctx.scene.live
     given.author = ctx.user if given.text else None
@@ -63,7 +68,7 @@ def give(ctx: CommandContext, actor: Combatant, given: Order) -> Reply:
     if actor.sheet.player == ctx.user:
         actor.tactic = None
     cues = tuple(str(step.options["words"]) for step in (order, *order.steps) if "words" in step.options)
-    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id, cues=cues)
+    describe_order(ctx, actor, cues)
     wasted = order.action == "attack" and bool(order.willpower) and not ctx.game.useful_willpower(scene, actor, order)
     if wasted:
         order.willpower = None

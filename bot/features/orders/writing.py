@@ -1,6 +1,6 @@
 """The words that go with an order: changing them, having them back, and using a post of one's own."""
 
-from bot.features.orders import actors, standing
+from bot.features.orders import actors, playing, standing
 from bot.interactions.routes import Answers, Routes
 from bot.interactions.slash import ChosenMessage, Commands
 from bot.referee import history, naming
@@ -60,7 +60,7 @@ def reword(ctx: CommandContext, pressed: ComponentId, answers: Answers) -> Reply
     actor = _with_an_order(ctx, pressed)
     earlier, text = actor.coming_words, names.clean_prose(answers.get("text"))
     orders.reword(actor, earlier if text == earlier.text else Words(text=text, author=ctx.user if text else None))
-    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id)
+    playing.describe_order(ctx, actor)
     assert actor.coming_order is not None
     intent = plain(orders.in_words(ctx.scene, actor.coming_order))
     again = Button("Edit words" if text else "Write words", pressed.then("reword", actor.id))
@@ -136,7 +136,7 @@ def _set_draft(ctx: CommandContext, actor: Combatant, words: Words) -> Reply:
     scene, at = ctx.scene, ctx.latest.at
     orders.require_able(scene, actor)
     actor.draft = words
-    ctx.describe(f"the order for {actor.name}", kind="order", actor=actor.id)
+    playing.describe_order(ctx, actor)
     lines = [f"{'Your post goes' if words.link else 'Those words go'} with the next turn of {bold(actor.name)}."]
     rows, order = [], actor.coming_order
     if order:
